@@ -1,0 +1,29 @@
+"""Set up the command's own process, which a library import must leave alone, and run it."""
+
+import gc
+import os
+import signal
+import sys
+
+
+def run() -> None:
+    # BLAS threads gain nothing on our small matrices, and would compete with batch workers.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # Imports make many objects and no garbage; collecting among them costs a tenth of a run.
+    gc.set_threshold(200_000)
+    # A cancelled CI job cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        from .cli import main
+
+        sys.exit(main())
+    except KeyboardInterrupt:
+        print("mcmc-anim: interrupted", file=sys.stderr)
+        sys.exit(130)
+    finally:
+        gc.freeze()  # spares the interpreter's last collection
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,93 @@
+"""Array types, and the few operations on grids that several stages share.
+
+Grids are indexed [row, column]. Points are (..., 2) arrays of x (right) and y (down), and the
+cell [row, column] covers [column, column + 1) × [row, row + 1).
+"""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+# Names for the reader: to a type checker they are all just arrays.
+Floats: TypeAlias = Array
+Ints: TypeAlias = Array
+Bools: TypeAlias = Array
+Points: TypeAlias = Array
+
+
+def spread(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array:
+    """Give each cell the largest value within `reach` rows and columns of it."""
+    result = grid.copy()
+    for view in (result, result.swapaxes(0, 1)):
+        for _ in range(reach):
+            pairs = combine(view[:-1], view[1:])
+            view[:-1] = pairs
+            combine(view[1:], pairs, out=view[1:])
+    return result
+
+
+def shrink(grid: Array, reach: int = 1) -> Array:
+    """Give each cell the smallest value within `reach` rows and columns of it."""
+    return spread(grid, reach, np.minimum)
+
+
+def pool(grid: Array, cell: int, combine: np.ufunc = np.add) -> Array:
+    """Merge each square of `cell` × `cell` into one value. Squares at the far edges are smaller."""
+    for _ in range(2):
+        merged = grid[::cell].copy()
+        for offset in range(1, min(cell, len(grid))):
+            rows = grid[offset::cell]
+            combine(merged[: len(rows)], rows, out=merged[: len(rows)])
+        grid = merged.T
+    return grid
+
+
+def blur(grid: Floats, width: float) -> Floats:
+    """Convolve with a Gaussian whose standard deviation is `width` cells, with zeros outside."""
+    reach = int(3 * width + 1)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
+    weights = (weights / weights.sum()).astype(grid.dtype)
+    for _ in range(2):
+        padded, total = np.pad(grid, ((reach, reach), (0, 0))), np.zeros(grid.shape, grid.dtype)
+        for shift, weight in enumerate(weights):
+            total += weight * padded[shift : shift + len(grid)]
+        grid = np.ascontiguousarray(total.T)
+    return grid
+
+
+def at(grid: Array, points: Points) -> Array:
+    """Return the value of the cell under each point, or of the nearest cell if it is outside."""
+    cells = points.astype(np.intp)
+    return grid.take(np.ravel_multi_index((cells[..., 1], cells[..., 0]), grid.shape, "clip"))
+
+
+class Field:
+    """A grid as a function of points, which is zero outside the grid."""
+
+    def __init__(self, grid: Floats) -> None:
+        self._bordered = np.pad(grid, 1)
+
+    def __call__(self, points: Points) -> Floats:
+        return at(self._bordered, points + 1.0)
+
+
+def batches(count: int, size: int) -> Iterator[slice]:
+    """Cut range(count) into slices, to keep temporary arrays small."""
+    size = max(size, 1)
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def curve_order(points: Points) -> Ints:
+    """Sort points along a Hilbert curve, so that neighbours in the order are close on the page."""
+    side = 512
+    shifted = points - points.min(axis=0)
+    x, y = (shifted * ((side - 1) / max(shifted.max(), 1e-9))).astype(np.int32).T
+    distance = np.zeros_like(x)
+    while side := side // 2:
+        right, low = (x & side) > 0, (y & side) > 0
+        distance = 4 * distance + ((3 * right) ^ low)
+        mirror = (right & ~low) * np.int32(side - 1)
+        x, y = np.where(low, x, y ^ mirror), np.where(low, y, x ^ mirror)
+    return np.argsort(distance, kind="stable")

@@ -1,0 +1,72 @@
+"""The samplers, styles and formats. Each is one row here and one module of the same name.
+
+Rows are plain data, so options can be checked before anything heavy is imported.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Sampler(NamedTuple):
+    """`samplers/NAME.py` has `sample(target, settings, rng) -> Trace`."""
+
+    uses: tuple[str, ...] = ()  # of the options that only some samplers can use
+    records: tuple[str, ...] = ("events",)  # what its Trace can hold beside the points
+    defaults: Mapping[str, object] = {}
+
+
+class Style(NamedTuple):
+    """`render/NAME.py` has `draw(run, stage) -> Scene`."""
+
+    uses: tuple[str, ...] = ()  # of the options that only some styles can use
+    needs: str | None = None  # what the sampler must record
+    colors: tuple[str, ...] = ("logo", "chains", "channels")  # any CSS colour works too
+    squareness: float = 0  # the least share of the longer side that the shorter one takes
+    defaults: Mapping[str, object] = {}
+
+
+class Format(NamedTuple):
+    """`encode/NAME.py` has `write(animation, path, loss)`."""
+
+    transparency: bool = True
+
+
+_CHAIN = ("burn_in", "chains", "thin", "jump_rate")
+_WALKER = Sampler(uses=(*_CHAIN, "step_size"), records=("events", "paths"))
+
+SAMPLERS = {
+    "rejection": Sampler(),
+    "gibbs": _WALKER._replace(uses=_CHAIN),
+    "mh": _WALKER,
+    "dmol": Sampler(uses=("components", "raw", "temperature", "tau")),
+    "annealed": Sampler(records=("events", "states"), defaults={"style": "swarm"}),
+    "slice": _WALKER,
+    "hmc": _WALKER,
+}
+OWN_SAMPLER = _WALKER._replace(records=("events", "paths", "states"))  # known only once it has run
+
+STYLES = {
+    "dots": Style(uses=("dot_size",)),
+    "trails": Style(uses=("dot_size",), needs="paths"),
+    "lines": Style(needs="paths"),
+    "density": Style(colors=("logo", "channels")),
+    "swarm": Style(uses=("dot_size", "morph"), needs="states", defaults={"sampler": "annealed"}),
+    "explain": Style(
+        uses=("dot_size",),
+        needs="events",
+        colors=("logo", "chains"),
+        squareness=0.7,
+        defaults={"frames": 200, "fps": 10},
+    ),
+}
+
+FORMATS = {
+    "gif": Format(),
+    "mp4": Format(transparency=False),
+    "webp": Format(),
+    "webm": Format(),
+    "apng": Format(),
+    "png": Format(),
+}
+SAMPLE_FORMATS = ("csv", "npz")
+REPORT_FORMATS = ("png", "svg", "pdf")

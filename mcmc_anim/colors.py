@@ -1,0 +1,75 @@
+"""Colours as single numbers: a uint32 whose four bytes in memory are R, G, B and A.
+
+Alpha is premultiplied, so that a clear pixel is 0 and mixing is the same for all four bytes.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from .arrays import Array, Floats, Ints
+
+Colors: TypeAlias = Array
+
+WHITE, NEAR_BLACK, MIDDLE_GRAY = (255, 255, 255), (16, 17, 20), (124, 126, 130)
+CLEAR = np.zeros((), np.uint32)
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_ALTERNATE_BYTES, _HALF = np.uint32(0x00FF00FF), np.uint32(0x00800080)
+
+
+def pack(rgb: ArrayLike) -> Colors:
+    """Turn (..., 3) levels into (...) opaque colours."""
+    levels = np.asarray(rgb)
+    rgba = np.full((*levels.shape[:-1], 4), 255, np.uint8)
+    rgba[..., :3] = levels
+    return rgba.view(np.uint32)[..., 0]
+
+
+def unpack(colors: Colors) -> Ints:
+    """Turn (...) colours into (..., 4) levels."""
+    return np.asarray(colors)[..., None].view(np.uint8)
+
+
+def from_image(image: Image.Image) -> Colors:
+    """The pixels of an RGB or RGBa image, as a grid."""
+    data = image.tobytes("raw", "RGBX" if image.mode == "RGB" else "RGBa")
+    return np.frombuffer(data, np.uint32).reshape(image.height, image.width)
+
+
+def to_image(grid: Colors) -> Image.Image:
+    """A grid as an RGBa image."""
+    return Image.frombytes("RGBa", (grid.shape[1], grid.shape[0]), grid.tobytes())
+
+
+def mix(bottom: Colors, top: Colors, share: Ints) -> Colors:
+    """Mix in a share of `top`; `share` is a uint32 from 0 to 256.
+
+    Bytes are mixed two at a time, with a spare byte above each to take the product.
+    """
+    rest, mask = 256 - share, _ALTERNATE_BYTES
+    even = ((bottom & mask) * rest + (top & mask) * share + _HALF) >> 8
+    odd = (bottom >> 8 & mask) * rest + (top >> 8 & mask) * share + _HALF
+    mixed: Colors = even & mask | odd & ~mask
+    return mixed
+
+
+def over(top: Colors, bottom: Colors) -> Colors:
+    """Lay translucent colours on others."""
+    levels = unpack(top).astype(np.uint16)
+    levels += (unpack(bottom) * (255 - levels[..., 3:]) + 127) // 255
+    laid: Colors = levels.clip(max=255).astype(np.uint8).view(np.uint32)[..., 0]
+    return laid
+
+
+def visibility(rgb: ArrayLike, paper: ArrayLike) -> Floats:
+    """How well (..., 3) colours show on a paper, from 0 to 255. Hue counts, so yellow shows."""
+    red, green, blue = np.moveaxis(np.abs(np.subtract(rgb, paper, dtype=np.float32)), -1, 0)
+    weight = LUMA[0] * red + LUMA[1] * green + LUMA[2] * blue
+    shown: Floats = (weight + np.maximum(np.maximum(red, green), blue)) / 2
+    return shown
+
+
+def is_dark(rgb: ArrayLike) -> bool:
+    return bool((np.asarray(rgb) * LUMA).sum() < 128)

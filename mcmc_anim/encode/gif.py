@@ -1,0 +1,62 @@
+"""GIF89a."""
+
+import struct
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from ..animation import Animation
+from ..arrays import Ints
+from ..colors import pack
+from ..files import SIGNATURE
+from .palette import UNCHANGED, Palette
+from .patches import Patch, compressed, patches
+
+KEEP, CLEAR_AFTER = 1, 2  # what becomes of a frame when the next is due
+
+
+def write(animation: Animation, path: Path, loss: int) -> None:
+    palette = Palette(animation, loss)
+    levels = palette.straight()
+    table = levels[:, :3].tobytes().ljust(768, b"\0")
+    # Delays are hundredths of a second, and players slow down those under 2.
+    stream = patches(animation, palette, rate=100, least=2)
+    if not animation.background:
+        # A pixel is clear or solid. Edges keep the ink's own colour, so they have no halo.
+        solid = np.where(
+            levels[:, 3] >= 110, palette.entries(pack(levels[:, :3])), UNCHANGED
+        ).astype(np.uint8)
+        stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
+    disposal = KEEP if animation.background else CLEAR_AFTER
+
+    with path.open("wb") as file:
+        size = animation.width, animation.height
+        file.write(b"GIF89a" + struct.pack("<HHBBB", *size, 0xF7, palette.background, 0) + table)
+        if animation.loop:
+            file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
+        file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
+        for patch, data in compressed(stream, _lzw):
+            file.write(_frame_header(patch, disposal) + data)
+        file.write(b";")
+
+
+def _frame_header(patch: Patch, disposal: int) -> bytes:
+    height, width = patch.entries.shape
+    control = struct.pack("<BHBx", disposal << 2 | 1, patch.ticks, UNCHANGED)
+    return (
+        b"!\xf9\x04" + control + b"," + struct.pack("<HHHHx", patch.left, patch.top, width, height)
+    )
+
+
+def _lzw(entries: Ints) -> bytes:
+    """The image data of a still GIF. Pillow frees other threads only when it writes a real file."""
+    image = Image.fromarray(entries)
+    image.putpalette(bytes(6))
+    with tempfile.TemporaryFile(buffering=0) as file:
+        image.save(file, GifImagePlugin.GifImageFile.format, optimize=False, interlace=False)
+        file.seek(0)
+        still = file.read()
+    screen, table, descriptor = 13, 3 * (2 << (still[10] & 7)), 10
+    return still[screen + table + descriptor : -1]

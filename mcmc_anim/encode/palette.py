@@ -1,0 +1,94 @@
+"""One palette, chosen before the first frame. It is what makes the films quick and small."""
+
+import numpy as np
+
+from ..animation import Animation
+from ..arrays import Floats, Ints, batches
+from ..colors import Colors, mix, unpack
+
+UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
+SIZE = 255  # so that one more than an entry fits in a byte
+TOLERANCES = (7, 14, 24, 40)  # for each loss, the distance at which two inks count as one
+EMPHASIS = np.array([0.6, 0.8, 0.45, 1], np.float32)  # the eye sees green best
+
+
+class Palette:
+    """A few inks in several shades over the background, then more inks at full strength."""
+
+    def __init__(self, animation: Animation, loss: int) -> None:
+        shades = animation.shades if animation.background else max(animation.shades, 6)
+        shades = max(shades - loss * shades // 4, 1 + (loss < 3))
+        marks = np.array(list(dict.fromkeys(animation.marks.tolist())), np.uint32)
+        inks = np.append(marks, _spread_out(animation.inks, TOLERANCES[loss], SIZE >> loss))
+        # Many inks mean a photo or a gradient, where the inks matter more than their edges.
+        spare = max(SIZE - 2 - len(inks), SIZE * (3 if shades > 4 else 1) // 5)
+        shaded = inks[: spare // max(shades - 1, 1), None]
+        shares = np.arange(1, shades, dtype=np.uint32) * 256 // shades
+        ramps = mix(animation.background, shaded, shares).ravel()
+        fixed = np.array([0, animation.background], np.uint32)
+        self.colors = np.concatenate([fixed, inks[: SIZE - 2 - len(ramps)], ramps])
+
+        # A clear background is the clear entry. An opaque film uses that only for "unchanged".
+        self.background = BACKGROUND if animation.background else UNCHANGED
+        self._choices = _as_vectors(self.colors[self.background :])
+        self._known = np.zeros(1 << 22, np.uint8)  # one more than the entry, for each key met
+        self._known[_key(self.colors[self.background, None])] = 1 + self.background
+
+    def entries(self, colors: Colors) -> Ints:
+        """The nearest entry to each colour."""
+        keys = _key(colors)
+        found = self._known.take(keys)
+        if not found.all():
+            new = np.sort(keys[found == 0])
+            new = new[np.diff(new, prepend=-1) > 0]
+            for batch in batches(len(new), 2000):
+                self._known[new[batch]] = 1 + self.background + self._nearest(new[batch])
+            found = self._known.take(keys)
+        return found - 1
+
+    def straight(self) -> Ints:
+        """(entries, 4) levels, with alpha no longer multiplied in."""
+        levels = unpack(self.colors).astype(float)
+        levels[:, :3] *= 255 / levels[:, 3:].clip(min=1)
+        levels[UNCHANGED, :3] = levels[BACKGROUND, :3]  # for viewers that show it all the same
+        return levels.round().clip(max=255).astype(np.uint8)
+
+    def _nearest(self, keys: Ints) -> Ints:
+        levels = (keys[:, None] >> np.array([0, 6, 12, 18]) & 63) * np.array([4, 4, 4, 17])
+        vectors = np.rint((levels + np.array([1.5, 1.5, 1.5, 0])) * EMPHASIS * 4).astype(np.float32)
+        # All are whole numbers, so no order of adding can change the answer.
+        nearest: Ints = ((self._choices**2).sum(axis=1) - 2 * vectors @ self._choices.T).argmin(
+            axis=1
+        )
+        return nearest
+
+
+def _key(colors: Colors) -> Ints:
+    """The top six bits of red, green and blue, and the top four of alpha."""
+    c = colors.view("<u4")
+    keys: Ints = (c >> 2 & 0x3F | c >> 4 & 0xFC0 | c >> 6 & 0x3F000 | c >> 10 & 0x3C0000).astype(
+        np.intp
+    )
+    return keys
+
+
+def _as_vectors(colors: Colors) -> Floats:
+    return np.rint(unpack(colors) * EMPHASIS * 4)
+
+
+def _spread_out(inks: Colors, tolerance: float, most: int) -> Colors:
+    """Choose inks greedily, the commonest first, until every ink has a chosen one close by."""
+    ordered = np.sort(inks)
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    distinct, counts = ordered[starts], np.diff(starts, append=len(ordered))
+    keep = np.argsort(-counts, kind="stable")
+    keep = np.append(keep[:200], keep[200 :: 1 + len(keep) // 2000])
+    red, green, blue, _ = np.ascontiguousarray(_as_vectors(distinct[keep]).T / 4)
+    weights, gaps = np.sqrt(counts[keep]), np.full(len(keep), 1e6, np.float32)
+    chosen: list[np.intp] = []
+    while len(chosen) < most and gaps.max() > tolerance**2:
+        best = (gaps * weights * (gaps > tolerance**2)).argmax()
+        chosen.append(best)
+        gap = (red - red[best]) ** 2 + (green - green[best]) ** 2 + (blue - blue[best]) ** 2
+        np.minimum(gaps, gap, out=gaps)
+    return distinct[keep[chosen]]

@@ -1,0 +1,71 @@
+"""A film as the rectangles that change, which is how GIF, APNG and WebP all store it.
+
+Pillow's own writers for these formats keep every frame in memory. So Pillow compresses each patch
+as a still picture, and our writers only put the results in a container.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from ..animation import Animation
+from ..arrays import Ints
+from .palette import UNCHANGED, Palette
+
+THREADS = 2
+
+
+class Patch(NamedTuple):
+    entries: Ints  # (height, width) of the palette
+    left: int  # even, as WebP requires
+    top: int
+    ticks: int
+
+
+def patches(animation: Animation, palette: Palette, rate: int, least: int) -> Iterator[Patch]:
+    """An opaque film's patches lie on each other. A transparent film's are each cleared away."""
+    shape = animation.height, animation.width
+    previous = np.full(shape, animation.background, np.uint32).ravel()
+    screen = np.full(previous.shape, palette.background, np.uint8)
+    for index, (frame, ticks) in enumerate(animation.timeline(rate, least)):
+        pixels = frame.ravel()
+        places = (pixels != previous).nonzero()[0]
+        previous[places] = colors = pixels.take(places)
+        entries = palette.entries(colors)
+        differs = (entries != screen.take(places)).nonzero()[0]
+        places, entries = places.take(differs), entries.take(differs)
+        screen[places] = entries
+
+        if index == 0:
+            yield Patch(screen.reshape(shape).copy(), 0, 0, ticks)
+            continue
+        if not animation.background:
+            places, patch = screen.astype(bool).nonzero()[0], screen.copy()
+        elif len(places) > np.count_nonzero(screen != palette.background):
+            patch = screen.copy()  # when everything moves, drawing afresh is less than erasing too
+        else:
+            patch = np.full(screen.shape, UNCHANGED, np.uint8)
+            patch[places] = entries
+        places = places if len(places) else np.zeros(1, np.intp)
+        columns = places % animation.width
+        left, top = int(columns.min()) & ~1, int(places[0]) // animation.width & ~1
+        box = np.s_[top : places[-1] // animation.width + 1, left : columns.max() + 1]
+        yield Patch(patch.reshape(shape)[box], left, top, ticks)
+
+
+def compressed(
+    stream: Iterator[Patch], compress: Callable[[Ints], bytes]
+) -> Iterator[tuple[Patch, bytes]]:
+    """Compress on other threads, in order, while the next few frames are drawn."""
+    waiting: deque[tuple[Patch, Future[bytes]]] = deque()
+    with ThreadPoolExecutor(THREADS) as pool:
+        for patch in stream:
+            waiting.append((patch, pool.submit(compress, patch.entries)))
+            if len(waiting) > 2 * THREADS:
+                oldest, data = waiting.popleft()
+                yield oldest, data.result()
+        for patch, data in waiting:
+            yield patch, data.result()

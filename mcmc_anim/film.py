@@ -1,0 +1,135 @@
+"""Samples that are ready to be drawn, as often and in as many formats as wanted."""
+
+import tempfile
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+from . import encode, options
+from .catalog import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, SAMPLERS
+from .diagnostics import Diagnostics, diagnose
+from .errors import CheckError, blaming, listing
+from .files import Drafts, Identity, Written, drafting, format_of, require_replaceable
+from .keywords import FileName
+from .render import render
+from .samples import Samples
+from .settings import Delivery, Settings
+from .trace import Run
+
+
+class Film:
+    """What `animate` returns. Frames are drawn as they are saved, and none is kept."""
+
+    def __init__(
+        self, panels: Sequence[Sequence[Run]], settings: Settings, inputs: set[Identity]
+    ) -> None:
+        self.settings = settings
+        self._panels = panels
+        self._inputs = inputs
+
+    @property
+    def seed(self) -> int:
+        return self.settings.seed or 0
+
+    @property
+    def panels(self) -> "list[Film]":
+        """A film for each sampler. `trace` and `diagnostics` are those of the first."""
+        if len(self._panels) == 1:
+            return [self]
+        return [Film([runs], self.settings, self._inputs) for runs in self._panels]
+
+    @cached_property
+    def trace(self) -> Samples:
+        """The kept samples: arrays `chain`, `draw`, `x`, `y`, `r`, `g` and `b`."""
+        return Samples.of(self._panels[0])
+
+    @cached_property
+    def diagnostics(self) -> Diagnostics:
+        return diagnose(self._panels[0], self.seed)
+
+    def check(self) -> None:
+        """Raise CheckError if any sampler plainly missed the target."""
+        for figures in (panel.diagnostics for panel in self.panels):
+            if figures.problem:
+                advice = self._advice(figures.sampler)
+                raise CheckError(
+                    f"{figures.sampler} missed the target: {figures.problem}; {advice}"
+                )
+
+    def save(
+        self, path: FileName, *, format: str | None = None, max_bytes: int | str | None = None
+    ) -> Written:
+        """Write the film in the format that the extension names, or `format`."""
+        format = options.parse(Delivery, {"format": format}).get("format")
+        limit = options.parse(Settings, {"max_bytes": max_bytes}).get("max_bytes")
+        name = self._destination(path)
+        with drafting() as drafts:
+            return self.draft(drafts, name, format or format_of(name, FORMATS), limit)
+
+    def save_samples(self, path: FileName) -> Written:
+        """Write `trace` as .csv or .npz."""
+        with drafting() as drafts:
+            return self.draft_samples(drafts, self._destination(path))
+
+    def save_report(self, path: FileName) -> Written:
+        """Write a page of diagnostics as .png, .svg or .pdf."""
+        with drafting() as drafts:
+            return self.draft_report(drafts, self._destination(path))
+
+    # The `draft` methods let several files be published together.
+
+    def draft(self, drafts: Drafts, name: str, format: str, limit: int | None = None) -> Written:
+        self.settings.require_writable(format)
+        path, limit, concessions = drafts.new(name), limit or self.settings.max_bytes, ""
+        with blaming(name):
+            if limit:
+                from .budget import write_within
+
+                concessions = write_within(
+                    limit, path, format, self.settings, partial(render, self._panels)
+                )
+            else:
+                encode.write(render(self._panels, self.settings), path, format)
+        return Written(name, path.stat().st_size, concessions)
+
+    def draft_samples(self, drafts: Drafts, name: str) -> Written:
+        format, path = format_of(name, SAMPLE_FORMATS), drafts.new(name)
+        with blaming(name):
+            self.trace.write(path, format)
+        return Written(name, path.stat().st_size)
+
+    def draft_report(self, drafts: Drafts, name: str) -> Written:
+        from .report import write_report
+
+        format, path = format_of(name, REPORT_FORMATS), drafts.new(name)
+        with blaming(name):
+            write_report([run for runs in self._panels for run in runs], self.seed, path, format)
+        return Written(name, path.stat().st_size)
+
+    def _destination(self, path: FileName) -> str:
+        (name,) = options.parse(Delivery, {"output": [path]})["output"]
+        require_replaceable(name, self._inputs)
+        return str(name)
+
+    def _advice(self, sampler: str) -> str:
+        usable = SAMPLERS[sampler].uses if sampler in SAMPLERS else ()
+        changed = [
+            options.flag(name)
+            for name in usable
+            if getattr(self.settings, name) != getattr(Settings, name)
+        ]
+        return f"try without {listing(changed, 'and')}" if changed else "try --sampler rejection"
+
+    def _repr_html_(self) -> str:
+        """Play in a notebook."""
+        from base64 import b64encode
+
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "film.gif")
+            self.save(path)
+            data = b64encode(path.read_bytes()).decode()
+        return f'<img alt="film" src="data:image/gif;base64,{data}">'
+
+    def __repr__(self) -> str:
+        samplers = ", ".join(runs[0].sampler for runs in self._panels)
+        return f"<Film: {samplers}, {self.settings.samples:,} samples, seed {self.seed}>"

@@ -1,0 +1,68 @@
+"""Files, images, arrays and words become upright sRGB pixels."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from ..arrays import Array
+from ..errors import AnimationError
+from . import raster
+
+Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
+
+
+class Picture(NamedTuple):
+    image: Image.Image  # RGB or RGBA
+    size: tuple[float, float]  # in the source's own pixels, which `image` may have more or fewer of
+
+
+def load(source: Source, side: int) -> Picture:
+    """Read a picture in enough detail for a film whose longer side is `side`."""
+    if isinstance(source, np.ndarray):
+        source = raster.from_array(source)
+    if isinstance(source, Image.Image):
+        return Picture(*raster.adopt(source))
+    if not isinstance(source, str | os.PathLike):
+        kind = type(source).__name__
+        raise AnimationError(f"expected a path, a Pillow image or an array, not a {kind}")
+    if source == "-":
+        return _read(sys.stdin.buffer, side)
+    with Path(source).open("rb") as file:
+        return _read(file, side)
+
+
+def lettering(text: str, font: str | None, side: int) -> Picture:
+    from .text import draw
+
+    image = draw(text, font, side)
+    return Picture(image, image.size)
+
+
+def is_still(path: Path) -> bool:
+    """Whether a file is a still picture of any kind."""
+    with path.open("rb") as file:
+        head = file.read(512)
+        return _is_svg(head) or head.startswith(b"%PDF") or raster.is_still(file)
+
+
+def _read(file: BinaryIO, side: int) -> Picture:
+    """The content decides what a file is, whatever its name says."""
+    if not file.seekable():
+        file = io.BytesIO(file.read())
+    head = file.read(512)
+    file.seek(0)
+    if _is_svg(head):
+        from .svg import draw
+
+        return Picture(*draw(file, side))
+    return Picture(*raster.decode(file, head, side))
+
+
+def _is_svg(head: bytes) -> bool:
+    """Gzip, or XML after a byte-order mark and blank lines in any Unicode encoding."""
+    return head.startswith(b"\x1f\x8b") or head.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] == b"<"

@@ -1,0 +1,185 @@
+"""Everything that Pillow opens, as the pixels that a viewer would show."""
+
+import io
+import math
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageOps, PngImagePlugin, UnidentifiedImageError
+
+from ..arrays import Array
+from ..errors import AnimationError
+
+MOST_PIXELS = 170_000_000
+MOST_PIXELS_KEPT = 17_000_000  # larger pictures are reduced once they are decoded
+TOO_LARGE = f"the picture has more than {MOST_PIXELS // 10**6} megapixels; scale it down"
+
+# Files that people take for pictures, by a mark in their first bytes.
+NOT_READ = {
+    (b"ftyphei", b"ftyphev", b"ftypmif1"): "a HEIC photo; export it as JPEG or PNG",
+    (b"%PDF",): "a PDF or Illustrator file; export it as SVG or PNG",
+    (b"%!PS", b"\xc5\xd0\xd3\xc6"): "PostScript; export it as SVG or PNG",
+    (b"version https://git-lfs",): "a Git LFS pointer; run `git lfs pull`",
+}
+
+Loaded = tuple[Image.Image, tuple[int, int]]  # the pixels, and the source's upright size
+
+_pillow_settings = threading.Lock()
+
+
+def decode(file: BinaryIO, head: bytes, side: int) -> Loaded:
+    if not head:
+        raise AnimationError("the file is empty")
+    with _pillow_errors(head):
+        image = Image.open(file)
+        if image.format == "EPS":  # Pillow would run it through Ghostscript
+            raise UnidentifiedImageError
+        size = _checked_size(image)
+        shrinkage = max(size) / (1.5 * side)
+        image.draft(None, (math.ceil(size[0] / shrinkage), math.ceil(size[1] / shrinkage)))
+        return _upright_srgb(image, size)
+
+
+def adopt(image: Image.Image) -> Loaded:
+    """Take the caller's image, and leave it as it is."""
+    with _pillow_errors(b""):
+        return _upright_srgb(image, _checked_size(image))
+
+
+def is_still(file: BinaryIO) -> bool:
+    """Whether a file is a picture and not an animation. One that only nearly opens counts."""
+    try:
+        with _pillow_errors(b""):
+            image = Image.open(file)
+            return image.format in ("MPO", "PSD", "TIFF") or not getattr(
+                image, "is_animated", False
+            )
+    except AnimationError as error:
+        return not isinstance(error.__cause__, UnidentifiedImageError)
+
+
+def from_array(array: Array) -> Image.Image:
+    """Take gray, RGB or RGBA values: floats from 0 to 1, or integers of 8 or 16 bits."""
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    shaped = array.ndim == 2 or (array.ndim == 3 and 2 <= array.shape[2] <= 4)
+    if not shaped or not array.size or array.dtype.kind not in "buif":
+        raise AnimationError(
+            "expected numbers shaped (height, width) or (height, width, 3 or 4), "
+            f"not {array.dtype} shaped {array.shape}"
+        )
+    if array.shape[0] * array.shape[1] > MOST_PIXELS:
+        raise AnimationError(TOO_LARGE)
+    return Image.fromarray(_to_bytes(array))
+
+
+@contextmanager
+def _pillow_errors(head: bytes) -> Iterator[None]:
+    """Silence Pillow, lift its limit on PNG metadata, and put what it raises in plain words."""
+    with _pillow_settings, warnings.catch_warnings(action="ignore"):
+        limit, PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_CHUNK, 64 << 20
+        try:
+            yield
+        except (AnimationError, MemoryError):
+            raise
+        except Image.DecompressionBombError as error:
+            raise AnimationError(TOO_LARGE) from error
+        except Exception as error:  # damaged files make decoders raise nearly every type
+            for marks, what in NOT_READ.items():
+                if any(mark in head[:32] for mark in marks):
+                    raise AnimationError(f"this is {what}") from error
+            if isinstance(error, UnidentifiedImageError):
+                raise AnimationError("not a picture, or its header is damaged") from error
+            raise AnimationError(f"the picture is damaged or cut off ({error})") from error
+        finally:
+            PngImagePlugin.MAX_TEXT_CHUNK = limit
+
+
+def _checked_size(image: Image.Image) -> tuple[int, int]:
+    if image.width * image.height > MOST_PIXELS:
+        raise AnimationError(TOO_LARGE)
+    if not image.width * image.height:
+        raise AnimationError("the picture has no pixels")
+    return image.size
+
+
+def _upright_srgb(source: Image.Image, size: tuple[int, int]) -> Loaded:
+    image = _eight_bits(source)
+    if source.format != "JPEG":
+        size = image.size  # icons and TIFFs settle theirs as they load; only a JPEG is drafted
+    if image.width * image.height > MOST_PIXELS_KEPT:
+        image = image.reduce(math.ceil(math.sqrt(image.width * image.height / MOST_PIXELS_KEPT)))
+    image = _in_srgb(image, source.info.get("icc_profile"))
+    orientation = source.getexif().get(0x0112, 1)
+    if orientation != 1:
+        image = image.copy()
+        image.getexif()[0x0112] = orientation
+        ImageOps.exif_transpose(image, in_place=True)
+    return image, (size[::-1] if orientation in (5, 6, 7, 8) else size)
+
+
+def _eight_bits(image: Image.Image) -> Image.Image:
+    """Return L, LA, RGB, RGBA, CMYK or LAB, with any transparent key turned into alpha."""
+    tiles = getattr(image, "tile", None)
+    packing = tiles[0][3] if tiles and image.format == "PNG" else None
+    image.load()
+    key = image.info.get("transparency")
+    if image.mode.startswith(("I", "F")):
+        values = np.asarray(image)
+        gray = Image.fromarray(_to_bytes(values))
+        if key is not None:
+            gray.putalpha(Image.fromarray(values != key))
+        return gray
+    # Pillow scales such pixels to 8 bits, but not the key that it compares them with.
+    if key is not None and packing in ("L;2", "L;4", "RGB;16B"):
+        image = image.copy()
+        image.info["transparency"] = (
+            tuple(level >> 8 for level in key)
+            if packing == "RGB;16B"
+            else key * (85 if packing == "L;2" else 17)
+        )
+    if key is None and image.mode in ("L", "LA", "RGB", "RGBA", "CMYK", "LAB"):
+        return image
+    gray_modes = ("1", "L", "La")
+    mode = "L" if image.mode in gray_modes else "RGB"
+    return image.convert(mode + "A" * image.has_transparency_data)
+
+
+def _to_bytes(values: Array) -> Array:
+    """Scale to 0..255 from the smallest usual range that holds the values."""
+    if values.dtype == np.uint8:
+        return values
+    low, high = float(values.min()), float(values.max())
+    if not math.isfinite(high - low):
+        raise AnimationError("the picture has values that are not finite numbers")
+    usual = [65535] if values.dtype.str[1:] == "u2" and high > 255 else [1, 255, 65535]
+    # Resampled floats overshoot their range a little.
+    white = next((top for top in usual if low >= -0.1 * top and high <= 1.1 * top), None)
+    black, white = (0, white) if white else (low, high + (high == low))
+    levels = (values.astype(np.float32) - black) * (255 / (white - black))
+    scaled: Array = levels.clip(0, 255).round().astype(np.uint8)
+    return scaled
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    mode = "RGBA" if image.mode in ("LA", "RGBA") else "RGB"
+    if profile:
+        from PIL import ImageCms
+
+        color = image.convert(image.mode[:-1]) if mode == "RGBA" else image
+        try:
+            srgb = ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(
+                color, io.BytesIO(profile), srgb, outputMode="RGB"
+            )
+        except ImageCms.PyCMSError:
+            converted = None  # viewers ignore a profile that is broken or for another colour space
+        if converted:
+            if mode == "RGBA":
+                converted.putalpha(image.getchannel("A"))
+            return converted
+    return image if image.mode == mode else image.convert(mode)

@@ -1,0 +1,153 @@
+"""SVG and SVGZ, drawn by resvg. Nothing that an SVG links to is ever read."""
+
+import gzip
+import io
+import math
+import re
+import zlib
+from typing import BinaryIO
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+import resvg_py
+from PIL import Image, ImageChops
+
+from ..errors import AnimationError
+from ..fonts import bundled_font
+
+MOST_BYTES = 50_000_000
+LARGEST_SIDE = 4096
+PROBE_SIDE = 128
+SVG = "{http://www.w3.org/2000/svg}"
+PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+PIXELS_PER |= {"em": 16, "ex": 8}
+NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+# Opaque red, to stand in for a linked image.
+STAND_IN = (
+    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='999' height='999'%3E"
+    "%3Crect width='999' height='999' fill='red'/%3E%3C/svg%3E"
+)
+
+Size = tuple[float, float]
+
+
+def draw(file: BinaryIO, side: int) -> tuple[Image.Image, Size]:
+    """Return the page, with its drawing at least `side` pixels long, and its size in CSS pixels."""
+    root = _parse(file)
+    links = _cut_links(root)
+    size = _fix_page(root)
+    probe = _render(root, size, PROBE_SIDE)
+    for element, attribute, address in links:
+        element.set(attribute, STAND_IN)
+        if _render(root, size, PROBE_SIDE).tobytes() != probe.tobytes():
+            raise AnimationError(
+                f"the SVG links to the image {address[:80]!r}, which is never read; embed it "
+                "(Inkscape: Extensions > Images > Embed Images) or export a PNG"
+            )
+    left, top, right, bottom = _drawn_box(probe) or (0, 0, 1, 1)
+    # A small logo on a large page needs the page drawn larger. Allowing a tenth less than `side`
+    # keeps the drawing within one sampling cell per pixel.
+    filled = min(1, 1.1 * max(right - left, bottom - top) / PROBE_SIDE)
+    return _render(root, size, min(round(side / filled), LARGEST_SIDE)), size
+
+
+def _parse(file: BinaryIO) -> Element:
+    data = file.read(MOST_BYTES + 1)
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise AnimationError(f"the packed SVG is damaged or cut off ({error})") from error
+    if len(data) > MOST_BYTES:
+        raise AnimationError(f"the SVG is larger than {MOST_BYTES // 10**6} MB")
+    if re.match(rb"(?is)(?:(?!<svg).){0,500}<(!doctype html|html|head|body)\b", data):
+        raise AnimationError("this is a web page, not a picture; download the raw file instead")
+    try:
+        # The parser expands the entities that editors declare, and never loads external ones.
+        root = ElementTree.fromstring(_decoded(data))
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise AnimationError(f"the SVG is damaged or cut off ({error})") from error
+    if root.tag == "svg":  # copied out of a web page, where it needed no namespace
+        for element in root.iter():
+            element.tag = element.tag if element.tag.startswith("{") else SVG + element.tag
+    if root.tag != SVG + "svg":
+        raise AnimationError("this is XML, but not SVG")
+    return root
+
+
+def _decoded(data: bytes) -> bytes | str:
+    """Leave decoding to the parser, but for a declared encoding: it knows no multi-byte ones."""
+    declared = re.match(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", data)
+    return data.decode(declared[1].decode()).lstrip() if declared else data.lstrip()
+
+
+def _cut_links(root: Element) -> list[tuple[Element, str, str]]:
+    """Remove the address of every image that is not embedded: resvg would open it."""
+    ids = {f"#{element.get('id')}" for element in root.iter() if "id" in element.attrib}
+    links = []
+    for element in root.iter():
+        tag = element.tag.rpartition("}")[2]
+        for attribute, address in element.items() if tag in ("image", "feImage") else []:
+            if attribute.rpartition("}")[2] != "href":
+                continue
+            # resvg takes a malformed data address, or a fragment that names nothing, for a path.
+            embedded = re.match(r"\s*data:[^,#]*,", address)
+            if not embedded and not (tag == "feImage" and address in ids):
+                del element.attrib[attribute]
+                links += [(element, attribute, address)] if address else []
+    return links
+
+
+def _fix_page(root: Element) -> Size:
+    """Give the root a viewBox, and return the size that a browser would show it at."""
+    width, height = _length(root.get("width", "")), _length(root.get("height", ""))
+    box = [float(number) for number in re.findall(NUMBER, root.get("viewBox", ""))]
+    if len(box) == 4 and min(box[2:]) > 0:
+        aspect = box[2] / box[3]
+        width = width or (height * aspect if height else box[2])
+        height = height or width / aspect
+    else:
+        if not (width and height):  # the page ends where the drawing does
+            page = (LARGEST_SIDE, LARGEST_SIDE)
+            root.set("viewBox", "0 0 {} {}".format(*page))
+            drawn = _render(root, page, LARGEST_SIDE // 8).getbbox() or (0, 0, 1, 1)
+            width, height = width or 8 * drawn[2], height or 8 * drawn[3]
+        root.set("viewBox", f"0 0 {width} {height}")
+    if not 0 < width * height < math.inf:
+        raise AnimationError("the SVG's width and height are not usable numbers")
+    return width, height
+
+
+def _length(text: str) -> float:
+    """In CSS pixels; 0 for a percentage or anything else that gives no size of its own."""
+    match = re.fullmatch(rf"\s*({NUMBER})\s*([a-z]*)\s*", text.lower())
+    return max(float(match[1]), 0) * PIXELS_PER.get(match[2], 0) if match else 0
+
+
+def _render(root: Element, size: Size, side: int) -> Image.Image:
+    # Sizing the root in whole pixels spares us resvg's rounding of sizes of a few units.
+    for name, length in zip(("width", "height"), size, strict=True):
+        root.set(name, str(max(1, round(side * length / max(size)))))
+    has_text = root.find(f".//{SVG}text") is not None
+    try:
+        png = resvg_py.svg_to_bytes(
+            svg_string=ElementTree.tostring(root, encoding="unicode"),
+            dpi=96,
+            skip_system_fonts=not has_text,
+            # resvg drops text for which it finds no font, so every family ends in one of ours.
+            font_dirs=[str(bundled_font("DejaVuSans").parent)] if has_text else None,
+            font_family="DejaVu Serif",
+            serif_family="DejaVu Serif",
+            sans_serif_family="DejaVu Sans",
+            cursive_family="DejaVu Sans",
+            fantasy_family="DejaVu Sans",
+            monospace_family="DejaVu Sans Mono",
+        )
+    except (ValueError, RecursionError) as error:
+        raise AnimationError(f"the SVG cannot be drawn ({error})") from error
+    return Image.open(io.BytesIO(png)).convert("RGBA")
+
+
+def _drawn_box(page: Image.Image) -> tuple[int, int, int, int] | None:
+    corner = Image.new("RGBA", page.size, page.getpixel((0, 0)))
+    return ImageChops.difference(page, corner).getbbox(alpha_only=False)

@@ -1,0 +1,149 @@
+"""Decide which files each picture makes, and refuse a bad plan before any work starts."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from .catalog import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS
+from .errors import AnimationError, UsageError
+from .files import STANDARD_STREAM, format_of, identities, is_ours, new_tag, require_replaceable
+from .job import Job
+from .settings import Delivery, Settings
+
+NAME = "{stem}-{sampler}"
+NOT_PICTURES = {"BUFR", "EPS", "FITS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF"}  # that Pillow knows
+
+
+class Input(NamedTuple):
+    path: str
+    subfolder: Path = Path()  # under the folder that it was found in
+
+
+def find_inputs(names: Sequence[str]) -> list[Input]:
+    inputs = []
+    for name in names:
+        if name == STANDARD_STREAM and len(names) > 1:
+            raise UsageError("- (standard input) must be the only picture")
+        if name == STANDARD_STREAM or not name or not os.path.isdir(name):  # noqa: PTH112, never raises
+            inputs.append(Input(name))
+        elif found := list(_pictures_in(Path(name))):
+            inputs += found
+        else:
+            raise AnimationError(f"{name}: no pictures in this folder")
+    return inputs
+
+
+def make_jobs(inputs: Sequence[Input], settings: Settings, delivery: Delivery) -> list[Job]:
+    patterns = [_film_pattern(each, delivery.format) for each in delivery.output or ["./"]]
+    if delivery.format and all(format != delivery.format for _, format in patterns):
+        raise UsageError(
+            f"--format {delivery.format} contradicts the extension of {delivery.output[0]}"
+        )
+    for _, format in patterns:
+        settings.require_writable(format)
+    samples = _side_pattern(delivery.save_samples, ".csv", SAMPLE_FORMATS)
+    reports = _side_pattern(delivery.report, "-report.png", REPORT_FORMATS)
+    samplers = settings.sampler_names
+    if len(samplers) > 1 and not all("{sampler}" in each.text for each in samples):
+        raise UsageError("with several samplers, --save-samples needs {sampler} in its name")
+
+    jobs, together = [], "-".join(samplers)
+    for group in [inputs] if settings.morph or not inputs else [[each] for each in inputs]:
+        first = group[0] if group else Input("text")
+        job = Job(
+            first.path,
+            tuple(each.path for each in group),
+            tuple((pattern.fill(first, together), format) for pattern, format in patterns),
+            tuple(pattern.fill(first, sampler) for pattern in samples for sampler in samplers),
+            tuple(pattern.fill(first, together) for pattern in reports),
+            new_tag(),
+        )
+        jobs.append(job)
+    _refuse_clashes(jobs, settings)
+    return jobs
+
+
+def is_done(job: Job) -> bool:
+    """Whether every output is there, and no older than the pictures."""
+    try:
+        changed = max((Path(name).stat().st_mtime_ns for name in job.sources), default=0)
+        return all(Path(name).stat().st_mtime_ns >= changed for name in job.destinations)
+    except OSError:
+        return False
+
+
+class _Pattern(NamedTuple):
+    text: str
+    folder: str | None = None  # where the input's subfolders are mirrored
+
+    def fill(self, source: Input, sampler: str) -> str:
+        stem = "stdin" if source.path == STANDARD_STREAM else Path(source.path).stem
+        values = {"{stem}": stem, "{sampler}": sampler}
+
+        def filled(text: str) -> str:
+            return re.sub(r"\{stem\}|\{sampler\}", lambda match: values[match[0]], text)
+
+        if self.folder is None:
+            return filled(self.text)
+        return str(Path(filled(self.folder), source.subfolder, filled(self.text)))
+
+
+def _pattern(name: str, default: str) -> _Pattern:
+    if name.endswith(("/", os.sep)) or os.path.isdir(name):  # noqa: PTH112, never raises
+        return _Pattern(default, folder=name)
+    return _Pattern(name)
+
+
+def _film_pattern(name: str, format: str | None) -> tuple[_Pattern, str]:
+    if name == STANDARD_STREAM:
+        return _Pattern(name), format or "gif"
+    pattern = _pattern(name, f"{NAME}.{format or 'gif'}")
+    return pattern, format_of(pattern.text, FORMATS)
+
+
+def _side_pattern(name: str | None, ending: str, formats: Sequence[str]) -> list[_Pattern]:
+    patterns = [_pattern(name, NAME + ending)] if name else []
+    for pattern in patterns:
+        format_of(pattern.text, formats)
+    return patterns
+
+
+def _refuse_clashes(jobs: Sequence[Job], settings: Settings) -> None:
+    inputs = identities([*(name for job in jobs for name in job.sources), settings.font or ""])
+    owners: dict[str, Job] = {}
+    for job in jobs:
+        for name in job.destinations:
+            real = os.path.realpath(name)
+            real = real.casefold() if sys.platform in ("darwin", "win32") else real
+            if owners.get(real) is job:
+                raise UsageError(f"{name} is named as an output twice")
+            if real in owners:
+                raise UsageError(
+                    f"{owners[real].name} and {job.name} would both write {name}; "
+                    "use a folder/ or {stem} in the output, and pictures with different names"
+                )
+            owners[real] = job
+            require_replaceable(name, inputs)
+
+
+def _pictures_in(folder: Path) -> Iterator[Input]:
+    """Every picture below a folder, but for hidden files and those that we made."""
+    extensions = {".svg", ".svgz", ".heic"} | {
+        extension
+        for extension, format in Image.registered_extensions().items()
+        if format in Image.OPEN and format not in NOT_PICTURES
+    }
+
+    def unreadable(error: OSError) -> None:
+        raise AnimationError(f"{error.filename}: {error.strerror}")
+
+    for parent, subfolders, names in os.walk(folder, onerror=unreadable):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            if path.suffix.lower() in extensions and not is_ours(path):
+                yield Input(str(path), path.parent.relative_to(folder))

@@ -1,0 +1,36 @@
+"""One film for each colour channel, printed over each other as cyan, magenta and yellow inks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..colors import Colors, pack, unpack
+from ..trace import Run
+from .stage import Scene, Stage
+
+
+def draw(runs: Sequence[Run], stage: Stage, style: Callable[[Run, Stage], Scene]) -> Scene:
+    channels = [run.channel or 0 for run in runs]
+    scenes = []
+    for run, channel in zip(runs, channels, strict=True):
+        level = stage.paper[channel]
+        scenes.append(style(run, replace(stage, paper=(level, level, level))))
+
+    def frames() -> Iterator[Colors]:
+        printed = stage.canvas().pixels
+        for plates in zip(*(scene.frames() for scene in scenes), strict=True):
+            for plate, channel in zip(plates, channels, strict=True):
+                unpack(printed)[..., channel] = unpack(plate)[..., channel]
+            yield printed
+
+    # The picture's colours, and the same with one or two of the inks still missing.
+    points = np.concatenate([run.trace.points[:1500] for run in runs])
+    rgb = np.tile(stage.paper, (len(points), 1))
+    for run, channel in zip(runs, channels, strict=True):
+        rgb[:, channel] = unpack(run.target.color_at(points))[:, channel]
+    present = np.arange(len(rgb))[:, None] % 7 + 1 >> np.arange(3) & 1
+    inks = pack(np.vstack([rgb, np.where(present, rgb, stage.paper)]))
+    return Scene(
+        frames, np.sum([scene.shown for scene in scenes], axis=0), inks, (), scenes[0].shades
+    )

@@ -1,0 +1,115 @@
+"""The size and colour of each sample's dot, and the colours of everything else."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Points, at, batches, shrink, spread
+from ..colors import NEAR_BLACK, WHITE, Colors, is_dark, pack, unpack, visibility
+from ..target import Target
+from ..trace import Run
+from .canvas import Canvas
+from .stage import Stage, View
+
+OVERLAP = 2.3  # dots over a typical point of ink: they leave exp(−2.3), a tenth, uncovered
+MOST_GROWTH = 3
+RIM_SHARE = 0.55  # of its size, that a dot on the very edge of a shape keeps
+VANISHING = 24  # `visibility` below which a dot is lost on the background
+
+HUES = pack(
+    [
+        *((232, 65, 66), (30, 125, 230), (245, 160, 20), (20, 165, 120)),
+        *((150, 85, 220), (235, 90, 165), (15, 175, 205), (135, 175, 35)),
+    ]
+)
+
+
+class Dots(NamedTuple):
+    centres: Points  # in the canvas's pixels
+    radii: Floats
+    colors: Colors
+
+    def stamp(self, canvas: Canvas, which: slice = slice(None)) -> None:
+        for batch in batches(len(self.radii[which]), 100_000):
+            canvas.stamp(*(column[which][batch] for column in self))
+
+
+def make_dots(run: Run, stage: Stage, view: View) -> Dots:
+    return Dots(view(run.trace.points), dot_radii(run, stage, view), dot_colors(run, stage))
+
+
+def dot_colors(run: Run, stage: Stage) -> Colors:
+    color, count = stage.settings.color, len(run.trace.points)
+    if isinstance(color, tuple):
+        return np.full(count, pack(color))
+    if color == "chains":
+        return HUES[np.arange(count) % run.trace.chains % len(HUES)]
+    return showing(run.colors, run.target, stage)
+
+
+def showing(colors: Colors, target: Target, stage: Stage) -> Colors:
+    """Give ink that a new background would swallow the colour of the paper that it replaced."""
+    if stage.paper == target.paper:
+        return colors
+    rgb = unpack(colors)[..., :3]
+    now, before = visibility(rgb, stage.paper), visibility(rgb, target.paper)
+    return np.where((now < VANISHING) & (before > 2 * VANISHING), pack(target.paper), colors)
+
+
+def dot_radii(run: Run, stage: Stage, view: View) -> Floats:
+    """Size dots so that they just cover the ink, and keep its edges sharp."""
+    target, points, settings = run.target, run.trace.points, stage.settings
+    if settings.dot_size:
+        return np.full(len(points), settings.dot_size / 2, np.float32)
+    # An anti-aliased edge has a low probability, but belongs to the ink beside it.
+    plateau = spread(target.pmf.astype(np.float32))
+    probability = at(plateau, points)
+    typical = float(np.median(probability[:2000])) or float(plateau.max())
+    base = view.scale * math.sqrt(OVERLAP / (math.pi * len(points) * typical))
+    base = min(base, max(stage.width, stage.height) / 50)
+    radii = np.full(len(points), base, np.float32)
+    # A pale dot in a sparse place would count its lightness twice. Dots of one colour show
+    # lightness only by their number, and must not grow.
+    if settings.color in ("logo", "channels"):
+        sparseness = typical / np.where(probability > 0, probability, typical)
+        radii *= np.sqrt(sparseness).clip(0.7, MOST_GROWTH)
+    room = view.scale * at(_room(target, math.ceil(radii.max() / view.scale)), points)
+    fitted: Floats = np.minimum(radii, room + RIM_SHARE * np.sqrt(radii * base)).clip(min=0.55)
+    return fitted
+
+
+def _room(target: Target, most: int) -> Floats:
+    """How many cells lie between each cell and the paper, or ink of a quite different colour."""
+    gray = np.asarray(target.image.convert("L").reduce(target.cell))
+    smooth = spread(gray) - shrink(gray) < 64
+    inside = np.pad((target.pmf > 0) & smooth, 1)
+    room = np.zeros(inside.shape, np.uint8)
+    for _ in range(min(most, 32)):
+        room += inside
+        inside = shrink(inside)
+    return room[1:-1, 1:-1].astype(np.float32)
+
+
+def head_colors(inks: Colors, chains: int, stage: Stage) -> Colors:
+    """A colour for each chain's head: its own, or one accent that stands out from ink and paper."""
+    if stage.settings.color == "chains":
+        return HUES[np.arange(chains) % len(HUES)]
+    return np.full(chains, accent(inks, stage))
+
+
+def accent(inks: Colors, stage: Stage) -> Colors:
+    rgb = unpack(inks[:: 1 + len(inks) // 200])[:, :3]
+    choices = unpack(HUES[:3])[:, :3]
+    scores = [
+        min(visibility(choice, stage.paper), 100) * visibility(rgb, choice).clip(max=100).mean()
+        for choice in choices
+    ]
+    # The first hue, unless it is clearly worse than the best.
+    return np.asarray(
+        HUES[next(i for i, score in enumerate(scores) if score >= 0.85 * max(scores))]
+    )
+
+
+def text_color(stage: Stage) -> Colors:
+    return pack(WHITE if is_dark(stage.paper) else NEAR_BLACK)

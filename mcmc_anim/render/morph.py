@@ -1,0 +1,62 @@
+"""One swarm rests on each logo, dissolves, and flows into the next; at last, into the first."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..arrays import Ints, curve_order
+from ..colors import Colors
+from ..trace import Run
+from .ink import Dots
+from .schedule import ease
+from .stage import Scene, Stage
+from .swarm import Pose, glide, in_flight, journey
+
+REST = 0.36  # of each logo's time
+TURN = 2  # the pose at which a dissolving logo becomes the next
+# When the swarm passes each pose of a flight: out through one logo's, in through the next one's.
+TIMES = (0, 0.1, 0.22, 0.74, 0.88, 1)
+
+
+def draw(runs: Sequence[Run], stage: Stage) -> Scene:
+    journeys = [journey(run, stage) for run in runs]
+    count = stage.settings.frames
+
+    def frames() -> Iterator[Colors]:
+        canvas, resting = stage.canvas(), None
+        # The film ends in the first logo's rest, so the hold is on a logo and the loop has no seam.
+        for time in (np.arange(1, count + 1) / count * len(runs) + REST / 2) % len(runs):
+            index, flown = int(time), (time % 1 - REST) / (1 - REST)
+            landed, poses = journeys[index]
+            if flown > 0:
+                canvas.reset(stage.background)
+                _flight(landed, poses, *journeys[(index + 1) % len(runs)], flown, stage).stamp(
+                    canvas
+                )
+            elif resting != index:
+                canvas.reset(stage.background)
+                landed.stamp(canvas)
+            resting = None if flown > 0 else index
+            yield canvas.pixels
+
+    journeys = [_sorted(landed, poses) for landed, poses in journeys]
+    inks = np.concatenate([landed.colors for landed, _ in journeys])
+    return Scene(frames, np.full(count, len(runs[0].trace.points)), inks, shades=2)
+
+
+def _sorted(landed: Dots, poses: list[Pose]) -> tuple[Dots, list[Pose]]:
+    """Renumber particles along one curve, which pairs each with a near one in the next logo."""
+    order: Ints = curve_order(poses[TURN].centres)
+    everyone = np.append(order, np.arange(len(order), len(landed.radii)))
+    return (
+        Dots(*(column[everyone] for column in landed)),
+        [Pose(pose.centres[order], pose.colors[order]) for pose in poses[TURN:]],
+    )
+
+
+def _flight(
+    origin: Dots, leaving: list[Pose], goal: Dots, arriving: list[Pose], flown: float, stage: Stage
+) -> Dots:
+    pose = glide([*leaving[::-1], *arriving], np.interp(flown, TIMES, range(len(TIMES))))
+    grown = float(ease(1 - min(flown, 1 - flown) / 0.16))
+    return in_flight(pose, (origin if flown < 0.5 else goal).radii, grown, stage)

@@ -1,0 +1,99 @@
+"""Every sample is a particle, and all of them condense from noise into the logo."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Points, at, blur
+from ..colors import Colors, mix, pack, unpack
+from ..trace import Run
+from .ink import Dots, make_dots
+from .schedule import ease
+from .stage import Scene, Stage
+
+STOPS = (0, 0.36, 0.58, 0.8, 1)  # the recorded states to glide through, as shares of the run
+TIMES = (0, 0.36, 0.62, 0.8, 0.93)  # when each is reached, as shares of the film
+FLYING_RADIUS = 0.8
+
+
+class Pose(NamedTuple):
+    """The swarm at one recorded state."""
+
+    centres: Points
+    colors: Colors
+
+
+def draw(run: Run, stage: Stage) -> Scene:
+    landed, poses = journey(run, stage)
+    count = stage.settings.frames
+
+    def frames() -> Iterator[Colors]:
+        canvas = stage.canvas()
+        for time in np.linspace(0, 1, count) if count > 1 else [1]:
+            canvas.reset(stage.background)
+            if time < 1:
+                pose = glide(poses, np.interp(time, TIMES, range(len(TIMES))))
+                grown = float(ease((time - 0.78) / 0.2))
+                in_flight(pose, landed.radii, grown, stage).stamp(canvas)
+            else:
+                landed.stamp(canvas)
+            yield canvas.pixels
+
+    return Scene(frames, np.full(count, len(run.trace.points)), landed.colors, shades=2)
+
+
+def journey(run: Run, stage: Stage) -> tuple[Dots, list[Pose]]:
+    """Return the finished dots, and the poses that lead from noise to them."""
+    states, view = run.trace.states, stage.view(run.target)
+    assert states is not None
+    landed, flying = make_dots(run, stage, view), slice(states.shape[1])
+    poses = []
+    for stop in STOPS[:-1]:
+        centres = view(states[round(stop * (len(states) - 1))])
+        poses.append(Pose(centres, _colors_under(centres, landed, stage, 0.08 * (1 - stop) ** 3)))
+    poses.append(Pose(landed.centres[flying], landed.colors[flying]))
+    return landed, poses
+
+
+def glide(poses: list[Pose], position: float) -> Pose:
+    """Follow a Catmull-Rom curve through the poses; pose i is at position i."""
+    index = min(int(position), len(poses) - 2)
+    t = position - index
+    before, start, end, after = (
+        poses[min(max(index + k, 0), len(poses) - 1)] for k in (-1, 0, 1, 2)
+    )
+    # Tangents no longer than the shorter leg beside them, so that nothing overshoots.
+    leaving = _tangent(start.centres - before.centres, end.centres - start.centres)
+    arriving = _tangent(end.centres - start.centres, after.centres - end.centres)
+    centres = start.centres + float(ease(t)) * (end.centres - start.centres)
+    centres += t * (1 - t) * ((1 - t) * leaving - t * arriving)
+    return Pose(centres, mix(start.colors, end.colors, np.array(256 * t, np.uint32)))
+
+
+def in_flight(pose: Pose, radii: Floats, grown: float, stage: Stage) -> Dots:
+    """Particles fly small, which keeps a GIF small too, and swell to their `radii` as they land."""
+    radii = radii[: len(pose.centres)]
+    small = radii if stage.settings.dot_size else radii.clip(max=FLYING_RADIUS * stage.unit)
+    return Dots(pose.centres, small + grown * (radii - small), pose.colors)
+
+
+def _tangent(first: Points, second: Points) -> Points:
+    lengths = np.hypot(*first.T)[:, None] + 1e-9, np.hypot(*second.T)[:, None] + 1e-9
+    tangent: Points = np.minimum(*lengths) * (first / lengths[0] + second / lengths[1]) / 2
+    return tangent
+
+
+def _colors_under(centres: Points, landed: Dots, stage: Stage, width: float) -> Colors:
+    """The colour of the logo, blurred by `width` of the canvas, under each point."""
+    cell = max(2, width * max(stage.width, stage.height) / 1.5)
+    shape = int(stage.height / cell) + 1, int(stage.width / cell) + 1
+    x, y = (landed.centres[:20_000] / cell).astype(np.intp).T
+    bins = np.ravel_multi_index((y, x), shape, "clip")
+    *sums, weight = (
+        at(blur(np.bincount(bins, level, shape[0] * shape[1]).reshape(shape), 1.5), centres / cell)
+        for level in unpack(landed.colors[:20_000]).T
+    )
+    # Far from any ink, a particle wears the colour that it will land in.
+    nearby = pack(np.rint(255 * np.column_stack(sums) / weight[:, None].clip(min=1e-9)))
+    return np.where(weight > 1e-3, nearby, landed.colors[: len(centres)])

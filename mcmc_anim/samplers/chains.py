@@ -1,0 +1,175 @@
+"""The loop that all chain samplers share: start, burn in, mix in jumps, thin and record.
+
+All chains step together, so a position is a (chains, 2) array.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Points
+from ..progress import track
+from ..settings import Settings
+from ..target import Target
+from ..trace import Event, Trace
+from .jump import Jump
+from .tiles import Tiles
+
+JUMPED_SHARE = 0.18  # of kept samples: enough to weigh the pieces, and still visibly a walk
+MOVES_PER_SAMPLE = 1.7  # accepted moves expected between kept samples, so that 82% are new points
+LEAST_ACCEPTANCE = 0.2
+TRIAL_POINTS = 1000
+EVENTS_PER_PHASE = 400
+
+
+class Move(NamedTuple):
+    """A kernel's proposal and verdict for each chain."""
+
+    proposal: Points
+    accepted: Bools
+    via: Sequence[Points] = ()  # waypoints on the way to the proposal
+    guides: Callable[[], Sequence[Points]] = list  # for the first chain; called only to explain
+    note: str = ""
+
+
+Kernel = Callable[[Points], Move]
+Step = tuple[Points, Move, Bools | None, Points]  # before, the move, who tried a jump, after
+
+
+def run_chains(
+    kernel_of_width: Callable[[float], Kernel],
+    target: Target,
+    settings: Settings,
+    rng: np.random.Generator,
+    width: float = 1 / 28,
+) -> Trace:
+    """Sample with a local kernel, whose moves are about `width` of the longer side at most."""
+    # Everything is tuned on exact draws before the chains start, so they are true Markov chains.
+    typical = Tiles(target.pmf).draw(TRIAL_POINTS, rng)
+    kernel, acceptance = _tune(kernel_of_width, settings.step_size, width, target.side, typical)
+    jump = Jump(target, rng, typical)
+    chains = settings.chains or math.ceil(0.16 * math.sqrt(settings.samples))
+    thin = settings.thin or _thinning(acceptance)
+    jump_rate = settings.jump_rate
+    if jump_rate is None:
+        jump_rate = JUMPED_SHARE / jump.acceptance / thin
+
+    draws = math.ceil(settings.samples / chains)
+    start = Tiles(target.pmf > 0).draw(chains, rng)
+    steps = _steps(kernel, jump, start, jump_rate, thin)
+    total = settings.burn_in + draws * thin
+    events: list[Event] = []
+    if settings.wants("events"):
+        steps = _recorded(steps, events, settings, chains, thin, total)
+    steps = track("sampling", islice(steps, total), total)
+    for _ in islice(steps, settings.burn_in):
+        pass
+
+    points = np.empty((draws, chains, 2))
+    walked = np.ones((draws, chains), bool)
+    via = np.empty((draws, chains, len(kernel(typical[:1]).via), 2), np.float32)
+    accepted = 0
+    for index, (before, move, jumping, after) in enumerate(steps):
+        draw, substep = divmod(index, thin)
+        accepted += int(np.count_nonzero(move.accepted))
+        if jumping is not None:
+            walked[draw] &= ~(jumping & move.accepted)
+        if move.via:  # keep the waypoints of the last move that succeeded
+            if substep == 0:
+                via[draw] = before[:, None]
+            moved = move.accepted if jumping is None else move.accepted & ~jumping
+            np.copyto(via[draw], np.stack(move.via, axis=1), where=moved[:, None, None])
+        points[draw] = after
+    walked[0] = False
+
+    kept = slice(settings.samples)
+    return Trace(
+        points.reshape(-1, 2)[kept],
+        chains,
+        acceptance=accepted / (draws * thin * chains),
+        walked=walked.ravel()[kept],
+        via=via.reshape(draws * chains, -1, 2)[kept] if via.size else None,
+        events=events,
+    )
+
+
+def _tune(
+    kernel_of_width: Callable[[float], Kernel],
+    asked: float | None,
+    widest: float,
+    side: int,
+    typical: Points,
+) -> tuple[Kernel, float]:
+    """Return the kernel with the widest step that is accepted often enough, and how often."""
+    for width in [asked] if asked else widest * 0.75 ** np.arange(16):
+        kernel = kernel_of_width(width * side)
+        acceptance = float(kernel(typical).accepted.mean())
+        if acceptance >= LEAST_ACCEPTANCE:
+            break
+    return kernel, acceptance
+
+
+def _thinning(acceptance: float) -> int:
+    """Steps per kept sample. A kernel that always moves needs only one."""
+    if acceptance > 0.95:
+        return 1
+    return math.ceil(MOVES_PER_SAMPLE / max(acceptance, LEAST_ACCEPTANCE / 2))
+
+
+def _steps(kernel: Kernel, jump: Jump, here: Points, rate: float, thin: int) -> Iterator[Step]:
+    """Step for ever, with a jump in place of the local move in a share `rate` of the steps.
+
+    Each chain saves up for its jumps. Regular turns leave less error than coin flips would, and
+    are as valid, since the turn never depends on where the chain is.
+    """
+    savings = np.arange(len(here)) * 0.618034 % 1  # the golden ratio spreads the turns evenly
+    for step in count():
+        move, jumping = kernel(here), None
+        if step % thin == 0:
+            savings += rate * thin
+        if step % thin < rate * thin:
+            jumping = savings >= 1
+            savings -= jumping
+            if len(jumpers := jumping.nonzero()[0]):
+                move.proposal[jumpers], move.accepted[jumpers] = jump(here[jumpers])
+        # A rejection repeats the current point, and the repeat counts as a sample.
+        after = np.where(move.accepted[:, None], move.proposal, here)
+        yield here, move, jumping, after
+        here = after
+
+
+def _recorded(
+    steps: Iterator[Step],
+    events: list[Event],
+    settings: Settings,
+    chains: int,
+    thin: int,
+    total: int,
+) -> Iterator[Step]:
+    """Pass the steps on, noting the first chain's: all of the early ones, then fewer and fewer."""
+    for phase, length in (("burn-in", settings.burn_in), ("sampling", total - settings.burn_in)):
+        noted = set(np.geomspace(1, max(length, 1), EVENTS_PER_PHASE).round().tolist())
+        accepted = 0
+        for number, step in enumerate(islice(steps, length), 1):
+            before, move, jumping, after = step
+            accepted += int(np.count_nonzero(move.accepted))
+            if number in noted:
+                jumped = jumping is not None and jumping[0]
+                stops = [before, *([] if jumped else move.via), move.proposal]
+                kept = min(number // thin * chains, settings.samples) * (phase == "sampling")
+                event = Event(
+                    phase,
+                    number,
+                    kept,
+                    acceptance=accepted / (number * chains),
+                    path=np.array([stop[0] for stop in stops]),
+                    accepted=bool(move.accepted[0]),
+                    guides=[] if jumped else move.guides(),
+                    note="far jump" if jumped else move.note,
+                    others=after[1:64],
+                )
+                events.append(event)
+            yield step

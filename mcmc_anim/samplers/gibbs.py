@@ -1,0 +1,47 @@
+"""Gibbs sampling: draw the row given the column, then the column given the row."""
+
+import numpy as np
+
+from ..arrays import Floats, Points
+from ..settings import Settings
+from ..target import Target
+from ..trace import Trace
+from .chains import Move, run_chains
+
+
+def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
+    y_given_x, x_given_y = _Conditional(target.pmf.T, rng), _Conditional(target.pmf, rng)
+
+    def sweep(here: Points) -> Move:
+        y = y_given_x.draw(here[:, 0])
+        x = x_given_y.draw(y)
+        corner = np.column_stack([here[:, 0], y])
+
+        def guides() -> list[Points]:
+            column = [(here[0, 0], 0), (here[0, 0], target.height)]
+            return [np.array(column), np.array([(0, y[0]), (target.width, y[0])])]
+
+        always = np.ones(len(here), bool)
+        return Move(np.column_stack([x, y]), always, [corner], guides, "column, then row")
+
+    return run_chains(lambda _width: sweep, target, settings, rng)
+
+
+class _Conditional:
+    """Draws a place along any row of a pmf, from one cumulative sum over all its ink."""
+
+    def __init__(self, pmf: Floats, rng: np.random.Generator) -> None:
+        self._rng = rng
+        rows, self._columns = (pmf > 0).nonzero()
+        # Each row is scaled to sum to 1, so row r owns the stretch from r to r + 1.
+        totals = pmf.sum(axis=1)
+        inked_before = (totals > 0).cumsum() - 1
+        within = (pmf[rows, self._columns] / totals[rows]).cumsum() - inked_before[rows]
+        self._cumulative = rows + within
+
+    def draw(self, given: Floats) -> Floats:
+        # Staying a hair inside the stretch keeps rounding from reaching another row.
+        quantile = self._rng.uniform(1e-8, 1 - 1e-8, len(given))
+        chosen = self._cumulative.searchsorted(np.floor(given) + quantile)
+        place: Floats = self._columns[chosen] + self._rng.random(len(given))
+        return place

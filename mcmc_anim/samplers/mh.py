@@ -1,0 +1,30 @@
+"""Random-walk Metropolis-Hastings."""
+
+import numpy as np
+
+from ..arrays import Field, Points
+from ..settings import Settings
+from ..target import Target
+from ..trace import Trace
+from .chains import Kernel, Move, run_chains
+
+
+def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
+    return run_chains(lambda width: random_walk(target.density, width, rng), target, settings, rng)
+
+
+def random_walk(p: Field, width: float, rng: np.random.Generator) -> Kernel:
+    def step(here: Points) -> Move:
+        proposal = here + rng.normal(0, width, here.shape)
+        # The proposal is symmetric, so accept with probability min(1, p(proposal) / p(here)).
+        # Off the picture p is 0: such a proposal is rejected, never clipped.
+        accepted = rng.random(len(here)) * p(here) < p(proposal)
+        return Move(proposal, accepted, (), lambda: [_circle(here[0], 2 * width)], "Normal step")
+
+    return step
+
+
+def _circle(centre: Points, radius: float) -> Points:
+    angle = np.linspace(0, 2 * np.pi, 65)
+    circle: Points = centre + radius * np.column_stack([np.cos(angle), np.sin(angle)])
+    return circle

@@ -1,0 +1,56 @@
+"""The kept samples as a table, in the source picture's own pixels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from .arrays import Floats, Ints, batches
+from .colors import unpack
+from .trace import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Columns of equal length. Pixel (row, column) covers [column, column + 1) × [row, row + 1)."""
+
+    chain: Ints
+    draw: Ints
+    x: Floats
+    y: Floats
+    r: Ints
+    g: Ints
+    b: Ints
+
+    @classmethod
+    def of(cls, runs: Sequence[Run]) -> Self:
+        """Chains are numbered on from run to run."""
+        parts, first_chain = [], 0
+        for run in runs:
+            draw, chain = np.divmod(np.arange(len(run.trace.points)), run.trace.chains)
+            rgb = unpack(run.colors)[:, :3]
+            if run.channel is not None:  # an ink changes only its own channel of the paper
+                rgb = np.where(np.arange(3) == run.channel, rgb, np.array(run.paper, np.uint8))
+            parts.append(
+                [first_chain + chain, draw, *run.target.to_source(run.trace.points).T, *rgb.T]
+            )
+            first_chain += run.trace.chains
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def write(self, path: Path, format: str) -> None:
+        columns = {each.name: getattr(self, each.name) for each in fields(self)}
+        with path.open("wb") as file:
+            if format == "npz":
+                np.savez(file, **columns)
+                return
+            # Rounding down keeps every sample in its pixel.
+            columns |= {name: np.floor(columns[name] * 1e4) / 1e4 for name in "xy"}
+            file.write(",".join(columns).encode() + b"\n")
+            for batch in batches(len(self), 50_000):
+                rows = zip(*(column[batch].tolist() for column in columns.values()), strict=True)
+                file.write(b"".join([b"%d,%d,%.4f,%.4f,%d,%d,%d\n" % row for row in rows]))
