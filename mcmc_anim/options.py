@@ -153,5 +153,5 @@ def byte_count(value: object) -> int:
         number, prefix, binary = match.groups()
         count = float(number) * (1024 if binary else 1000) ** " kmg".index(prefix or " ")
         if 1 <= count <= 1e12:
-            return round(count)
+            return int(count)
     raise ValueError("a size such as 128kB or 5MB")

@@ -148,4 +148,4 @@ def _is_speckled(contrast: Ints, faint: int) -> bool:
     """Whether there are faint bumps, which neither clean edges nor smooth shadows have."""
     left, middle, right = contrast[:, :-2], contrast[:, 1:-1], contrast[:, 2:]
     bumps = (middle > left) & (middle > right) & (spread(contrast) <= faint)[:, 1:-1]
-    return np.count_nonzero(bumps) > 8
+    return bool(np.count_nonzero(bumps) > 8)

@@ -42,7 +42,7 @@ class Settings:
     burn_in: int = option(500, SAMPLING, whole(0, 1_000_000), "N",
         "Steps that each chain discards.")
     chains: int | None = option(None, SAMPLING, whole(1, 100_000), "N",
-        "Number of chains. Default: 16 for 10,000 samples, more for more.")
+        "Number of chains. Default: 32 for 10,000 samples, played eight at a time.")
     thin: int | None = option(None, SAMPLING, whole(1, 1000), "N",
         "Steps per kept sample. Default: enough for most samples to be new points.")
     step_size: float | None = option(None, SAMPLING, Number(0.0001, 1), "X",

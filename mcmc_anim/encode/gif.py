@@ -2,7 +2,9 @@
 
 import struct
 import tempfile
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
@@ -31,13 +33,13 @@ def write(animation: Animation, path: Path, loss: int) -> None:
         stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
     disposal = KEEP if animation.background else CLEAR_AFTER
 
-    with path.open("wb") as file:
+    with path.open("wb") as file, tempfile.TemporaryFile(buffering=0, dir=path.parent) as scratch:
         size = animation.width, animation.height
         file.write(b"GIF89a" + struct.pack("<HHBBB", *size, 0xF7, palette.background, 0) + table)
         if animation.loop:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
-        for patch, data in compressed(stream, _lzw):
+        for patch, data in compressed(stream, partial(_lzw, scratch)):
             file.write(_frame_header(patch, disposal) + data)
         file.write(b";")
 
@@ -50,13 +52,14 @@ def _frame_header(patch: Patch, disposal: int) -> bytes:
     )
 
 
-def _lzw(entries: Ints) -> bytes:
+def _lzw(scratch: IO[bytes], entries: Ints) -> bytes:
     """The image data of a still GIF. Pillow frees other threads only when it writes a real file."""
     image = Image.fromarray(entries)
     image.putpalette(bytes(6))
-    with tempfile.TemporaryFile(buffering=0) as file:
-        image.save(file, GifImagePlugin.GifImageFile.format, optimize=False, interlace=False)
-        file.seek(0)
-        still = file.read()
+    scratch.seek(0)
+    image.save(scratch, GifImagePlugin.GifImageFile.format, optimize=False, interlace=False)
+    length = scratch.tell()
+    scratch.seek(0)
+    still = scratch.read(length)
     screen, table, descriptor = 13, 3 * (2 << (still[10] & 7)), 10
     return still[screen + table + descriptor : -1]

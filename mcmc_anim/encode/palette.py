@@ -8,8 +8,9 @@ from ..colors import Colors, mix, unpack
 
 UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
 SIZE = 255  # so that one more than an entry fits in a byte
-TOLERANCES = (7, 14, 24, 40)  # for each loss, the distance at which two inks count as one
-EMPHASIS = np.array([0.6, 0.8, 0.45, 1], np.float32)  # the eye sees green best
+TOLERANCES = (8, 16, 28, 48)  # for each loss, the distance at which two inks count as one
+# Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
+AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
 
 
 class Palette:
@@ -55,7 +56,7 @@ class Palette:
 
     def _nearest(self, keys: Ints) -> Ints:
         levels = (keys[:, None] >> np.array([0, 6, 12, 18]) & 63) * np.array([4, 4, 4, 17])
-        vectors = np.rint((levels + np.array([1.5, 1.5, 1.5, 0])) * EMPHASIS * 4).astype(np.float32)
+        vectors = ((levels + np.array([2, 2, 2, 0])) @ AXES.T).astype(float)
         # All are whole numbers, so no order of adding can change the answer.
         nearest: Ints = ((self._choices**2).sum(axis=1) - 2 * vectors @ self._choices.T).argmin(
             axis=1
@@ -73,7 +74,7 @@ def _key(colors: Colors) -> Ints:
 
 
 def _as_vectors(colors: Colors) -> Floats:
-    return np.rint(unpack(colors) * EMPHASIS * 4)
+    return np.asarray(unpack(colors) @ AXES.T, float)
 
 
 def _spread_out(inks: Colors, tolerance: float, most: int) -> Colors:
@@ -83,7 +84,7 @@ def _spread_out(inks: Colors, tolerance: float, most: int) -> Colors:
     distinct, counts = ordered[starts], np.diff(starts, append=len(ordered))
     keep = np.argsort(-counts, kind="stable")
     keep = np.append(keep[:200], keep[200 :: 1 + len(keep) // 2000])
-    red, green, blue, _ = np.ascontiguousarray(_as_vectors(distinct[keep]).T / 4)
+    red, green, blue, _ = np.ascontiguousarray(_as_vectors(distinct[keep]).T / 7, np.float32)
     weights, gaps = np.sqrt(counts[keep]), np.full(len(keep), 1e6, np.float32)
     chosen: list[np.intp] = []
     while len(chosen) < most and gaps.max() > tolerance**2:

@@ -13,9 +13,7 @@ import numpy as np
 
 from ..animation import Animation
 from ..arrays import Ints
-from .palette import UNCHANGED, Palette
-
-THREADS = 2
+from .palette import BACKGROUND, UNCHANGED, Palette
 
 
 class Patch(NamedTuple):
@@ -44,10 +42,10 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
             continue
         if not animation.background:
             places, patch = screen.astype(bool).nonzero()[0], screen.copy()
-        elif len(places) > np.count_nonzero(screen != palette.background):
+        elif len(places) > len(screen) // 100 and len(places) > (screen != BACKGROUND).sum():
             patch = screen.copy()  # when everything moves, drawing afresh is less than erasing too
         else:
-            patch = np.full(screen.shape, UNCHANGED, np.uint8)
+            patch = np.full_like(screen, UNCHANGED)
             patch[places] = entries
         places = places if len(places) else np.zeros(1, np.intp)
         columns = places % animation.width
@@ -57,14 +55,14 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
 
 
 def compressed(
-    stream: Iterator[Patch], compress: Callable[[Ints], bytes]
+    stream: Iterator[Patch], compress: Callable[[Ints], bytes], threads: int = 1
 ) -> Iterator[tuple[Patch, bytes]]:
     """Compress on other threads, in order, while the next few frames are drawn."""
     waiting: deque[tuple[Patch, Future[bytes]]] = deque()
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         for patch in stream:
             waiting.append((patch, pool.submit(compress, patch.entries)))
-            if len(waiting) > 2 * THREADS:
+            if len(waiting) > 2 + threads:
                 oldest, data = waiting.popleft()
                 yield oldest, data.result()
         for patch, data in waiting:

@@ -41,7 +41,7 @@ def write(animation: Animation, path: Path, loss: int) -> None:
         background = levels[palette.background, [2, 1, 0, 3]].tobytes()
         file.write(_chunk(b"ANIM", background + bytes([not animation.loop, 0])))
         stream = patches(animation, palette, rate=1000, least=11)  # browsers slow down 10 ms
-        for patch, data in compressed(stream, compress):
+        for patch, data in compressed(stream, compress, threads=2):
             height, width = patch.entries.shape
             header = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.ticks)
             operations = LAY_OVER if animation.background else CLEAR_AFTER

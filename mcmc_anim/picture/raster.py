@@ -158,8 +158,8 @@ def _to_bytes(values: Array) -> Array:
         raise AnimationError("the picture has values that are not finite numbers")
     usual = [65535] if values.dtype.str[1:] == "u2" and high > 255 else [1, 255, 65535]
     # Resampled floats overshoot their range a little.
-    white = next((top for top in usual if low >= -0.1 * top and high <= 1.1 * top), None)
-    black, white = (0, white) if white else (low, high + (high == low))
+    fitting = [top for top in usual if low >= -0.1 * top and high <= 1.1 * top]
+    black, white = (0, fitting[0]) if fitting else (low, high + (high == low))
     levels = (values.astype(np.float32) - black) * (255 / (white - black))
     scaled: Array = levels.clip(0, 255).round().astype(np.uint8)
     return scaled

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Points, batches
+from ..arrays import Floats, Points, batches
 from ..colors import Colors, mix
 
 STENCIL_PIXELS = 150_000  # worked on at once, to stay in the processor's cache
@@ -15,6 +15,7 @@ class Canvas:
     def __init__(self, pixels: Colors) -> None:
         self.pixels = pixels  # (height, width)
         self._claims = np.zeros(pixels.size, np.uint32)
+        self._limits = np.array(pixels.shape[::-1], np.float32)[:, None, None]
 
     def reset(self, pixels: Colors) -> None:
         self.pixels[...] = pixels
@@ -28,17 +29,18 @@ class Canvas:
             return
         table = np.empty((4, count), np.float32)
         table[:2], table[2], table[3] = centres.T, radius, opacity
-        colors = np.full(count, color, np.uint32)
-        spans = np.ceil(2 * table[2]) + 1  # pixels across
-        widest = int(spans.max())
+        colors = np.empty(count, np.uint32)
+        colors[:] = color
+        widest = math.ceil(2 * table[2].max()) + 1  # pixels across
         if count * widest**2 <= STENCIL_PIXELS:
             self._stamp(table, colors, widest)
             return
         # Sorted by size, small dots do not pay for a large stencil, and end up on top.
+        spans = np.ceil(2 * table[2]) + 1
         for span in range(widest, int(spans.min()) - 1, -1):
             alike = np.flatnonzero(spans == span)
             for batch in batches(len(alike), STENCIL_PIXELS // span**2):
-                self._stamp(table[:, alike[batch]], colors[alike[batch]], span)
+                self._stamp(table.take(alike[batch], axis=1), colors[alike[batch]], span)
 
     def line(self, path: Points, width: float, color: ArrayLike, opacity: float = 1) -> None:
         """Draw a line through (n, 2) points."""
@@ -48,18 +50,21 @@ class Canvas:
         self.stamp(centres, width / 2, color, opacity)
 
     def _stamp(self, table: Floats, colors: Colors, span: int) -> None:
-        x, y, radius, opacity = table
-        height, width = self.pixels.shape
-        columns, across = _stencil(x, radius, span, width)
-        rows, down = _stencil(y, radius, span, height)
+        centres, radius, opacity = table[:2, None], table[2], table[3]
+        # For x and for y: the (span, dots) pixels near each dot, and their squared distances to it.
+        near = np.floor(centres - radius) + np.arange(span, dtype=np.float32)[:, None]
+        squares = np.square(near + (0.5 - centres))
+        squares[(near < 0) | (near >= self._limits)] = 1e6
+        columns, rows = near.astype(np.int32)
+
         # Shaped (row, column, dot). Coverage falls from 1 to 0 over the pixel around the rim.
-        coverage = radius + 0.5 - np.sqrt(down[:, None] + across)
-        share = np.minimum(coverage, 1, out=coverage) * (255 * opacity)
+        coverage = radius + 0.5 - np.sqrt(squares[1, :, None] + squares[0])
+        share = (np.minimum(coverage, 1, out=coverage) * (255 * opacity)).astype(np.int32)
         touched = (share.ravel() >= 4).nonzero()[0]
-        places = ((rows * width)[:, None] + columns).take(touched)
+        places = (rows[:, None] * self.pixels.shape[1] + columns).take(touched).astype(np.intp)
 
         # Where dots overlap, the one that covers most of the pixel wins it; on a tie, the newest.
-        claims = (share.astype(np.int32) << 24 | np.arange(len(x), dtype=np.int32)).take(touched)
+        claims = (share << 24 | np.arange(len(radius), dtype=np.int32)).take(touched)
         np.maximum.at(self._claims, places, claims.view(np.uint32))
         claims = self._claims.take(places)
         self._claims[places] = 0
@@ -72,11 +77,3 @@ class Canvas:
 def spacing(radius: float) -> float:
     """How far apart dots may be and still make a smooth line."""
     return max(0.7, 0.6 * radius)
-
-
-def _stencil(centres: Floats, radius: Floats, span: int, length: int) -> tuple[Ints, Floats]:
-    """Along one axis: the (span, dots) pixels near each dot, and their squared distances to it."""
-    pixels = np.floor(centres - radius) + np.arange(span, dtype=np.float32)[:, None]
-    squares = (pixels + 0.5 - centres) ** 2
-    inside = pixels.clip(0, length - 1)
-    return inside.astype(np.intp), np.where(inside == pixels, squares, np.float32(1e6))

@@ -16,7 +16,7 @@ from . import schedule
 from .ink import dot_colors, showing
 from .stage import Scene, Stage
 
-COARSEST = 10  # bins along the longer side, about
+COARSEST = 16  # bins along the longer side, about
 FINAL_COUNT = 24  # samples expected in a typical bin of the last frame
 FADE = 0.45  # the share of each level's time spent fading to the next
 
@@ -33,7 +33,7 @@ def draw(run: Run, stage: Stage) -> Scene:
     least_bin = np.sqrt(FINAL_COUNT / (count * (mass**2).sum()))
     tiles = 2 ** np.arange(first, -1, -1)
     sides = np.maximum(tiles, 2 ** np.clip(np.round(np.log2(least_bin)), 0, first).astype(int))
-    levels = np.linspace(0, 1, frames + 1)[1:] ** 1.15 * first
+    levels = np.linspace(0, 1, frames + 1)[1:] ** 1.4 * first
 
     def play() -> Iterator[Colors]:
         live: dict[int, _Level] = {}
@@ -66,12 +66,12 @@ class _Level:
         bins = np.ravel_multi_index((y, x), (rows, columns), "clip")
         self._tally += np.bincount(bins, minlength=len(self._tally))
         self._counted = len(points)
-        # One imagined sample on each side steadies bins that expect very few, once there are many.
-        prior = min(1, len(points) / 2000) ** 2 * 2
-        ratio = (self._tally.reshape(rows, columns) + prior) / (
-            len(points) * self._mass + prior + 1e-9
-        )
-        strength = np.rint(16 * ratio.clip(max=1) ** 0.6).astype(np.uint32) * 16
+        # Falling short by no more than chance would costs a bin little.
+        expected = len(points) * self._mass
+        enough = np.maximum(expected - 1.3 * np.sqrt(expected), expected / 3)
+        benefit = min(1, len(points) / 3000) ** 2  # for bins that expect next to nothing
+        ratio = (self._tally.reshape(rows, columns) + benefit) / (enough + benefit + 1e-9)
+        strength = np.rint(16 * ratio.clip(max=1) ** 0.7).astype(np.uint32) * 16
         strength = _enlarged(strength, self._side // self._tile, self._tiles.shape)
         return _enlarged(mix(self._background, self._tiles, strength), self._tile, self._shape)
 

@@ -10,36 +10,28 @@ from ..trace import Run
 from . import schedule
 from .canvas import Canvas
 from .ink import Dots, head_colors, make_dots, text_color
-from .routes import Comets
-from .stage import Scene, Stage
+from .routes import MOST_COMETS, Comet, comets
+from .stage import Overlay, Scene, Stage
 
 MOST_SPARKS = 14
 CROSS = np.linspace(-1, 1, 9)[:, None, None] * np.array([(1, 1), (1, -1)])
 
 Painter = Callable[[Canvas, slice], None]  # draws some of the samples
-Overlay = Callable[[Canvas, int], None]  # draws what one frame shows over them
 
 
 def draw(run: Run, stage: Stage) -> Scene:
     trace, view, frames = run.trace, stage.view(run.target), stage.settings.frames
     dots = make_dots(run, stage, view)
     shown = schedule.shown(trace, frames)
-    heads = head_colors(dots.colors, 32, stage)
+    heads = head_colors(dots.colors, MOST_COMETS, stage)
     if trace.walked is None:
-        overlay = _sparks(run, stage, dots, shown, heads[0])
-        return accumulate(
-            stage, shown, dots.stamp, overlay, dots.colors, np.append(heads, text_color(stage))
-        )
-
-    comets = Comets(trace, stage, view, heads)
-    times = schedule.clock(len(trace.points), frames)
-
-    def overlay_comets(canvas: Canvas, frame: int) -> None:
+        overlay, marks = _sparks(run, stage, dots, shown, heads[0]), [heads[0], text_color(stage)]
+    else:
         # Tails shorten as the chains outrun the eye.
-        pace = (times[frame + 1] - times[frame]) / trace.chains
-        comets.draw(canvas, times[frame], moves=2, length=70 / (1 + pace / 3), width=2.2)
-
-    return accumulate(stage, shown, dots.stamp, overlay_comets, dots.colors, heads)
+        moves_a_frame = np.diff(shown, prepend=0) / trace.chains
+        look = Comet(moves=3, lengths=110 / (1 + moves_a_frame / 2.5), width=2.4, curved=False)
+        overlay, marks = comets(trace, stage, view, heads, look), [*heads]
+    return accumulate(stage, shown, dots.stamp, overlay, dots.colors, np.array(marks))
 
 
 def accumulate(

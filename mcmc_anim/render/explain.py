@@ -55,7 +55,7 @@ def draw(run: Run, stage: Stage) -> Scene:
             yield passing.pixels
 
     shown = np.array([shot.event.kept for shot in film])
-    return Scene(frames, shown, board.dots.colors, [board.text, PROPOSED, ACCEPTED, REJECTED], 12)
+    return Scene(frames, shown, board.dots.colors, [board.text, PROPOSED, ACCEPTED, REJECTED], 20)
 
 
 class _Board:
@@ -117,9 +117,9 @@ class _Board:
         if len(event.path) > 1:
             canvas.line(path, 5 * unit, paper)
             canvas.line(path, 2.4 * unit, color)
-            canvas.stamp(path[:1], 5.6 * unit, paper)
-            canvas.stamp(path[:1], 4.2 * unit, self.text)
-        _badge(canvas, path[-1], shot, 7.5 * unit, paper)
+            canvas.stamp(path[:1], 4.8 * unit, paper)
+            canvas.stamp(path[:1], 3.6 * unit, self.text)
+        _badge(canvas, path[-1], shot, 6.3 * unit, paper)
 
     def draw_caption(
         self, canvas: Canvas, shot: Shot, kept: int, title: Lettering, detail: Lettering

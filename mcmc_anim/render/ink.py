@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Points, at, batches, shrink, spread
+from ..arrays import Bools, Floats, Points, at, batches, shrink, spread
 from ..colors import NEAR_BLACK, WHITE, Colors, is_dark, pack, unpack, visibility
 from ..target import Target
 from ..trace import Run
@@ -31,8 +31,9 @@ class Dots(NamedTuple):
     colors: Colors
 
     def stamp(self, canvas: Canvas, which: slice = slice(None)) -> None:
-        for batch in batches(len(self.radii[which]), 100_000):
-            canvas.stamp(*(column[which][batch] for column in self))
+        centres, radii, colors = self.centres[which], self.radii[which], self.colors[which]
+        for batch in batches(len(radii), 100_000):
+            canvas.stamp(centres[batch], radii[batch], colors[batch])
 
 
 def make_dots(run: Run, stage: Stage, view: View) -> Dots:
@@ -62,28 +63,40 @@ def dot_radii(run: Run, stage: Stage, view: View) -> Floats:
     target, points, settings = run.target, run.trace.points, stage.settings
     if settings.dot_size:
         return np.full(len(points), settings.dot_size / 2, np.float32)
-    # An anti-aliased edge has a low probability, but belongs to the ink beside it.
-    plateau = spread(target.pmf.astype(np.float32))
-    probability = at(plateau, points)
-    typical = float(np.median(probability[:2000])) or float(plateau.max())
+    plateau, typical = plateaus(run)
     base = view.scale * math.sqrt(OVERLAP / (math.pi * len(points) * typical))
     base = min(base, max(stage.width, stage.height) / 50)
     radii = np.full(len(points), base, np.float32)
-    # A pale dot in a sparse place would count its lightness twice. Dots of one colour show
-    # lightness only by their number, and must not grow.
+    gray = np.asarray(target.image.convert("L").reduce(target.cell))
+    roughness, inside = spread(gray) - shrink(gray), target.pmf > 0
+    # Dots of one colour show lightness only by their number, and must all stay alike.
     if settings.color in ("logo", "channels"):
+        # A pale dot in a sparse place would count its lightness twice.
+        probability = at(plateau, points)
         sparseness = typical / np.where(probability > 0, probability, typical)
         radii *= np.sqrt(sparseness).clip(0.7, MOST_GROWTH)
-    room = view.scale * at(_room(target, math.ceil(radii.max() / view.scale)), points)
-    fitted: Floats = np.minimum(radii, room + RIM_SHARE * np.sqrt(radii * base)).clip(min=0.55)
+    rim = RIM_SHARE * np.sqrt(radii * base)
+    is_photo = np.count_nonzero(inside & (roughness > 2)) > inside.size / 2
+    if settings.color == "channels" or (is_photo and settings.color == "logo"):
+        # Gaps would spoil the tones. As a painter does, start broad and put the detail on top.
+        radii *= 0.82 / np.sqrt(np.linspace(0.02, 1.02, len(points), dtype=np.float32))
+    else:
+        inside &= roughness < 64  # where two inks meet is an edge too
+    room = view.scale * at(_room(inside, math.ceil(radii.max() / view.scale)), points)
+    fitted: Floats = np.minimum(radii, room + rim).clip(min=0.55)
     return fitted
 
 
-def _room(target: Target, most: int) -> Floats:
-    """How many cells lie between each cell and the paper, or ink of a quite different colour."""
-    gray = np.asarray(target.image.convert("L").reduce(target.cell))
-    smooth = spread(gray) - shrink(gray) < 64
-    inside = np.pad((target.pmf > 0) & smooth, 1)
+def plateaus(run: Run) -> tuple[Floats, float]:
+    """The pmf with its anti-aliased edges raised to the ink beside them, and its typical value."""
+    plateau = spread(run.target.pmf.astype(np.float32))
+    seen = np.sort(at(plateau, run.trace.points[:: 1 + len(run.trace.points) // 2000]))
+    return plateau, float(seen[len(seen) // 2] or plateau.max())
+
+
+def _room(inside: Bools, most: int) -> Floats:
+    """How many cells lie between each cell and the outside, up to `most`."""
+    inside = np.pad(inside, 1)
     room = np.zeros(inside.shape, np.uint8)
     for _ in range(min(most, 32)):
         room += inside

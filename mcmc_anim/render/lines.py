@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from ..arrays import Field, at, batches, spread
+from ..arrays import Field, batches
 from ..trace import Run
 from . import schedule
-from .canvas import Canvas
+from .canvas import Canvas, spacing
 from .dots import accumulate
-from .ink import dot_colors, head_colors, showing
-from .routes import MOST_COMETS, Comets, along, legs
+from .ink import dot_colors, head_colors, plateaus, showing
+from .routes import MOST_COMETS, Comet, along, comets, legs
 from .stage import Scene, Stage
 
 DEPTH = 2.6  # the summed opacity of the lines over a typical point of ink
-OVER_PAPER = 0.06  # a line's strength where it crosses bare paper, so that gaps stay open
+OVER_PAPER = 0.07  # a line's strength where it crosses bare paper, so that gaps stay open
+MOST_OPACITY = 0.8
 LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 
 
@@ -20,18 +21,21 @@ def draw(run: Run, stage: Stage) -> Scene:
     trace, target, settings = run.trace, run.target, stage.settings
     view, count = stage.view(target), len(run.trace.points)
     colors, in_logo_colors = dot_colors(run, stage), settings.color in ("logo", "channels")
-    radius, step = 0.6 * max(stage.unit, 0.9), 0.8 * max(stage.unit, 0.9) / view.scale
+    finest = 0.6 * max(stage.unit, 0.9)
+    step = spacing(finest) / view.scale
 
     # Chains cross pale ink less often, so there each line counts for more.
-    plateau = spread(target.pmf)
-    typical = float(np.median(at(plateau, trace.points[:2000]))) or float(plateau.max())
+    plateau, typical = plateaus(run)
     boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if in_logo_colors else 1
     strength = Field((target.pmf > plateau / 3) * boost)
+
+    # Measure how many lines will lie on a point of ink: many must be faint, and few must be broad.
     trial = np.arange(0, count, 1 + count // 1000)
-    trial_points = along(legs(trace, trial, curved=True), step)[0]
-    inked_length = np.count_nonzero(strength(trial_points)) * step * count / len(trial)
-    layers = inked_length * typical * 2 * radius / view.scale
-    opacity = float(np.clip(DEPTH / (layers + 1e-9), 0.04, 0.8))
+    on_ink = np.count_nonzero(strength(along(legs(trace, trial, curved=True), step)[0]))
+    layers = on_ink * step * count / len(trial) * typical * 2 * finest / view.scale + 1e-9
+    depth = DEPTH * (1.5 if settings.color == "channels" else 1)
+    opacity = float(np.clip(depth / layers, 0.04, MOST_OPACITY))
+    radius = finest * float(np.clip(depth / layers / MOST_OPACITY, 1, 5)) ** 0.8
 
     def paint(canvas: Canvas, which: slice) -> None:
         samples = np.arange(which.start, which.stop)
@@ -44,11 +48,6 @@ def draw(run: Run, stage: Stage) -> Scene:
             canvas.stamp(view(points), radius, color, weight)
 
     heads = head_colors(colors, MOST_COMETS, stage)
-    comets = Comets(trace, stage, view, heads)
-    times = schedule.clock(count, settings.frames)
-
-    def overlay(canvas: Canvas, frame: int) -> None:
-        comets.draw(canvas, times[frame], moves=1, length=60, width=1.6, curved=True)
-
+    overlay = comets(trace, stage, view, heads, Comet(moves=1, lengths=60, width=1.6))
     shown = schedule.shown(trace, settings.frames)
     return accumulate(stage, shown, paint, overlay, colors, heads)._replace(shades=8)

@@ -9,7 +9,7 @@ import numpy as np
 from ..trace import Event
 
 SLOW_MOVES = 4  # at the start of each phase
-SLOW_SHARE = 0.55  # of a phase's frames
+SLOW_SHARE = 0.5  # of a phase's frames
 PREPARING_SHARE = 0.4  # of the film, for the phases before sampling
 DISCARD_SHARE = 0.05
 
@@ -44,6 +44,8 @@ def _phase(events: list[Event], frames: int) -> Iterator[Shot]:
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
     # Moves speed up; training and annealing run evenly.
-    due = steps[slow] + (steps[-1] - steps[slow]) * time ** (3 if events[0].path is not None else 1)
+    due = steps[slow] + (steps[-1] - steps[slow]) * time ** (
+        2.2 if events[0].path is not None else 1
+    )
     for index in steps.searchsorted(due - 1e-6).tolist():
         yield Shot(events[index], events[:index])

@@ -1,15 +1,33 @@
 """The way that chains went from sample to sample, and the comets that show it."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Floats, Ints, Points
 from ..colors import Colors
 from ..trace import Trace
+from . import schedule
 from .canvas import Canvas, spacing
-from .stage import Stage, View
+from .stage import Overlay, Stage, View
 
-MOST_COMETS = 32
+LANES, MOST_COMETS = 8, 32
+FRAMES_AT_ONCE = 20
 BEND = np.linspace(0, 1, 7)[:, None]  # where a curved leg has its waypoints
+
+
+def in_relays(trace: Trace) -> Trace:
+    """Join chains end to end into LANES long ones, since no eye can follow more at once."""
+    if trace.walked is None or trace.chains % LANES:
+        return trace
+    everyone = np.arange(len(trace.points))
+    whole = len(everyone) - len(everyone) % trace.chains
+    order = everyone[:whole].reshape(-1, trace.chains // LANES, LANES).swapaxes(0, 1).ravel()
+    order = np.append(order, everyone[whole:])
+    walked = trace.walked[order] & (everyone < whole) & (order >= trace.chains)
+    via, colors = (None if each is None else each[order] for each in (trace.via, trace.colors))
+    return Trace(trace.points[order], LANES, walked=walked, via=via, colors=colors)
 
 
 def legs(trace: Trace, samples: Ints, curved: bool) -> Points:
@@ -60,64 +78,75 @@ def along(paths: Points, step: float) -> tuple[Points, Ints, Floats]:
     return xy[:, None].view(float), owner, share
 
 
-class Comets:
-    """The first chains, as heads with tails that thin and fade."""
+class Comet(NamedTuple):
+    """The look of a chain: its tail is at most `moves` moves and `lengths` units long."""
 
-    def __init__(self, trace: Trace, stage: Stage, view: View, colors: Colors) -> None:
-        self.trace, self.view, self.colors = trace, view, colors
-        self.count = min(trace.chains, MOST_COMETS)
-        self._paper, self._unit = stage.background, stage.unit
+    moves: int
+    lengths: Floats | float  # in each frame
+    width: float
+    curved: bool = True
 
-    def draw(
-        self,
-        canvas: Canvas,
-        time: float,
-        moves: int,
-        length: float,
-        width: float,
-        curved: bool = False,
-    ) -> None:
-        """Draw them at a `time` of the schedule's clock, which counts samples.
 
-        A tail is at most `moves` moves and `length` units long.
-        """
-        trace, unit, chains = self.trace, self._unit, np.arange(self.count)
-        # Chains move in turn, so that each head lands just as its dot is due.
-        draw, progress = np.divmod((time - 1 - chains) / trace.chains + 1, 1)
-        samples = (
-            chains[:, None] + (draw.astype(np.intp)[:, None] - np.arange(moves + 1)) * trace.chains
+def comets(trace: Trace, stage: Stage, view: View, colors: Colors, look: Comet) -> Overlay:
+    """Draw the first chains as heads, with tails that thin and fade."""
+    times = schedule.clock(len(trace.points), stage.settings.frames)
+    lengths = np.broadcast_to(look.lengths, times.shape) * stage.unit
+    count, radius = min(trace.chains, MOST_COMETS), stage.unit * look.width / 2
+
+    @lru_cache(maxsize=1)
+    def work_out(group: int) -> tuple[Points, Points, Ints, Floats, Ints]:
+        """Several frames at once, which takes little longer than one."""
+        frames = slice(group * FRAMES_AT_ONCE, (group + 1) * FRAMES_AT_ONCE)
+        heads, points, comet, age = _follow(
+            trace, view, times[frames], count, look, spacing(radius)
         )
-        beyond = samples >= len(trace.points)
-        progress[beyond[:, 0]] = 0
-        samples = np.where(samples < 0, chains[:, None], samples - beyond * trace.chains)
-        # Each chain's legs run backward from the newest, which is still under way.
-        paths = self.view(legs(trace, samples, curved))[:, :, ::-1]
-        points, leg, share = along(paths.reshape(-1, *paths.shape[2:]), spacing(unit * width / 2))
-        chain, age = np.divmod(leg, moves + 1)
-        age = age + share - 1 + progress[chain]  # in moves; below 0 is ahead of the head
+        distance = (np.arange(len(comet)) - comet.searchsorted(comet)) * spacing(radius)
+        freshness = 1 - np.maximum(
+            age / look.moves, distance / (lengths[frames][comet // count] + 1e-9)
+        )
+        tail = freshness > 0.08
+        starts = comet[tail].searchsorted(np.arange(FRAMES_AT_ONCE + 1) * count)
+        return heads, points[tail], colors[comet[tail] % count], freshness[tail], starts
 
-        behind = (age >= 0).nonzero()[0]
-        points, chain, age = points[behind], chain[behind], age[behind]
-        first = chain.searchsorted(chains)
-        distance = (np.arange(len(chain)) - first[chain]) * spacing(unit * width / 2)
-        freshness = 1 - np.maximum(age / moves, distance / (unit * length))
-        tail = (freshness > 0.05).nonzero()[0]
-
-        heads = paths[:, 0, -1].copy()
-        moving = np.flatnonzero(np.append(chain, -1)[first] == chains)
-        moving = moving[age[first[moving]] < progress[moving]]
-        heads[moving] = points[first[moving]]
-
+    def overlay(canvas: Canvas, frame: int) -> None:
+        group, index = divmod(frame, FRAMES_AT_ONCE)
+        heads, points, tints, freshness, starts = work_out(group)
+        tail, head = slice(*starts[index : index + 2]), heads[index]
         fresh = freshness[tail]
         canvas.stamp(
-            points[tail],
-            unit * width / 2 * (0.35 + 0.65 * fresh),
-            self.colors[chain[tail]],
-            np.minimum(1, 2 * fresh),
+            points[tail], radius * (0.4 + 0.6 * fresh), tints[tail], np.minimum(2 * fresh, 1)
         )
-        if self._paper:  # a ring of paper sets the head off from the dots
-            canvas.stamp(heads, unit * (width / 2 + 3), self._paper)
-        canvas.stamp(heads, unit * (width / 2 + 1.9), self.colors[: self.count])
+        canvas.stamp(head, radius + 2.4 * stage.unit, colors[:count])
+
+    return overlay
+
+
+def _follow(
+    trace: Trace, view: View, times: Floats, count: int, look: Comet, step: float
+) -> tuple[Points, Points, Ints, Floats]:
+    """Find the (times, count, 2) heads, and points running back from each.
+
+    Each point comes with the number of its head, and with its age in moves.
+    """
+    # Chains move in turn, so that each head lands just as the clock makes its dot due.
+    chains = np.tile(np.arange(count), len(times))[:, None]
+    draws, progress = np.divmod((times.repeat(count)[:, None] - 1 - chains) / trace.chains + 1, 1)
+    samples = chains + (draws.astype(np.intp) - np.arange(look.moves + 1)) * trace.chains
+    finished = samples[:, :1] >= len(trace.points)
+    progress = np.where(finished, 1, progress).ravel()
+    samples = np.maximum(samples - finished * trace.chains, chains)
+
+    paths = view(legs(trace, samples, look.curved))[:, :, ::-1]
+    points, leg, share = along(paths.reshape(-1, *paths.shape[2:]), step)
+    comet, age = np.divmod(leg, look.moves + 1)
+    age = age + share - 1 + progress[comet]
+    behind = age >= 0  # the newest leg is still under way
+    points, comet, age = points[behind], comet[behind], age[behind]
+
+    heads = paths[:, 0, -1].copy()
+    tips = (np.diff(comet, prepend=-1) > 0) & (age < progress[comet])
+    heads[comet[tips]] = points[tips]
+    return heads.reshape(len(times), count, 2), points, comet, age
 
 
 def _norm(vectors: Points) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..trace import Trace
 
-FIRST_PACE = 4.5  # samples in a frame; with 16 chains, each move takes three or four frames
+FIRST_PACE = 3  # samples in a frame; with eight chains, a move takes nearly three frames
 
 
 def clock(samples: int, frames: int) -> Floats:

@@ -1,6 +1,6 @@
 """Where a style draws, and what it hands back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -16,6 +16,8 @@ from ..settings import Settings
 from ..target import Target
 from ..trace import Run
 from .canvas import Canvas
+
+Overlay = Callable[[Canvas, int], None]  # draws what one frame shows over the samples
 
 
 class Scene(NamedTuple):

@@ -51,7 +51,7 @@ def run_chains(
     typical = Tiles(target.pmf).draw(TRIAL_POINTS, rng)
     kernel, acceptance = _tune(kernel_of_width, settings.step_size, width, target.side, typical)
     jump = Jump(target, rng, typical)
-    chains = settings.chains or math.ceil(0.16 * math.sqrt(settings.samples))
+    chains = settings.chains or _chain_count(settings.samples)
     thin = settings.thin or _thinning(acceptance)
     jump_rate = settings.jump_rate
     if jump_rate is None:
@@ -110,6 +110,11 @@ def _tune(
         if acceptance >= LEAST_ACCEPTANCE:
             break
     return kernel, acceptance
+
+
+def _chain_count(samples: int) -> int:
+    """Many chains step together almost as quickly as one, but each must be long enough to judge."""
+    return min(math.ceil(samples / 50), 8 * math.ceil(math.sqrt(samples) / 25))
 
 
 def _thinning(acceptance: float) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Points, pool
+from ..arrays import Bools, Floats, Points, at, pool
 from ..target import Target
 from .tiles import Tiles
 
@@ -12,15 +12,27 @@ class Jump:
 
     def __init__(self, target: Target, rng: np.random.Generator, typical: Points) -> None:
         """Try ever smaller tiles, until most jumps from the `typical` points succeed."""
-        self.target, self.rng = target, rng
+        self._target, self._rng = target, rng
         for side in (8, 4, 2, 1):
-            self.proposal = Tiles(pool(target.pmf, side), side)
+            self._proposal = Tiles(pool(target.pmf, side), side)
+            self._landings, self._hurdles = np.empty((0, 2)), np.empty(0)
             self.acceptance = float(self(typical)[1].mean())
             if self.acceptance > 0.6:
                 break
 
     def __call__(self, here: Points) -> tuple[Points, Bools]:
-        p, q = self.target.density, self.proposal.height
-        there = self.proposal.draw(len(here), self.rng)
-        # Accept with probability min(1, p(there) q(here) / (p(here) q(there))).
-        return there, self.rng.random(len(here)) * p(here) * q(there) < p(there) * q(here)
+        """Accept with probability min(1, p(there) q(here) / (p(here) q(there)))."""
+        count = len(here)
+        if len(self._landings) < count:  # proposals do not depend on `here`: draw many at once
+            self._landings = self._proposal.draw(max(count, 1000), self._rng)
+            coins = 1 - self._rng.random(len(self._landings))
+            self._hurdles = (
+                self._weight(self._landings, self._target.density(self._landings)) / coins
+            )
+        there, self._landings = self._landings[:count], self._landings[count:]
+        hurdles, self._hurdles = self._hurdles[:count], self._hurdles[count:]
+        return there, self._weight(here, at(self._target.pmf, here)) < hurdles
+
+    def _weight(self, points: Points, p: Floats) -> Floats:
+        """p / q. Dividing by q is the Hastings term."""
+        return p / self._proposal.height(points)
