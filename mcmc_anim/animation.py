@@ -32,13 +32,15 @@ class Animation:
     def last_frame(self) -> Colors:
         return deque(track("drawing", self.frames(), self.count), maxlen=1)[0]
 
+    def ticks(self, rate: float) -> int:
+        return max(1, round((self.count / self.fps + self.hold) * rate))
+
     def timeline(self, rate: float, least: int = 1) -> Iterator[tuple[Colors, int]]:
         """Yield each frame with its length in ticks of 1 / `rate` seconds.
 
         Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.
         """
-        seconds = self.count / self.fps + self.hold
-        total, shown, most = max(round(seconds * rate), least), 0, round(LONGEST_FRAME * rate)
+        total, shown, most = max(self.ticks(rate), least), 0, round(LONGEST_FRAME * rate)
         for frame, end in self._ends():
             tick = total if end is None else min(round(end * rate), total - least)
             while (left := tick - shown) >= least:

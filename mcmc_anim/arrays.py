@@ -77,17 +77,3 @@ def batches(count: int, size: int) -> Iterator[slice]:
     """Cut range(count) into slices, to keep temporary arrays small."""
     size = max(size, 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
-
-
-def curve_order(points: Points) -> Ints:
-    """Sort points along a Hilbert curve, so that neighbours in the order are close on the page."""
-    side = 512
-    shifted = points - points.min(axis=0)
-    x, y = (shifted * ((side - 1) / max(shifted.max(), 1e-9))).astype(np.int32).T
-    distance = np.zeros_like(x)
-    while side := side // 2:
-        right, low = (x & side) > 0, (y & side) > 0
-        distance = 4 * distance + ((3 * right) ^ low)
-        mirror = (right & ~low) * np.int32(side - 1)
-        x, y = np.where(low, x, y ^ mirror), np.where(low, y, x ^ mirror)
-    return np.argsort(distance, kind="stable")

@@ -34,7 +34,7 @@ def unpack(colors: Colors) -> Ints:
 
 def from_image(image: Image.Image) -> Colors:
     """The pixels of an RGB or RGBa image, as a grid."""
-    data = image.tobytes("raw", "RGBX" if image.mode == "RGB" else "RGBa")
+    data = (image.convert("RGBA") if image.mode == "RGB" else image).tobytes()
     return np.frombuffer(data, np.uint32).reshape(image.height, image.width)
 
 

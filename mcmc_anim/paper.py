@@ -10,6 +10,7 @@ from .colors import LUMA, MIDDLE_GRAY, NEAR_BLACK, WHITE, visibility
 from .options import RGB
 
 SAME_COLOR = 20  # levels of contrast within which the border counts as one colour
+CLEAN = 5
 VISIBLE = 44  # the least `visibility` at which a piece of a logo reads well
 FAINT = 10  # contrast that might be noise
 
@@ -108,7 +109,13 @@ def _border_paper(image: Image.Image) -> tuple[RGB, float] | None:
     inner[band:-band, band:-band] = True
     border = small[~inner]
     color = np.sort(border, axis=0)[len(border) // 2]
-    if (_distance(border, color) <= SAME_COLOR).mean() < 0.6:
+    distances = _distance(border, color)
+    # Ink may reach a clean border, and a scan's may be noisy. A border that is both is a photo's.
+    if (distances <= SAME_COLOR).mean() >= 0.9:
+        tolerance = SAME_COLOR
+    elif (distances <= CLEAN).mean() >= 0.6:
+        tolerance = CLEAN
+    else:
         return None
     # A rounded tile that fills its picture owns the border, and leaves the paper only the corners.
     ends = [0, -1]
@@ -119,7 +126,7 @@ def _border_paper(image: Image.Image) -> tuple[RGB, float] | None:
     ):
         color = corners[0]
     distances = _distance(border, color)
-    noise = np.sort(distances[distances <= SAME_COLOR])
+    noise = np.sort(distances[distances <= tolerance])
     red, green, blue = color.tolist()
     return (red, green, blue), 2.5 * float(noise[len(noise) * 9 // 10] if len(noise) else 0)
 

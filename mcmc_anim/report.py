@@ -49,7 +49,7 @@ def write_report(runs: Sequence[Run], seed: int, path: Path, format: str) -> Non
 
 def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
     figures = diagnose([run], seed)
-    name = "".join(each if each.isprintable() else "?" for each in run.picture)
+    name = "".join(each if each.isprintable() else "?" for each in Path(run.picture).name)
     channel = "" if run.channel is None else f", {('red', 'green', 'blue')[run.channel]} channel"
     facts = [
         f"{figures.samples:,} samples",
@@ -97,6 +97,7 @@ def _draw_pictures(row: Sequence[Axes], run: Run) -> None:
     )
     third.figure.colorbar(image, ax=third, shrink=0.7)
     titles = "Target", "Samples", "Difference: samples minus expected"
+    (left, top), (right, bottom) = target.to_source(target.frame)
     for axes, title in zip(row, titles, strict=True):
         axes.set(title=title, xlim=(left, right), ylim=(bottom, top), aspect="equal")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, batches, curve_order, pool
+from ..arrays import Floats, Ints, batches, pool
 from ..progress import track
 from .adam import Adam
 from .distribution import RED, Mixture, X, Y, bins, softmax
@@ -134,7 +134,7 @@ def _pmf(groups: list[_Group], shape: tuple[int, ...]) -> Floats:
 def _start(pmf: Floats, components: int) -> Mixture:
     """Cut the ink into equal stretches of a space-filling curve, and give each a component."""
     cells = np.argwhere(pmf > 0)[:, ::-1]
-    cells = cells[curve_order(cells)]
+    cells = cells[_curve_order(cells)]
     mass = pmf[cells[:, 1], cells[:, 0]]
     effort = np.sqrt(mass).cumsum()  # pale ink gets more components than its mass would earn
     owner = np.ceil(effort / effort[-1] * components).astype(np.intp)
@@ -149,6 +149,20 @@ def _start(pmf: Floats, components: int) -> Mixture:
     deviation = np.sqrt(average((cells - means[owner, :RED]) ** 2))
     log_scales[:, :RED] = np.log(np.maximum(0.6 * deviation, LEAST_SCALE))
     return Mixture(np.log(weights), means, log_scales, np.zeros((len(weights), 3)))
+
+
+def _curve_order(points: Ints) -> Ints:
+    """Sort points along a Hilbert curve, so that neighbours in the order are close on the page."""
+    side = 512
+    shifted = points - points.min(axis=0)
+    x, y = (shifted * ((side - 1) / max(shifted.max(), 1e-9))).astype(np.int32).T
+    distance = np.zeros_like(x)
+    while side := side // 2:
+        right, low = (x & side) > 0, (y & side) > 0
+        distance = 4 * distance + ((3 * right) ^ low)
+        mirror = (right & ~low) * np.int32(side - 1)
+        x, y = np.where(low, x, y ^ mirror), np.where(low, y, x ^ mirror)
+    return np.argsort(distance, kind="stable")
 
 
 def _rescaled(model: Mixture, factor: float) -> Mixture:

@@ -21,16 +21,19 @@ def encode(animation: Animation, path: Path, codec: str) -> None:
     width, height = animation.width, animation.height
     paper = unpack(animation.background).tobytes().hex()
     # Players want even sides, and BT.709 colour that says it is.
-    filters = [f"pad={width + width % 2}:{height + height % 2}:color=0x{paper}"] * (
-        width % 2 or height % 2
-    )
-    filters += ["scale=out_color_matrix=bt709:flags=area"]
-    filters += ["setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"]
+    filters = [
+        "scale=out_color_matrix=bt709:flags=area",
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
+        "tpad=stop=-1:stop_mode=clone",  # repeats the last frame: players lose a long timestamp
+    ]
+    if width % 2 or height % 2:
+        filters.insert(0, f"pad={width + width % 2}:{height + height % 2}:color=0x{paper}")
     # The bytes depend on the number of threads, so it follows the film and not the machine.
     threads = 1 if width * height < 500_000 else 4
     options = (
         f"-v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i - "
-        f"-vf {','.join(filters)} -threads {threads} -fflags +bitexact {codec}"
+        f"-vf {','.join(filters)} -frames:v {animation.ticks(rate)} "
+        f"-threads {threads} -fflags +bitexact {codec}"
     )
     try:
         command = [get_ffmpeg_exe(), *options.split(), f"file:{path}"]
@@ -39,7 +42,9 @@ def encode(animation: Animation, path: Path, codec: str) -> None:
 
     with tempfile.TemporaryFile() as log:
         try:
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 18
+            )
         except OSError as error:
             raise AnimationError(
                 f"FFmpeg does not start ({command[0]}: {error.strerror})"
@@ -61,10 +66,12 @@ def encode(animation: Animation, path: Path, codec: str) -> None:
 def _feed(process: "subprocess.Popen[bytes]", animation: Animation, rate: float) -> bool:
     """Return whether FFmpeg took every frame."""
     assert process.stdin
+    left = animation.ticks(rate)
     with suppress(OSError), process.stdin as pipe:
         for frame, ticks in animation.timeline(rate):
             data = frame.data if animation.background else to_image(frame).convert("RGBA").tobytes()
-            for _ in range(ticks):  # players lose a long last timestamp, but not repeated frames
+            left -= ticks
+            for _ in range(ticks if left else 1):
                 pipe.write(data)
         pipe.flush()
         return True

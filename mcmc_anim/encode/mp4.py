@@ -7,5 +7,9 @@ from .ffmpeg import encode
 
 
 def write(animation: Animation, path: Path, loss: int) -> None:
-    quality = f"-preset veryfast -crf {18 + 6 * loss}"
+    # Dots appear and stay, so searching hard for motion would find none.
+    effort = (
+        "-preset veryfast -bf 0 -x264-params me=dia:subme=1:scenecut=0:weightp=0:rc-lookahead=5"
+    )
+    quality = f"{effort} -crf {19 + 6 * loss}"
     encode(animation, path, f"-c:v libx264 {quality} -pix_fmt yuv420p -movflags +faststart -f mp4")

@@ -8,7 +8,7 @@ from ..colors import Colors, mix, unpack
 
 UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
 SIZE = 255  # so that one more than an entry fits in a byte
-TOLERANCES = (8, 16, 28, 48)  # for each loss, the distance at which two inks count as one
+TOLERANCES = (11, 18, 30, 48)  # for each loss, the distance at which two inks count as one
 # Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
 AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from ..arrays import Array
 from ..errors import AnimationError
@@ -55,12 +55,30 @@ def _read(file: BinaryIO, side: int) -> Picture:
     if not file.seekable():
         file = io.BytesIO(file.read())
     head = file.read(512)
-    file.seek(0)
-    if _is_svg(head):
-        from .svg import draw
 
-        return Picture(*draw(file, side))
-    return Picture(*raster.decode(file, head, side))
+    def at_side(wanted: int) -> Picture:
+        file.seek(0)
+        if _is_svg(head):
+            from .svg import draw
+
+            return Picture(*draw(file, wanted))
+        return Picture(*raster.decode(file, head, wanted))
+
+    picture = at_side(side)
+    # A small logo on a large page needs the page in more detail, if there is more to be had.
+    if _is_svg(head) or picture.image.size != picture.size:
+        share = _drawn_share(picture.image)
+        if share * max(picture.image.size) < 0.7 * side:
+            return at_side(round(side / share))
+    return picture
+
+
+def _drawn_share(page: Image.Image) -> float:
+    """The length of what differs from the page's corner, over the length of the page."""
+    corner = Image.new(page.mode, page.size, page.getpixel((0, 0)))
+    drawn = ImageChops.difference(page, corner).point(lambda level: level > 24)
+    left, top, right, bottom = drawn.getbbox(alpha_only=False) or (0, 0, *page.size)
+    return max(right - left, bottom - top) / max(page.size)
 
 
 def _is_svg(head: bytes) -> bool:

@@ -10,14 +10,14 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import resvg_py
-from PIL import Image, ImageChops
+from PIL import Image
 
 from ..errors import AnimationError
 from ..fonts import bundled_font
 
 MOST_BYTES = 50_000_000
 LARGEST_SIDE = 4096
-PROBE_SIDE = 128
+PROBE_SIDE = 256
 SVG = "{http://www.w3.org/2000/svg}"
 PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 PIXELS_PER |= {"em": 16, "ex": 8}
@@ -32,23 +32,19 @@ Size = tuple[float, float]
 
 
 def draw(file: BinaryIO, side: int) -> tuple[Image.Image, Size]:
-    """Return the page, with its drawing at least `side` pixels long, and its size in CSS pixels."""
+    """Return the page, `side` pixels long, and its size in CSS pixels."""
     root = _parse(file)
     links = _cut_links(root)
     size = _fix_page(root)
-    probe = _render(root, size, PROBE_SIDE)
     for element, attribute, address in links:
+        without = _render(root, size, PROBE_SIDE)
         element.set(attribute, STAND_IN)
-        if _render(root, size, PROBE_SIDE).tobytes() != probe.tobytes():
+        if _render(root, size, PROBE_SIDE).tobytes() != without.tobytes():
             raise AnimationError(
                 f"the SVG links to the image {address[:80]!r}, which is never read; embed it "
                 "(Inkscape: Extensions > Images > Embed Images) or export a PNG"
             )
-    left, top, right, bottom = _drawn_box(probe) or (0, 0, 1, 1)
-    # A small logo on a large page needs the page drawn larger. Allowing a tenth less than `side`
-    # keeps the drawing within one sampling cell per pixel.
-    filled = min(1, 1.1 * max(right - left, bottom - top) / PROBE_SIDE)
-    return _render(root, size, min(round(side / filled), LARGEST_SIDE)), size
+    return _render(root, size, min(side, LARGEST_SIDE)), size
 
 
 def _parse(file: BinaryIO) -> Element:
@@ -146,8 +142,3 @@ def _render(root: Element, size: Size, side: int) -> Image.Image:
     except (ValueError, RecursionError) as error:
         raise AnimationError(f"the SVG cannot be drawn ({error})") from error
     return Image.open(io.BytesIO(png)).convert("RGBA")
-
-
-def _drawn_box(page: Image.Image) -> tuple[int, int, int, int] | None:
-    corner = Image.new("RGBA", page.size, page.getpixel((0, 0)))
-    return ImageChops.difference(page, corner).getbbox(alpha_only=False)

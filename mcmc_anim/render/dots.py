@@ -29,7 +29,7 @@ def draw(run: Run, stage: Stage) -> Scene:
     else:
         # Tails shorten as the chains outrun the eye.
         moves_a_frame = np.diff(shown, prepend=0) / trace.chains
-        look = Comet(moves=3, lengths=110 / (1 + moves_a_frame / 2.5), width=2.4, curved=False)
+        look = Comet(moves=3, lengths=90 / (1 + moves_a_frame / 1.3), width=2.4, curved=False)
         overlay, marks = comets(trace, stage, view, heads, look), [*heads]
     return accumulate(stage, shown, dots.stamp, overlay, dots.colors, np.array(marks))
 

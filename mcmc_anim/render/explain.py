@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from ..arrays import Floats, Points
-from ..colors import Colors, mix, pack
+from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Event, Run
 from .canvas import Canvas
-from .ink import make_dots, text_color
+from .ink import Dots, dot_colors, dot_radii, text_color
 from .lettering import Lettering
 from .marginals import Marginals
 from .replay import Shot, shots
@@ -45,7 +45,7 @@ def draw(run: Run, stage: Stage) -> Scene:
             painted = kept
             backdrop = event.backdrop
             passing.reset(
-                lasting.pixels if backdrop is None else board.with_backdrop(backdrop, 0.8)
+                lasting.pixels if backdrop is None else board.with_backdrop(backdrop, 0.6)
             )
             marginals.draw(passing, kept)
             if frame < len(film):
@@ -68,7 +68,10 @@ class _Board:
         extent = (stage.width, stage.height) - corner - np.array([EDGE + STRIP, CAPTION]) * unit
         self.view = View.fitting(run.target, corner, extent)
         self.corners = self.view(run.target.frame)
-        self.dots = make_dots(run, stage, self.view)
+        # Here a dot stands for one sample and nothing else: all are alike, and none is pale.
+        radii = dot_radii(run, stage, self.view, tonal=False)
+        colors = _deepened(dot_colors(run, stage), stage) if stage.tonal else dot_colors(run, stage)
+        self.dots = Dots(self.view(run.trace.points), radii, colors)
         self._caption_top = stage.height - (CAPTION - 6) * unit
 
     def with_backdrop(self, density: Floats, strength: float) -> Colors:
@@ -152,6 +155,12 @@ class _Board:
             )
             right -= 22 * unit
         detail.write(pixels, note, right, top + 5 * unit, color, align=1)
+
+
+def _deepened(colors: Colors, stage: Stage) -> Colors:
+    rgb = unpack(colors)[:, :3]
+    gain = (150 / visibility(rgb, stage.paper).clip(min=1)).clip(min=1)[:, None]
+    return pack((stage.paper + gain * np.subtract(rgb, stage.paper, dtype=float)).clip(0, 255))
 
 
 def _badge(canvas: Canvas, centre: Points, shot: Shot, radius: float, paper: Colors) -> None:

@@ -14,7 +14,7 @@ from .stage import Stage, View
 
 OVERLAP = 2.3  # dots over a typical point of ink: they leave exp(−2.3), a tenth, uncovered
 MOST_GROWTH = 3
-RIM_SHARE = 0.55  # of its size, that a dot on the very edge of a shape keeps
+RIM_SHARE = 0.68  # of its size, that a dot on the very edge of a shape keeps
 VANISHING = 24  # `visibility` below which a dot is lost on the background
 
 HUES = pack(
@@ -37,7 +37,8 @@ class Dots(NamedTuple):
 
 
 def make_dots(run: Run, stage: Stage, view: View) -> Dots:
-    return Dots(view(run.trace.points), dot_radii(run, stage, view), dot_colors(run, stage))
+    radii = dot_radii(run, stage, view, stage.tonal)
+    return Dots(view(run.trace.points), radii, dot_colors(run, stage))
 
 
 def dot_colors(run: Run, stage: Stage) -> Colors:
@@ -58,8 +59,11 @@ def showing(colors: Colors, target: Target, stage: Stage) -> Colors:
     return np.where((now < VANISHING) & (before > 2 * VANISHING), pack(target.paper), colors)
 
 
-def dot_radii(run: Run, stage: Stage, view: View) -> Floats:
-    """Size dots so that they just cover the ink, and keep its edges sharp."""
+def dot_radii(run: Run, stage: Stage, view: View, tonal: bool) -> Floats:
+    """Size dots so that they just cover the ink, and keep its edges sharp.
+
+    Dots that are not `tonal` show lightness only by their number, and must all stay alike.
+    """
     target, points, settings = run.target, run.trace.points, stage.settings
     if settings.dot_size:
         return np.full(len(points), settings.dot_size / 2, np.float32)
@@ -69,15 +73,14 @@ def dot_radii(run: Run, stage: Stage, view: View) -> Floats:
     radii = np.full(len(points), base, np.float32)
     gray = np.asarray(target.image.convert("L").reduce(target.cell))
     roughness, inside = spread(gray) - shrink(gray), target.pmf > 0
-    # Dots of one colour show lightness only by their number, and must all stay alike.
-    if settings.color in ("logo", "channels"):
+    if tonal:
         # A pale dot in a sparse place would count its lightness twice.
         probability = at(plateau, points)
         sparseness = typical / np.where(probability > 0, probability, typical)
         radii *= np.sqrt(sparseness).clip(0.7, MOST_GROWTH)
     rim = RIM_SHARE * np.sqrt(radii * base)
-    is_photo = np.count_nonzero(inside & (roughness > 2)) > inside.size / 2
-    if settings.color == "channels" or (is_photo and settings.color == "logo"):
+    is_photo = inside.mean() > 0.85 and (inside & (roughness > 2)).mean() > 0.4
+    if tonal and (is_photo or settings.color == "channels"):
         # Gaps would spoil the tones. As a painter does, start broad and put the detail on top.
         radii *= 0.82 / np.sqrt(np.linspace(0.02, 1.02, len(points), dtype=np.float32))
     else:

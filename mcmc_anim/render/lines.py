@@ -20,13 +20,13 @@ LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 def draw(run: Run, stage: Stage) -> Scene:
     trace, target, settings = run.trace, run.target, stage.settings
     view, count = stage.view(target), len(run.trace.points)
-    colors, in_logo_colors = dot_colors(run, stage), settings.color in ("logo", "channels")
+    colors = dot_colors(run, stage)
     finest = 0.6 * max(stage.unit, 0.9)
     step = spacing(finest) / view.scale
 
     # Chains cross pale ink less often, so there each line counts for more.
     plateau, typical = plateaus(run)
-    boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if in_logo_colors else 1
+    boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if stage.tonal else 1
     strength = Field((target.pmf > plateau / 3) * boost)
 
     # Measure how many lines will lie on a point of ink: many must be faint, and few must be broad.
@@ -42,7 +42,7 @@ def draw(run: Run, stage: Stage) -> Scene:
         for batch in batches(len(samples), LEGS_AT_ONCE):
             points, leg, _ = along(legs(trace, samples[batch], curved=True), step)
             weight, color = strength(points), colors[samples[batch]][leg]
-            if in_logo_colors:
+            if stage.tonal:
                 color = np.where(weight > 0, showing(target.color_at(points), target, stage), color)
             weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
             canvas.stamp(view(points), radius, color, weight)

@@ -1,10 +1,10 @@
 """One swarm rests on each logo, dissolves, and flows into the next; at last, into the first."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Ints, curve_order
 from ..colors import Colors
 from ..trace import Run
 from .ink import Dots
@@ -45,11 +45,13 @@ def draw(runs: Sequence[Run], stage: Stage) -> Scene:
 
 
 def _sorted(landed: Dots, poses: list[Pose]) -> tuple[Dots, list[Pose]]:
-    """Renumber particles along one curve, which pairs each with a near one in the next logo."""
-    order: Ints = curve_order(poses[TURN].centres)
+    """Number particles in columns, left to right, so that equal numbers make an even flow."""
+    x, y = poses[TURN].centres.T
+    column = x.argsort().argsort() // math.isqrt(2 * len(x))
+    order = np.lexsort((y, column))
     everyone = np.append(order, np.arange(len(order), len(landed.radii)))
     return (
-        Dots(*(column[everyone] for column in landed)),
+        Dots(*(each[everyone] for each in landed)),
         [Pose(pose.centres[order], pose.colors[order]) for pose in poses[TURN:]],
     )
 

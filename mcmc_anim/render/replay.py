@@ -9,8 +9,8 @@ import numpy as np
 from ..trace import Event
 
 SLOW_MOVES = 4  # at the start of each phase
-SLOW_SHARE = 0.5  # of a phase's frames
-PREPARING_SHARE = 0.4  # of the film, for the phases before sampling
+SLOW_SHARE = 0.45  # of a phase's frames
+PREPARING_SHARE = 0.38  # of the film, for the phases before sampling
 DISCARD_SHARE = 0.05
 
 

@@ -116,7 +116,7 @@ def comets(trace: Trace, stage: Stage, view: View, colors: Colors, look: Comet) 
         canvas.stamp(
             points[tail], radius * (0.4 + 0.6 * fresh), tints[tail], np.minimum(2 * fresh, 1)
         )
-        canvas.stamp(head, radius + 2.4 * stage.unit, colors[:count])
+        canvas.stamp(head, radius + 2.1 * stage.unit, colors[:count])
 
     return overlay
 

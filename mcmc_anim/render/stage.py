@@ -70,6 +70,11 @@ class Stage:
             0.5, min(max(self.width, self.height), 1.5 * (self.width * self.height) ** 0.5) / 512
         )
 
+    @property
+    def tonal(self) -> bool:
+        """Whether samples wear the picture's own tones."""
+        return self.settings.color in ("logo", "channels")
+
     def view(self, target: Target) -> View:
         return View.fitting(target, (0, 0), (self.width, self.height))
 

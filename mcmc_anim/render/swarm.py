@@ -13,8 +13,8 @@ from .schedule import ease
 from .stage import Scene, Stage
 
 STOPS = (0, 0.36, 0.58, 0.8, 1)  # the recorded states to glide through, as shares of the run
-TIMES = (0, 0.36, 0.62, 0.8, 0.93)  # when each is reached, as shares of the film
-FLYING_RADIUS = 0.8
+TIMES = (0, 0.34, 0.58, 0.74, 0.85)  # when each is reached, as shares of the film
+FLYING_RADIUS = 1.15
 
 
 class Pose(NamedTuple):
@@ -34,7 +34,7 @@ def draw(run: Run, stage: Stage) -> Scene:
             canvas.reset(stage.background)
             if time < 1:
                 pose = glide(poses, np.interp(time, TIMES, range(len(TIMES))))
-                grown = float(ease((time - 0.78) / 0.2))
+                grown = float(ease((time - 0.81) / 0.15))
                 in_flight(pose, landed.radii, grown, stage).stamp(canvas)
             else:
                 landed.stamp(canvas)
@@ -72,10 +72,15 @@ def glide(poses: list[Pose], position: float) -> Pose:
 
 
 def in_flight(pose: Pose, radii: Floats, grown: float, stage: Stage) -> Dots:
-    """Particles fly small, which keeps a GIF small too, and swell to their `radii` as they land."""
-    radii = radii[: len(pose.centres)]
+    """Particles fly small, and swell to their `radii` as they land.
+
+    They fly from one pixel's corner to another's. So all look alike from frame to frame, which
+    keeps them from twinkling and takes a third off a GIF.
+    """
+    radii, corners = radii[: len(pose.centres)], np.rint(pose.centres)
     small = radii if stage.settings.dot_size else radii.clip(max=FLYING_RADIUS * stage.unit)
-    return Dots(pose.centres, small + grown * (radii - small), pose.colors)
+    centres = corners + grown * (pose.centres - corners)
+    return Dots(centres, small + grown * (radii - small), pose.colors)
 
 
 def _tangent(first: Points, second: Points) -> Points:

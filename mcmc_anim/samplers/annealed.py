@@ -9,10 +9,12 @@ from ..progress import track
 from ..settings import Settings
 from ..target import Target
 from ..trace import Event, Trace
+from .jump import Jump
 from .tiles import Tiles
 
 LEVELS, STEPS_PER_LEVEL = 20, 12
 WIDEST, FINEST = 1 / 6, 1 / 600  # blurs, as shares of the longer side
+JUMPING_LEVELS = 4  # jumps early on give far-apart pieces their right shares
 RECORDED = 50_000  # particles whose journey is kept
 
 
@@ -23,9 +25,14 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
     events, accepted = [], 0
     levels = track("annealing", _levels(target, extent), LEVELS + 1)
     for level, (width, grid, origin, cell) in enumerate(levels, 1):
-        p = Field(grid)
+        p, jump = Field(grid), None
+        if level <= JUMPING_LEVELS:
+            jump = Jump(grid.astype(float), rng, Tiles(grid).draw(1000, rng))
         for batch in batches(len(particles), 20_000):
             here = (particles[batch] - origin) / cell
+            if jump:
+                there, landed = jump(here)
+                here[landed] = there[landed]
             accepted += _walk(here, p, 1.5 * width / cell, rng)
             particles[batch] = here * cell + origin
         states.append(particles[:RECORDED].astype(np.float32))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Points
+from ..arrays import Bools, Points, pool
 from ..progress import track
 from ..settings import Settings
 from ..target import Target
@@ -19,8 +19,8 @@ from .jump import Jump
 from .tiles import Tiles
 
 JUMPED_SHARE = 0.18  # of kept samples: enough to weigh the pieces, and still visibly a walk
-MOVES_PER_SAMPLE = 1.7  # accepted moves expected between kept samples, so that 82% are new points
-LEAST_ACCEPTANCE = 0.2
+MOVES_PER_SAMPLE = 2.2  # accepted, on average: enough that thin lettering gets new points too
+LEAST_ACCEPTANCE, SMOOTH_ACCEPTANCE = 0.2, 0.8
 TRIAL_POINTS = 1000
 EVENTS_PER_PHASE = 400
 
@@ -44,18 +44,27 @@ def run_chains(
     target: Target,
     settings: Settings,
     rng: np.random.Generator,
-    width: float = 1 / 28,
+    usual: float = 1 / 30,
+    widest: float = 0,
 ) -> Trace:
-    """Sample with a local kernel, whose moves are about `width` of the longer side at most."""
+    """Sample with a local kernel, whose moves are `usual`ly that share of the longer side.
+
+    They are narrower if the ink is thin, and up to `widest` if the target is smooth.
+    """
     # Everything is tuned on exact draws before the chains start, so they are true Markov chains.
     typical = Tiles(target.pmf).draw(TRIAL_POINTS, rng)
-    kernel, acceptance = _tune(kernel_of_width, settings.step_size, width, target.side, typical)
-    jump = Jump(target, rng, typical)
+    widths = max(usual, widest) * 0.75 ** np.arange(20)
+    for width in [settings.step_size] if settings.step_size else widths:
+        kernel = kernel_of_width(width * target.side)
+        acceptance = float(kernel(typical).accepted.mean())
+        if acceptance >= (SMOOTH_ACCEPTANCE if width > usual else LEAST_ACCEPTANCE):
+            break
+    jump = Jump(target.pmf, rng, typical)
     chains = settings.chains or _chain_count(settings.samples)
     thin = settings.thin or _thinning(acceptance)
     jump_rate = settings.jump_rate
     if jump_rate is None:
-        jump_rate = JUMPED_SHARE / jump.acceptance / thin
+        jump_rate = min(1, _jumped_share(target) / jump.acceptance / thin)
 
     draws = math.ceil(settings.samples / chains)
     start = Tiles(target.pmf > 0).draw(chains, rng)
@@ -96,25 +105,15 @@ def run_chains(
     )
 
 
-def _tune(
-    kernel_of_width: Callable[[float], Kernel],
-    asked: float | None,
-    widest: float,
-    side: int,
-    typical: Points,
-) -> tuple[Kernel, float]:
-    """Return the kernel with the widest step that is accepted often enough, and how often."""
-    for width in [asked] if asked else widest * 0.75 ** np.arange(16):
-        kernel = kernel_of_width(width * side)
-        acceptance = float(kernel(typical).accepted.mean())
-        if acceptance >= LEAST_ACCEPTANCE:
-            break
-    return kernel, acceptance
-
-
 def _chain_count(samples: int) -> int:
     """Many chains step together almost as quickly as one, but each must be long enough to judge."""
     return min(math.ceil(samples / 50), 8 * math.ceil(math.sqrt(samples) / 25))
+
+
+def _jumped_share(target: Target) -> float:
+    """A few specks offer no ground to walk on, and only jumps can weigh them."""
+    places = 1 / (pool(target.pmf, math.ceil(target.side / 16)) ** 2).sum()
+    return JUMPED_SHARE if places > 7 else 0.5
 
 
 def _thinning(acceptance: float) -> int:

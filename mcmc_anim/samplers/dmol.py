@@ -1,6 +1,9 @@
 """Fit a discretized mixture of logistics to the logo, and draw whole pixels from it."""
 
+import threading
+
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Field, Floats, Ints, Points, pool
 from ..colors import pack, unpack
@@ -12,8 +15,16 @@ from ..target import Target
 from ..trace import Event, Trace
 from .tiles import Tiles
 
+_blas_settings = threading.Lock()
+
 
 def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
+    # Matrix products round differently on more threads, and a seed must give the same film.
+    with _blas_settings, threadpool_limits(1, "blas"):
+        return _fit_and_draw(target, settings, rng)
+
+
+def _fit_and_draw(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
     events: list[Event] = []
 
     def watch(step: int, loss: float, model_pmf: Floats) -> None:

@@ -20,7 +20,10 @@ Force = Callable[[Points], Points]
 
 
 def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
-    return run_chains(lambda width: _kernel(target, width, rng), target, settings, rng, 1 / 16)
+    def kernel(width: float) -> Kernel:
+        return _kernel(target, width, rng)
+
+    return run_chains(kernel, target, settings, rng, usual=1 / 14, widest=1 / 4)
 
 
 def _kernel(target: Target, width: float, rng: np.random.Generator) -> Kernel:

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Points, at, pool
-from ..target import Target
+from ..arrays import Bools, Field, Floats, Points, pool
 from .tiles import Tiles
 
 
 class Jump:
     """An independence Metropolis-Hastings move, proposed from a coarse copy of the target."""
 
-    def __init__(self, target: Target, rng: np.random.Generator, typical: Points) -> None:
+    def __init__(self, pmf: Floats, rng: np.random.Generator, typical: Points) -> None:
         """Try ever smaller tiles, until most jumps from the `typical` points succeed."""
-        self._target, self._rng = target, rng
+        self._p, self._rng = Field(pmf), rng
         for side in (8, 4, 2, 1):
-            self._proposal = Tiles(pool(target.pmf, side), side)
+            self._proposal = Tiles(pool(pmf, side), side)
             self._landings, self._hurdles = np.empty((0, 2)), np.empty(0)
             self.acceptance = float(self(typical)[1].mean())
             if self.acceptance > 0.6:
@@ -26,13 +25,11 @@ class Jump:
         if len(self._landings) < count:  # proposals do not depend on `here`: draw many at once
             self._landings = self._proposal.draw(max(count, 1000), self._rng)
             coins = 1 - self._rng.random(len(self._landings))
-            self._hurdles = (
-                self._weight(self._landings, self._target.density(self._landings)) / coins
-            )
+            self._hurdles = self._weight(self._landings) / coins
         there, self._landings = self._landings[:count], self._landings[count:]
         hurdles, self._hurdles = self._hurdles[:count], self._hurdles[count:]
-        return there, self._weight(here, at(self._target.pmf, here)) < hurdles
+        return there, self._weight(here) < hurdles
 
-    def _weight(self, points: Points, p: Floats) -> Floats:
+    def _weight(self, points: Points) -> Floats:
         """p / q. Dividing by q is the Hastings term."""
-        return p / self._proposal.height(points)
+        return self._p(points) / (self._proposal.height(points) + 1e-300)

@@ -1,0 +1,77 @@
+"""The fit of the logistic mixture, beside scikit-learn's Gaussian mixture."""
+
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+from common import logos, table
+from scipy import ndimage
+from sklearn.mixture import GaussianMixture
+
+from mcmc_anim import Settings, Target, picture
+from mcmc_anim.colors import unpack
+from mcmc_anim.dmol.positions import fit_positions, kl_divergence, position_pmf
+from mcmc_anim.samplers import run_sampler
+from mcmc_anim.samplers.tiles import Tiles
+from mcmc_anim.target import make_subject
+
+RIVALLED = 5  # logos; the rival is slow
+RIVAL_COMPONENTS, RIVAL_SAMPLES = (256, 1024), 30_000
+
+
+def target_of(logo: Path) -> Target:
+    return make_subject(picture.load(logo, 512), logo.name, Settings()).layers[0].target
+
+
+def quality(target: Target) -> list[float]:
+    rng = np.random.default_rng(1)
+    raw, corrected = (
+        run_sampler("dmol", target, Settings(raw=each), rng) for each in (True, False)
+    )
+    x, y = raw.points.astype(int).T
+    pixels_from_ink = ndimage.distance_transform_edt(target.pmf == 0)[y, x] * target.cell
+    ink, drawn = unpack(target.color_at(corrected.points)), unpack(np.asarray(corrected.colors))
+    error = np.abs(drawn.astype(int) - ink).max(axis=1)
+    return [raw.kl or 0, 100 * (pixels_from_ink > 2).mean(), np.median(error), error.mean()]
+
+
+def fit(target: Target, rival_components: int | None) -> tuple[float, float]:
+    """Return the KL divergence and the seconds that fitting took."""
+    points = Tiles(target.pmf).draw(RIVAL_SAMPLES, np.random.default_rng(0))
+    started = time.perf_counter()
+    if rival_components is None:
+        model = fit_positions(target.pmf, Settings.components)
+        seconds = time.perf_counter() - started
+        return kl_divergence(target.pmf, position_pmf(model, target.pmf.shape)), seconds
+    with warnings.catch_warnings(action="ignore"):
+        rival = GaussianMixture(rival_components, covariance_type="diag", random_state=0).fit(
+            points
+        )
+    seconds, ink = time.perf_counter() - started, target.pmf > 0
+    log_density = rival.score_samples(np.argwhere(ink)[:, ::-1] + 0.5)
+    return (target.pmf[ink] * (np.log(target.pmf[ink]) - log_density)).sum(), seconds
+
+
+def main() -> None:
+    targets = [target_of(logo) for logo in logos(__doc__, 60)]
+    figures = np.array([quality(target) for target in targets])
+    names = (
+        "KL, nats",
+        "Raw draws over 2 px from ink, %",
+        "Colour error, median",
+        "Colour error, mean",
+    )
+    rows = zip(names, np.median(figures, axis=0), figures.max(axis=0), strict=True)
+    table(["Figure", "Median logo", "Worst logo"], rows)
+
+    few = targets[:: max(1, len(targets) // RIVALLED)][:RIVALLED]
+    rows = [
+        [f"GaussianMixture({size})" if size else "ours", *np.median([fit(t, size) for t in few], 0)]
+        for size in (None, *RIVAL_COMPONENTS)
+    ]
+    table(["Fit", "KL, nats", "Seconds"], rows)
+
+
+if __name__ == "__main__":
+    main()
