@@ -46,6 +46,7 @@ def train(rgb: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     means, log_scales = centre.copy(), np.log(np.maximum(spread, LEAST_SCALE))
 
     mixed = np.flatnonzero(spread.max(axis=1) > LEAST_SCALE)  # one flat ink is fitted already
+    reach = np.abs(offsets[mixed]).max(axis=1)[:, [0, 0, 1]] + 1  # of what each coupling scales
     adam = Adam(STEPS)
     for _ in range(STEPS):
         slopes = loss_gradient(
@@ -59,7 +60,7 @@ def train(rgb: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
         by_mean, by_log_scale, by_coupling = np.hsplit(RATE * adam.descent(slopes), 3)
         scales = np.exp(log_scales[mixed])
         means[mixed] += scales * by_mean
-        coupling[mixed] += scales[:, [1, 2, 2]] / 255 * by_coupling
+        coupling[mixed] += scales[:, [1, 2, 2]] / reach * by_coupling
         log_scales[mixed] = (log_scales[mixed] + by_log_scale).clip(np.log(LEAST_SCALE), np.log(64))
     return means - color_shift(coupling, centre), log_scales, coupling
 
@@ -83,7 +84,7 @@ def loss_gradient(
 
 def _regression(offsets: Floats, weights: Floats) -> Floats:
     """Least-squares slopes of green on red, and of blue on red and green."""
-    covariance = (weights[..., None] * offsets).transpose(0, 2, 1) @ offsets + np.eye(3)
+    covariance = (weights[..., None] * offsets).transpose(0, 2, 1) @ offsets + 0.01 * np.eye(3)
     green = covariance[:, 0, 1] / covariance[:, 0, 0]
     blue = np.linalg.solve(covariance[:, :2, :2], covariance[:, :2, 2:])[..., 0]
     return np.column_stack([green, blue])

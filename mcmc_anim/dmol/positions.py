@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, batches, pool
+from ..arrays import Floats, Ints, batches, pool, shrink
 from ..progress import track
 from .adam import Adam
 from .distribution import RED, Mixture, X, Y, bins, softmax
@@ -19,7 +19,8 @@ RATE = 0.2
 LEAST_SCALE = 0.15
 FLOOR = 1e-14  # of the model's pmf, so that no ink has infinite loss
 GROUP = 64  # neighbouring components that share one window of the grid
-REACH = 10  # scales from its mean, past which a component is left out
+EDGE_EFFORT = 6
+REACH = 8  # scales from its mean, past which a component is left out
 
 Watcher = Callable[[int, float, Floats], None]  # the step, the loss, the model's pmf
 
@@ -136,7 +137,9 @@ def _start(pmf: Floats, components: int) -> Mixture:
     cells = np.argwhere(pmf > 0)[:, ::-1]
     cells = cells[_curve_order(cells)]
     mass = pmf[cells[:, 1], cells[:, 0]]
-    effort = np.sqrt(mass).cumsum()  # pale ink gets more components than its mass would earn
+    # Pale ink and sharp edges get more components than their mass would earn.
+    on_edge = (shrink(np.pad(pmf, 2), 2)[2:-2, 2:-2] < pmf / 2)[cells[:, 1], cells[:, 0]]
+    effort = (np.sqrt(mass) * np.where(on_edge, EDGE_EFFORT, 1)).cumsum()
     owner = np.ceil(effort / effort[-1] * components).astype(np.intp)
     owner = (np.diff(owner, prepend=owner[0]) > 0).cumsum()  # fewer, if the cells are too few
     weights = np.bincount(owner, mass)

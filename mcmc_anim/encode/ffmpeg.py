@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from imageio_ffmpeg import get_ffmpeg_exe
+from PIL import Image
 
 from ..animation import Animation
-from ..colors import to_image, unpack
+from ..colors import Colors, to_image, unpack
 from ..errors import AnimationError
 
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time
@@ -63,13 +64,23 @@ def encode(animation: Animation, path: Path, codec: str) -> None:
         raise AnimationError(f"FFmpeg failed ({cause})")
 
 
+def _straight(frame: Colors) -> bytes:
+    """RGBA whose clear pixels have the colour of nearby ink, as video smears colour onto it."""
+    image = to_image(frame)
+    nearby = image.reduce(4).convert("RGBA").resize(image.size, Image.Resampling.NEAREST)
+    nearby.putalpha(0)
+    image = image.convert("RGBA")
+    nearby.paste(image, mask=image.getchannel("A").point(lambda alpha: 255 * (alpha > 0)))
+    return nearby.tobytes()
+
+
 def _feed(process: "subprocess.Popen[bytes]", animation: Animation, rate: float) -> bool:
     """Return whether FFmpeg took every frame."""
     assert process.stdin
     left = animation.ticks(rate)
     with suppress(OSError), process.stdin as pipe:
         for frame, ticks in animation.timeline(rate):
-            data = frame.data if animation.background else to_image(frame).convert("RGBA").tobytes()
+            data = frame.data if animation.background else _straight(frame)
             left -= ticks
             for _ in range(ticks if left else 1):
                 pipe.write(data)

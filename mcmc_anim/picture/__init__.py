@@ -30,6 +30,8 @@ def load(source: Source, side: int) -> Picture:
     if not isinstance(source, str | os.PathLike):
         kind = type(source).__name__
         raise AnimationError(f"expected a path, a Pillow image or an array, not a {kind}")
+    if "\0" in str(source):
+        raise AnimationError("a file name cannot hold a null character")
     if source == "-":
         return _read(sys.stdin.buffer, side)
     with Path(source).open("rb") as file:

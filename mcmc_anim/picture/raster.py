@@ -156,8 +156,7 @@ def _to_bytes(values: Array) -> Array:
     low, high = float(values.min()), float(values.max())
     if not math.isfinite(high - low):
         raise AnimationError("the picture has values that are not finite numbers")
-    usual = [65535] if values.dtype.str[1:] == "u2" and high > 255 else [1, 255, 65535]
-    # Resampled floats overshoot their range a little.
+    usual = [65535] if values.dtype.str[1:] == "u2" else [1, 255, 65535]
     fitting = [top for top in usual if low >= -0.1 * top and high <= 1.1 * top]
     black, white = (0, fitting[0]) if fitting else (low, high + (high == low))
     levels = (values.astype(np.float32) - black) * (255 / (white - black))

@@ -1,5 +1,6 @@
 """SVG and SVGZ, drawn by resvg. Nothing that an SVG links to is ever read."""
 
+import codecs
 import gzip
 import io
 import math
@@ -22,6 +23,8 @@ SVG = "{http://www.w3.org/2000/svg}"
 PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 PIXELS_PER |= {"em": 16, "ex": 8}
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+HTML = re.compile(rb"(?i)<(!doctype html|html|head|body)\b")
+WEB_PAGE = "this is a web page, not a picture; download the raw file instead"
 # Opaque red, to stand in for a linked image.
 STAND_IN = (
     "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='999' height='999'%3E"
@@ -56,25 +59,25 @@ def _parse(file: BinaryIO) -> Element:
         raise AnimationError(f"the packed SVG is damaged or cut off ({error})") from error
     if len(data) > MOST_BYTES:
         raise AnimationError(f"the SVG is larger than {MOST_BYTES // 10**6} MB")
-    if re.match(rb"(?is)(?:(?!<svg).){0,500}<(!doctype html|html|head|body)\b", data):
-        raise AnimationError("this is a web page, not a picture; download the raw file instead")
     try:
         # The parser expands the entities that editors declare, and never loads external ones.
         root = ElementTree.fromstring(_decoded(data))
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise AnimationError(f"the SVG is damaged or cut off ({error})") from error
+        fault = f"the SVG is damaged or cut off ({error})"
+        raise AnimationError(WEB_PAGE if HTML.search(data[:2000]) else fault) from error
     if root.tag == "svg":  # copied out of a web page, where it needed no namespace
         for element in root.iter():
             element.tag = element.tag if element.tag.startswith("{") else SVG + element.tag
     if root.tag != SVG + "svg":
-        raise AnimationError("this is XML, but not SVG")
+        raise AnimationError(WEB_PAGE if HTML.search(data[:2000]) else "this is XML, but not SVG")
     return root
 
 
 def _decoded(data: bytes) -> bytes | str:
     """Leave decoding to the parser, but for a declared encoding: it knows no multi-byte ones."""
-    declared = re.match(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", data)
-    return data.decode(declared[1].decode()).lstrip() if declared else data.lstrip()
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", data)
+    return data.decode(declared[1].decode()) if declared else data
 
 
 def _cut_links(root: Element) -> list[tuple[Element, str, str]]:

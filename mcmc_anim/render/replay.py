@@ -44,8 +44,6 @@ def _phase(events: list[Event], frames: int) -> Iterator[Shot]:
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
     # Moves speed up; training and annealing run evenly.
-    due = steps[slow] + (steps[-1] - steps[slow]) * time ** (
-        2.2 if events[0].path is not None else 1
-    )
+    due = steps[slow] + (steps[-1] - steps[slow]) * time ** (2 if events[0].path is not None else 1)
     for index in steps.searchsorted(due - 1e-6).tolist():
         yield Shot(events[index], events[:index])

@@ -1,10 +1,11 @@
 """An annealed ensemble: every sample is its own chain, and all follow a target as it sharpens."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Field, Floats, Points, at, batches, blur, pool
+from ..arrays import Field, Floats, Points, at, batches, blur, pool, spread
 from ..progress import track
 from ..settings import Settings
 from ..target import Target
@@ -29,6 +30,8 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
         if level <= JUMPING_LEVELS:
             jump = Jump(grid.astype(float), rng, Tiles(grid).draw(1000, rng))
         for batch in batches(len(particles), 20_000):
+            if level > LEVELS:
+                _settle(particles[batch], target, width, rng)
             here = (particles[batch] - origin) / cell
             if jump:
                 there, landed = jump(here)
@@ -49,9 +52,6 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
             )
             events.append(event)
 
-    # The few particles left on bare paper jump to the ink. With p = 0, any landing is accepted.
-    stranded = target.density(particles) == 0
-    particles[stranded] = Tiles(target.pmf).draw(int(stranded.sum()), rng)
     if events:
         steps, counts = events[-1].step, np.linspace(0, len(particles), 41)[1:].astype(int)
         note = "one sample from each particle"
@@ -78,6 +78,22 @@ def _levels(target: Target, extent: Points) -> Iterator[tuple[float, Floats, Poi
         grid = blur(np.pad(pool(pmf, cell), border), width / cell)
         yield width, grid, np.full(2, -border * cell), cell
     yield FINEST * target.side, target.pmf, np.zeros(2), 1
+
+
+def _settle(particles: Points, target: Target, width: float, rng: np.random.Generator) -> None:
+    """Undo the last blur: draw, by rejection, the point of ink that each particle was blurred from.
+
+    Walking alone would strand more particles beside thin strokes than beside thick ones.
+    """
+    ceilings = at(spread(target.pmf, math.ceil(3 * width)), particles)
+    waiting = np.arange(len(particles))
+    for _ in range(100):
+        origins = particles[waiting] + rng.normal(0, width, (len(waiting), 2))
+        found = rng.random(len(waiting)) * ceilings[waiting] < target.density(origins)
+        particles[waiting[found]] = origins[found]
+        waiting = waiting[~found]
+    # The few with no ink in reach jump to it.
+    particles[waiting] = Tiles(target.pmf).draw(len(waiting), rng)
 
 
 def _walk(here: Points, p: Field, step: float, rng: np.random.Generator) -> int:

@@ -56,7 +56,8 @@ def run_chains(
     widths = max(usual, widest) * 0.75 ** np.arange(20)
     for width in [settings.step_size] if settings.step_size else widths:
         kernel = kernel_of_width(width * target.side)
-        acceptance = float(kernel(typical).accepted.mean())
+        trial = kernel(typical)
+        acceptance = float(trial.accepted.mean())
         if acceptance >= (SMOOTH_ACCEPTANCE if width > usual else LEAST_ACCEPTANCE):
             break
     jump = Jump(target.pmf, rng, typical)
@@ -79,7 +80,7 @@ def run_chains(
 
     points = np.empty((draws, chains, 2))
     walked = np.ones((draws, chains), bool)
-    via = np.empty((draws, chains, len(kernel(typical[:1]).via), 2), np.float32)
+    via = np.empty((draws, chains, len(trial.via), 2), np.float32)
     accepted = 0
     for index, (before, move, jumping, after) in enumerate(steps):
         draw, substep = divmod(index, thin)
