@@ -1,0 +1,82 @@
+"""The manual's commands and examples run, and do what they say."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import imageio.v3 as iio
+import pytest
+from helpers import ASSETS, ROOT
+from PIL import Image
+
+from mcmc_anim.cli import EXAMPLES, command
+from mcmc_anim.options import byte_count
+
+PAGES = {
+    page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+TEXT = "\n".join(PAGES.values())
+COMMANDS = [*re.findall(r"(?:^|bin/)(mcmc-anim .*)", TEXT, re.M), *EXAMPLES]
+SCRIPTS = re.findall(r"```python\n(.*?)```", TEXT, re.S)
+
+
+@pytest.fixture(autouse=True)
+def users_files(in_scratch_folder):
+    shutil.copytree(ASSETS, "assets", ignore=shutil.ignore_patterns("gallery", "teaching"))
+    Path("icons").mkdir()
+    copies = {
+        "logo.png": "orbit.png",
+        "logo.svg": "logo.svg",
+        "icons/a.png": "fox.png",
+        "icons/b.svg": "tide.svg",
+    }
+    for copy, original in copies.items():
+        shutil.copy(ASSETS / original, copy)
+
+
+@pytest.mark.parametrize("line", dict.fromkeys(COMMANDS))
+def test_commands(cli, line):
+    arguments = shlex.split(line)[1:]
+    code, _, errors = cli(*arguments)
+    assert code == 0, errors
+    values = dict(pairwise(arguments))
+    if "x" in values.get("--size", ""):
+        path = values["-o"]
+        size = iio.immeta(path)["size"] if path.endswith(".mp4") else Image.open(path).size
+        assert "{}x{}".format(*size) == values["--size"]
+    if "--max-bytes" in values:
+        assert Path(values["-o"]).stat().st_size <= byte_count(values["--max-bytes"])
+        assert Image.open(values["-o"]).n_frames >= int(values.get("--frames", 100))
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=range(len(SCRIPTS)))
+def test_python_examples(script):
+    Path("example.py").write_text(script, "utf-8")
+    done = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert list(Path().rglob("*.gif"))
+
+
+def test_the_options_page_has_the_current_help():
+    with command.make_context("mcmc-anim", [], terminal_width=98) as context:
+        help = context.get_help()
+    assert "".join(help.split()) in "".join(PAGES[ROOT / "docs" / "options.md"].split())
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for target in re.findall(r"\]\(([^)#]+)", text):
+            assert (page.parent / target).exists(), (page, target)
+
+
+def test_the_gallery_is_small():
+    assert 0 < sum(path.stat().st_size for path in (ASSETS / "gallery").iterdir()) < 6_000_000
+
+
+def test_ci_runs_the_readmes_test_command():
+    (line,) = re.findall(r"^.*pytest.*$", PAGES[ROOT / "README.md"], re.M)
+    assert line in (ROOT / ".ci" / "run").read_text()

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+from helpers import QUICKLY
+
+from mcmc_anim import picture
+from mcmc_anim.fonts import bundled_font
+
+
+def drawn(text, font=None):
+    return picture.lettering(text, font, 512).image
+
+
+def aspect(text):
+    left, top, right, bottom = drawn(text).getbbox()
+    return (right - left) / (bottom - top)
+
+
+def test_text_is_literal_and_may_have_lines():
+    assert aspect("$x^2$") > 1.5 * aspect("x2")
+    assert aspect("HH\nHH") < aspect("HH") / 2 < aspect(r"HH\nHH")
+    assert drawn("a\r\nb") == drawn("a\nb")
+    assert drawn("e\u0301") == drawn("é")
+
+
+def test_another_font():
+    assert drawn("Hi", str(bundled_font("DejaVuSerif"))) != drawn("Hi")
+
+
+def test_the_default_name(cli):
+    assert cli("--text", "σ ∑ Привет", *QUICKLY)[0] == 0
+    assert Path("text-mh.gif").exists()
+
+
+def test_missing_characters_are_named(refused):
+    message = refused(1, "--text", "ab漢c字")
+    assert "'漢' (U+6F22), '字' (U+5B57)" in message
+
+
+@pytest.mark.parametrize(
+    ("font", "cause"), [("logo.png", "not a scalable"), ("gone.ttf", "No such")]
+)
+def test_bad_fonts(refused, logo, font, cause):
+    assert cause in refused(1, "--text", "a", "--font", font)
