@@ -1,0 +1,62 @@
+"""Remake what the manual shows, from the commands in it. Run: python assets/build_gallery.py"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+import mcmc_anim
+from mcmc_anim.cli import command
+from mcmc_anim.fonts import bundled_font
+
+ROOT = Path(__file__).resolve().parent.parent
+PANEL, LABEL = 230, 26
+
+
+def run_commands(scratch: Path) -> None:
+    for page in sorted((ROOT / "docs").glob("*.md")):
+        for line in re.findall(
+            r"^mcmc-anim (.*assets/(?:gallery|teaching)/.*)", page.read_text("utf-8"), re.M
+        ):
+            arguments = shlex.split(line) + ([] if " -o " in line else ["-o", f"{scratch}/"])
+            subprocess.run([sys.executable, "-m", "mcmc_anim", *arguments], check=True)
+
+
+def draw_dmol_grid(scratch: Path) -> None:
+    rows = (
+        [{"components": count, "raw": True} for count in (4, 24, 128, 1024)],
+        [{"temperature": heat, "components": 128} for heat in (0.25, 0.5, 2, 4)],
+    )
+    sheet = Image.new("RGB", (4 * PANEL, 2 * (PANEL + LABEL)), "white")
+    font = ImageFont.truetype(bundled_font("DejaVuSans"), 14)
+    for row, choices in enumerate(rows):
+        for column, options in enumerate(choices):
+            film = mcmc_anim.animate(
+                "assets/fox.png", sampler="dmol", size=(PANEL, PANEL), dot_size=2, seed=1, **options
+            )
+            left, top = column * PANEL, row * (PANEL + LABEL)
+            sheet.paste(Image.open(film.save(scratch / "panel.png").path), (left, top + LABEL))
+            label = "--{} {}".format(*next(iter(options.items())))
+            ImageDraw.Draw(sheet).text((left + PANEL / 2, top + 8), label, "black", font, "ma")
+    sheet.quantize(96).save("assets/teaching/dmol.png", optimize=True)
+
+
+def copy_help() -> None:
+    with command.make_context("mcmc-anim", [], terminal_width=98) as context:
+        block = f"```text\n{context.get_help()}\n```"
+    page = ROOT / "docs" / "options.md"
+    text = re.sub(r"```text\n.*?\n```", lambda _: block, page.read_text("utf-8"), flags=re.S)
+    page.write_text(text, "utf-8")
+
+
+if __name__ == "__main__":
+    os.chdir(ROOT)
+    with tempfile.TemporaryDirectory() as folder:
+        run_commands(Path(folder))
+        draw_dmol_grid(Path(folder))
+    copy_help()
