@@ -12,13 +12,15 @@ def run() -> None:
         os.environ.setdefault(variable, "1")
     # Imports make many objects and no garbage; collecting among them costs a tenth of a run.
     gc.set_threshold(200_000)
-    # A cancelled CI job cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A cancelled CI job or a closed terminal cleans up as Ctrl-C does, unless under nohup.
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, signal.default_int_handler)
     try:
         from .cli import main
 
         sys.exit(main())
-    except KeyboardInterrupt:
+    except KeyboardInterrupt:  # while Click was still loading
         print("mcmc-anim: interrupted", file=sys.stderr)
         sys.exit(130)
     finally:

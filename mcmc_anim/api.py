@@ -8,8 +8,9 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import picture
+from .catalog import STANDARD_STREAM
 from .errors import UsageError, blaming
-from .files import STANDARD_STREAM, identities
+from .files import identities
 from .film import Film
 from .keywords import Keywords
 from .picture import Source
@@ -38,8 +39,6 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
 
 
 def make_film(sources: Sequence[Source], settings: Settings) -> Film:
-    if settings.seed is None:
-        settings = replace(settings, seed=int.from_bytes(os.urandom(3)))
     subjects = [_subject(source, settings) for source in sources] or [_subject(None, settings)]
     panels = [
         list(_runs(choice, name, subjects, settings))

@@ -57,6 +57,13 @@ def blur(grid: Floats, width: float) -> Floats:
     return grid
 
 
+def coarse_blur(grid: Floats, width: float) -> tuple[Floats, int, int]:
+    """Blur on cells as large as the blur allows. Also return their size, and the border added."""
+    cell = max(1, int(width / 1.5))
+    border = int(4 * width / cell) + 2
+    return blur(np.pad(pool(grid, cell), border), width / cell), cell, border
+
+
 def at(grid: Array, points: Points) -> Array:
     """Return the value of the cell under each point, or of the nearest cell if it is outside."""
     cells = points.astype(np.intp)

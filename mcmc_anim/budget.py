@@ -6,6 +6,7 @@ from pathlib import Path
 
 from . import encode
 from .animation import Animation
+from .catalog import FORMATS
 from .errors import AnimationError, listing
 from .files import readable_size
 from .settings import Settings
@@ -36,7 +37,9 @@ def write_within(
         dict.fromkeys(
             (
                 loss,
-                max(round(full * share), min(full, LEAST_FRAMES)) if format != "png" else full,
+                max(round(full * share), min(full, LEAST_FRAMES))
+                if not FORMATS[format].still
+                else full,
                 side if settings.size else round(side * scale),  # a size that was asked for stays
             )
             for loss, share, scale in LADDER

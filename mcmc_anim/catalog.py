@@ -26,9 +26,13 @@ class Style(NamedTuple):
 
 
 class Format(NamedTuple):
-    """`encode/NAME.py` has `write(animation, path, loss)`."""
+    """`encode/NAME.py` has `write(animation, path, loss)`.
+
+    A file that could be taken for a still picture must have SIGNATURE near its start or its end.
+    """
 
     transparency: bool = True
+    still: bool = False
 
 
 _CHAIN = ("burn_in", "chains", "thin", "jump_rate")
@@ -66,7 +70,10 @@ FORMATS = {
     "webp": Format(),
     "webm": Format(),
     "apng": Format(),
-    "png": Format(),
+    "png": Format(still=True),
 }
 SAMPLE_FORMATS = ("csv", "npz")
 REPORT_FORMATS = ("png", "svg", "pdf")
+
+SIGNATURE = "Sampled and drawn by mcmc-anim"  # tells our pictures from artwork, never replaced
+STANDARD_STREAM = "-"

@@ -7,12 +7,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import fields
+from glob import glob
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from . import __version__, console, progress
+from .catalog import STANDARD_STREAM
 from .errors import AnimationError, UsageError
 from .options import Choice, Option, flag, path, paths, switch
 from .settings import GROUPS, OUTPUT, Delivery, Settings
@@ -105,6 +107,8 @@ def command(
     """
     from .batch import Batch
 
+    if sys.platform == "win32":  # its shells leave wildcards to us; Click would expand --text too
+        images = tuple(name for each in images for name in glob(each.replace("[", "[[]")) or [each])  # noqa: PTH207
     source = context.get_parameter_source
     batch = Batch(
         images,
@@ -114,10 +118,10 @@ def command(
             if source(name) is not ParameterSource.DEFAULT
         },
     )
-    if as_json and "-" in batch.delivery.output:
+    if as_json and STANDARD_STREAM in batch.delivery.output:
         raise UsageError("--json and -o - both need standard output")
-    if images == ("-",) and sys.stdin.isatty():
-        raise UsageError("- reads a picture from a pipe, but standard input is a terminal")
+    if images == (STANDARD_STREAM,) and (not sys.stdin or sys.stdin.isatty()):
+        raise UsageError("- reads a picture from a pipe, and standard input is not one")
 
     alone = len(batch.jobs) == 1
     results: dict[int, Result] = {}
@@ -144,7 +148,9 @@ def command(
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit code."""
     try:
-        return int(command.main(arguments, "mcmc-anim", standalone_mode=False))
+        return int(
+            command.main(arguments, "mcmc-anim", standalone_mode=False, windows_expand_args=False)
+        )
     except click.Abort:
         return INTERRUPTED
     except click.ClickException as error:

@@ -14,6 +14,7 @@ from .arrays import Array, Floats, Ints
 Colors: TypeAlias = Array
 
 WHITE, NEAR_BLACK, MIDDLE_GRAY = (255, 255, 255), (16, 17, 20), (124, 126, 130)
+VANISHING = 24  # the `visibility` below which a dot is lost on its background
 CLEAR = np.zeros((), np.uint32)
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _ALTERNATE_BYTES, _HALF = np.uint32(0x00FF00FF), np.uint32(0x00800080)

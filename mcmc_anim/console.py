@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .catalog import STANDARD_STREAM
+from .errors import blaming
+
 if TYPE_CHECKING:
     from .job import Result
 
@@ -64,7 +67,7 @@ def summarise(results: Sequence[Result]) -> None:
         _say(f"Animated {len(made)} of {len(results)} pictures ({size}){others}{seed}")
     elif made:
         files = [
-            f"{'standard output' if name == '-' else name} ({readable_size(size)}"
+            f"{'standard output' if name == STANDARD_STREAM else name} ({readable_size(size)}"
             + (f", with {concessions} to fit)" if concessions else ")")
             for name, size, concessions in made[0].outputs
         ]
@@ -91,7 +94,8 @@ def print_json(result: Result) -> None:
             figures["seconds"] = round(result.seconds, 3)
             if figures["kl"] is None:
                 del figures["kl"]
-        click.echo(json.dumps(line | figures))
+        with blaming("standard output"):
+            click.echo(json.dumps(line | figures))
 
 
 def _say(line: str) -> None:

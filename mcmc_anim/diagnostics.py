@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, Points
+from .arrays import Floats, Ints, Points, pool
 from .target import Target
 from .trace import Run, Trace
 
@@ -80,8 +80,7 @@ class Bins:
 
     def __init__(self, target: Target, across: int = BINS) -> None:
         self.cell = math.ceil(target.side / across)
-        starts = (np.arange(0, length, self.cell) for length in target.pmf.shape)
-        self.grid = np.add.reduceat(np.add.reduceat(target.pmf, next(starts)), next(starts), 1)
+        self.grid = pool(target.pmf, self.cell)
         self.mass = np.append(self.grid, 0)
 
     def index(self, points: Points) -> Ints:

@@ -11,11 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from .catalog import SIGNATURE, STANDARD_STREAM
 from .errors import UsageError, blaming, listing, suggestion
 from .picture import is_still
-
-STANDARD_STREAM = "-"
-SIGNATURE = "Sampled and drawn by mcmc-anim"  # in the metadata of every picture that we write
 
 Identity = tuple[int, int]
 
@@ -30,7 +28,9 @@ def format_of(name: str, known: Collection[str]) -> str:
     extension = Path(name).suffix.lower()
     endings = [f".{each}" for each in known]
     if extension not in endings:
-        fault = f"cannot write {extension} files" if extension else "no extension"
+        fault = (
+            f"cannot write {extension} files" if extension else "no extension (a folder ends in /)"
+        )
         raise UsageError(f"{name}: {fault}; use {listing(endings)}{suggestion(extension, endings)}")
     return extension[1:]
 
@@ -81,7 +81,8 @@ class Drafts:
     def new(self, name: str) -> Path:
         with blaming(name):
             path = draft_path(name, self.tag)
-            path.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):  # touching the draft will say "Not a directory"
+                path.parent.mkdir(parents=True, exist_ok=True)
             self.paths[name] = path
             path.touch(exist_ok=False)
         return path

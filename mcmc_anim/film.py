@@ -8,7 +8,7 @@ from pathlib import Path
 from . import encode, options
 from .catalog import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, SAMPLERS
 from .diagnostics import Diagnostics, diagnose
-from .errors import CheckError, blaming, listing
+from .errors import CheckError, UsageError, blaming, listing
 from .files import Drafts, Identity, Written, drafting, format_of, require_replaceable
 from .keywords import FileName
 from .render import render
@@ -59,12 +59,16 @@ class Film:
     def save(
         self, path: FileName, *, format: str | None = None, max_bytes: int | str | None = None
     ) -> Written:
-        """Write the film in the format that the extension names, or `format`."""
+        """Write the film in the format that the extension names, or in `format` if it has none."""
         format = options.parse(Delivery, {"format": format}).get("format")
         limit = options.parse(Settings, {"max_bytes": max_bytes}).get("max_bytes")
         name = self._destination(path)
+        if not format or Path(name).suffix:
+            format, asked = format_of(name, FORMATS), format
+            if asked not in (None, format):
+                raise UsageError(f"format={asked!r} contradicts the extension of {name}")
         with drafting() as drafts:
-            return self.draft(drafts, name, format or format_of(name, FORMATS), limit)
+            return self.draft(drafts, name, format, limit)
 
     def save_samples(self, path: FileName) -> Written:
         """Write `trace` as .csv or .npz."""

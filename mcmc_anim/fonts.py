@@ -1,5 +1,6 @@
 """The fonts that come with Matplotlib, found without the cost of importing it."""
 
+import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,3 +9,17 @@ def bundled_font(name: str) -> Path:
     spec = find_spec("matplotlib")
     assert spec and spec.origin, "Matplotlib is a dependency"
     return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{name}.ttf"
+
+
+def visible_characters(text: str) -> list[str]:
+    """Each character that needs a glyph, once. Joiners and the like only steer the layout."""
+    return [
+        each
+        for each in dict.fromkeys(text)
+        if not each.isspace() and unicodedata.category(each) != "Cf"
+    ]
+
+
+def name_characters(characters: list[str]) -> str:
+    names = ", ".join(f"{each!r} (U+{ord(each):04X})" for each in characters[:12])
+    return names + f" and {len(characters) - 12} more" * (len(characters) > 12)

@@ -45,7 +45,8 @@ def parse(owner: type[Any], given: Mapping[str, object]) -> dict[str, Any]:
             if value is not None:
                 values[name] = kinds[name](value)
         except ValueError as wanted:
-            raise UsageError(f"{flag(name)} cannot be {value!r}: use {wanted}") from None
+            shown = value[0] if isinstance(value, tuple | list) and len(value) == 1 else value
+            raise UsageError(f"{flag(name)} cannot be {shown!r}: use {wanted}") from None
     return values
 
 

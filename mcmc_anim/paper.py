@@ -34,9 +34,10 @@ def separate(image: Image.Image, background: RGB | None) -> Sheet:
     on_white = _flatten(image, WHITE)
     if border := _border_paper(on_white):
         paper, grain = border
-        contrast = _without_noise(_contrast(on_white, paper), grain)
+        sheet = lay_on(image, paper)
+        contrast = _without_noise(sheet.contrast, grain)
         if contrast.any():
-            return Sheet(on_white, paper, contrast)
+            return sheet._replace(contrast=contrast)
     return lay_on(on_white, WHITE)
 
 
@@ -61,20 +62,20 @@ def _contrast(image: Image.Image, paper: RGB) -> Ints:
 
 def _is_cut_out(image: Image.Image) -> bool:
     """Whether the transparency shapes the picture. A stray clear pixel or edge row does not."""
-    counts = np.array(_thumbnail(image, Image.Resampling.NEAREST).getchannel("A").histogram())
-    return bool(counts[:128].sum() > 0.004 * counts.sum())
+    clear = np.asarray(_thumbnail(image).getchannel("A")) < 128
+    return bool((clear[1:-1, 1:-1] if min(clear.shape) > 16 else clear).mean() > 0.003)
 
 
-def _thumbnail(image: Image.Image, resample: Image.Resampling) -> Image.Image:
+def _thumbnail(image: Image.Image) -> Image.Image:
+    """Nearest neighbours keep each ink's colour unmixed."""
     scale = min(1, 256 / max(image.size))
     width, height = (max(1, round(side * scale)) for side in image.size)
-    return image.resize((width, height), resample)
+    return image.resize((width, height), Image.Resampling.NEAREST)
 
 
 def _paper_that_shows(image: Image.Image) -> RGB:
     """Return the first paper on which no piece of a cut-out logo vanishes."""
-    # Nearest neighbours keep each ink's colour unmixed.
-    rgba = np.asarray(_thumbnail(image.crop(image.getbbox()), Image.Resampling.NEAREST))
+    rgba = np.asarray(_thumbnail(image.crop(image.getbbox())))
     if not rgba[..., 3].any():  # only specks, which the thumbnail missed
         rgba = np.asarray(image)
         rgba = rgba[None, rgba[..., 3] > 0]
@@ -103,7 +104,7 @@ def _lost_outline(shown: Bools, solid: Bools, outline: Bools) -> int:
 
 def _border_paper(image: Image.Image) -> tuple[RGB, float] | None:
     """If the border is mostly one colour, return that colour and the height of its noise."""
-    small = np.asarray(_thumbnail(image, Image.Resampling.NEAREST))
+    small = np.asarray(_thumbnail(image))
     band = 1 + min(small.shape[:2]) // 40  # wide enough to outvote a screenshot's thin frame
     inner = np.zeros(small.shape[:2], bool)
     inner[band:-band, band:-band] = True
@@ -117,14 +118,18 @@ def _border_paper(image: Image.Image) -> tuple[RGB, float] | None:
         tolerance = CLEAN
     else:
         return None
-    # A rounded tile that fills its picture owns the border, and leaves the paper only the corners.
-    ends = [0, -1]
-    corners, rim = small[ends][:, ends].reshape(4, 3), np.concatenate([*small[ends]])
-    if (
-        _distance(corners, corners[0]).max() <= SAME_COLOR < _distance(corners[0], color)
-        and (_distance(rim, color) <= SAME_COLOR).mean() > 0.4
+    # A logo that is cropped tight, or framed, owns the border without being the paper.
+    white = _distance(small, np.array(WHITE)) <= CLEAN
+    corners = small[[0, 1, -2, -1] * 2, [0, 1, 1, 0, -1, -2, -2, -1]] if band > 1 else color[None]
+    if _distance(color, np.array(WHITE)) > SAME_COLOR and (
+        white[~inner].mean() > 0.1 or white.mean() > 0.6
     ):
-        color = corners[0]
+        color = np.array(WHITE)
+    elif _distance(corners, corners[0]).max() <= SAME_COLOR < _distance(corners[0], color):
+        rim = np.concatenate([small[0], small[-1]])
+        color = (
+            corners[0] if (_distance(rim, color) <= SAME_COLOR).mean() > 0.4 else color
+        )  # a rounded tile
     distances = _distance(border, color)
     noise = np.sort(distances[distances <= tolerance])
     red, green, blue = color.tolist()

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from .catalog import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS
+from .catalog import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, STANDARD_STREAM
 from .errors import AnimationError, UsageError
-from .files import STANDARD_STREAM, format_of, identities, is_ours, new_tag, require_replaceable
+from .files import format_of, identities, is_ours, new_tag, require_replaceable
 from .job import Job
 from .settings import Delivery, Settings
 
@@ -94,6 +94,8 @@ class _Pattern(NamedTuple):
 
 
 def _pattern(name: str, default: str) -> _Pattern:
+    if unknown := re.search(r"\{(?!stem\}|sampler\})\w*\}", Path(name).name):
+        raise UsageError(f"{name}: a pattern can hold {{stem}} and {{sampler}}, not {unknown[0]}")
     if name.endswith(("/", os.sep)) or os.path.isdir(name):  # noqa: PTH112, never raises
         return _Pattern(default, folder=name)
     return _Pattern(name)

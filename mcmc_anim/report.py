@@ -1,7 +1,5 @@
 """One page of diagnostics, with a block of six plots for each run."""
 
-import threading
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,8 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from .arrays import Floats
+from .borrow import borrowed_settings
+from .catalog import SIGNATURE
 from .diagnostics import Bins, autocorrelation, by_chain, diagnose, split
-from .files import SIGNATURE
+from .options import flag
 from .trace import Run
 
 STYLE = {
@@ -32,15 +32,10 @@ METADATA: dict[str, dict[str, str | None]] = {
 }
 MOST_POINTS, MOST_DRAWS, MOST_CHAINS = 30_000, 300, 4
 
-_matplotlib_settings = threading.Lock()
-
 
 def write_report(runs: Sequence[Run], seed: int, path: Path, format: str) -> None:
-    with (
-        _matplotlib_settings,
-        matplotlib.style.context(["default", STYLE]),
-        warnings.catch_warnings(action="ignore"),  # of letters in a name that the font lacks
-    ):
+    # Matplotlib would warn of letters in a name that its font lacks.
+    with borrowed_settings(), matplotlib.style.context(["default", STYLE]):
         figure = Figure(figsize=(13, 7.5 * len(runs)), layout="constrained")
         for run, block in zip(runs, figure.subfigures(len(runs), squeeze=False).flat, strict=True):
             _draw_block(block, run, seed)
@@ -62,7 +57,12 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
     ):
         facts += [] if value is None else [text.format(value)]
     facts.append(f"total variation {figures.tv:.3f} (independent draws: {figures.tv_iid:.3f})")
-    block.suptitle(f"{name}{channel}: {run.sampler}, seed {seed}\n{', '.join(facts)}")
+    tuning = "".join(
+        f" {flag(key)} {value:.3g}"
+        for key, value in run.trace.tuning.items()
+        if value or key == "jump_rate"
+    )
+    block.suptitle(f"{name}{channel}: {run.sampler} --seed {seed}{tuning}\n{', '.join(facts)}")
 
     top, bottom = block.subplots(2, 3)
     _draw_pictures(top, run)

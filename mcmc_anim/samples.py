@@ -29,7 +29,7 @@ class Samples:
         """Chains are numbered on from run to run."""
         parts, first_chain = [], 0
         for run in runs:
-            draw, chain = np.divmod(np.arange(len(run.trace.points)), run.trace.chains)
+            draw, chain = np.arange(len(run.trace.points)) // run.trace.chains, run.chain
             rgb = unpack(run.colors)[:, :3]
             if run.channel is not None:  # an ink changes only its own channel of the paper
                 rgb = np.where(np.arange(3) == run.channel, rgb, np.array(run.paper, np.uint8))

@@ -1,5 +1,6 @@
 """Every option's default, limits and help. The command and the Python keywords come from here."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -42,11 +43,12 @@ class Settings:
     burn_in: int = option(500, SAMPLING, whole(0, 1_000_000), "N",
         "Steps that each chain discards.")
     chains: int | None = option(None, SAMPLING, whole(1, 100_000), "N",
-        "Number of chains. Default: 32 for 10,000 samples, played eight at a time.")
+        "Number of chains. Default: 32 for 10,000 samples, which the dots show in turns.")
     thin: int | None = option(None, SAMPLING, whole(1, 1000), "N",
         "Steps per kept sample. Default: enough for most samples to be new points.")
     step_size: float | None = option(None, SAMPLING, Number(0.0001, 1), "X",
-        "Width of a local move, as a share of the longer side. Default: fitted to the picture.")
+        "Width of a local move, as a share of the ink's longer side: mh's standard deviation, "
+        "slice's interval, hmc's trajectory. Default: fitted to the picture.")
     jump_rate: float | None = option(None, SAMPLING, Number(0, 1), "X",
         "Share of steps that propose a far jump; 0 is the textbook sampler. "
         "Default: about one jump in six kept samples.")
@@ -118,6 +120,7 @@ class Settings:
         if asked & {"temperature", "tau"}:
             values["raw"] = True
 
+        values.setdefault("seed", int.from_bytes(os.urandom(3)))
         settings = cls(**values)
         settings._refuse_unusable(asked)
         return settings

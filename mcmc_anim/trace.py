@@ -1,10 +1,12 @@
 """What a sampler did. Points are (x, y) in the cells of the target's grid."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .arrays import Bools, Floats, Points
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, Points
 from .colors import Colors
 from .options import RGB
 from .target import Target
@@ -25,6 +27,11 @@ class Event(NamedTuple):
     backdrop: Floats | None = None  # a density over the target's grid, shown in its place
 
 
+def noted_steps(first: int, last: int, count: int = 400) -> list[int]:
+    """Which steps to record as events: every early one, then fewer and fewer."""
+    return sorted({round(step) for step in np.geomspace(first, max(first, last), count).tolist()})
+
+
 @dataclass(frozen=True, eq=False)
 class Trace:
     """The kept samples in the order drawn: sample i is draw i // chains of chain i % chains."""
@@ -38,6 +45,7 @@ class Trace:
     colors: Colors | None = None  # (samples,) from a sampler that draws colours too
     states: Points | None = None  # (times, particles, 2) an ensemble before it reached `points`
     events: Sequence[Event] = ()
+    tuning: Mapping[str, float] = field(default_factory=dict)  # options, as the run had them
     kl: float | None = None  # from the target to a model that was fitted to it
 
 
@@ -50,6 +58,16 @@ class Run(NamedTuple):
     paper: RGB  # of the whole picture, even if the target is one channel of it
     picture: str  # its name
     channel: int | None = None
+    origins: Ints | None = None  # each sample's own chain, once a style has reordered them
+
+    @property
+    def chain(self) -> Ints:
+        """The chain that made each sample."""
+        return (
+            np.arange(len(self.trace.points)) % self.trace.chains
+            if self.origins is None
+            else self.origins
+        )
 
     @property
     def colors(self) -> Colors:

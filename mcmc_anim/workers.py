@@ -68,7 +68,9 @@ def _begin(lifeline: Connection) -> None:
             os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, unwind)
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if stop == signal.SIGTERM or signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, unwind)
     threading.Thread(target=watch, daemon=True).start()
 
 

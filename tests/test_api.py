@@ -57,6 +57,13 @@ def test_bad_images(image):
         animate(image)
 
 
+def test_a_format_must_agree_with_the_extension():
+    film = animate(drawing(), **QUICK)
+    with pytest.raises(UsageError, match="contradicts"):
+        film.save("a.gif", format="mp4")
+    assert Path(film.save("bare", format="webp").path).read_bytes()[8:12] == b"WEBP"
+
+
 def test_keywords_are_the_options():
     assert [*Keywords.__annotations__] == [each.name for each in fields(Settings)]
     extra = BatchKeywords.__annotations__.keys() - Keywords.__annotations__.keys()
@@ -106,6 +113,8 @@ def test_a_wrong_sampler_is_an_error():
 
 def test_threads_do_not_disturb_each_other(logo):
     def make(number):
+        if number == 4:
+            animate(logo, **QUICK).save_report("report.png")
         return gif_of(
             logo, f"{number}.gif", sampler=["mh", "dmol", "annealed"][number % 3], seed=number
         )

@@ -1,7 +1,9 @@
 import os
 import re
+import signal
 import subprocess
 import sys
+import time
 from dataclasses import fields
 from pathlib import Path
 
@@ -138,7 +140,9 @@ def test_absurd_numbers_are_refused_before_the_picture_is_read(refused, name):
         ("--font a.ttf", "--font needs --text"),
         ("--text hi", "not both"),
         ("-o a.gfi", "did you mean .gif"),
-        ("-o film", "no extension"),
+        ("-o film", "a folder ends in /"),
+        ("-o {name}.gif", "not {name}"),
+        ("--output=", "cannot be '':"),
         ("-o a.gif --format mp4", "contradicts"),
         ("-o a.gif -o ./a.gif", "twice"),
         ("-o - --json", "standard output"),
@@ -190,6 +194,19 @@ def test_progress_shows_on_a_terminal_once_work_is_long(cli, logo, monkeypatch):
     monkeypatch.setattr(console, "PATIENCE", 0)
     assert "training" in cli(logo, "-s", "dmol", *QUICKLY)[2]
     assert cli(logo, "-s", "dmol", "-q", *QUICKLY)[2] == ""
+
+
+@unix_only
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_signals_leave_no_draft(logo, stop):
+    process = subprocess.Popen([*COMMAND, logo, "--frames", "10000"], stderr=subprocess.PIPE)
+    while process.poll() is None and not any(
+        path.stat().st_size for path in Path().glob(".*.part")
+    ):
+        time.sleep(0.02)
+    process.send_signal(getattr(signal, stop))
+    assert process.communicate()[1] == b"mcmc-anim: interrupted\n"
+    assert (process.returncode, os.listdir()) == (130, [logo])  # noqa: PTH208
 
 
 @unix_only

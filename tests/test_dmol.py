@@ -153,6 +153,12 @@ def test_dots_wear_the_sampled_colours():
     ).mean() > 0.97
 
 
+def test_thin_black_lines_on_a_large_page_stay_black():
+    gray = np.full((3000, 3000), 255, np.uint8)
+    gray[100:2900:201, 100:2900] = 0
+    assert animate(gray, sampler="dmol", samples=2000, seed=1).trace.r.max() < 10
+
+
 def test_temperature_spreads_the_draws_and_tau_pulls_them_in():
     def off_ink_and_width(**options):
         trace = animate(drawing(), sampler="dmol", components=32, seed=1, **options).trace

@@ -12,7 +12,7 @@ from PIL import Image
 from mcmc_anim import AnimationError, animate, encode
 from mcmc_anim.catalog import FORMATS
 
-FILMS = [name for name in FORMATS if name != "png"]
+FILMS = [name for name, row in FORMATS.items() if not row.still]
 PATCHED = ["gif", "webp", "apng"]
 
 
@@ -52,6 +52,7 @@ def test_colours_and_the_same_bytes_for_the_same_seed(format):
     films = [
         animate(drawing(paper="#f0e0c0"), **QUICK | {"size": 256, "seed": s}) for s in (1, 1, 2)
     ]
+    films[2].save(f"0.{format}")  # which our own file does not keep us from replacing
     first, again, other = (Path(film.save(f"{n}.{format}").path) for n, film in enumerate(films))
     assert first.read_bytes() == again.read_bytes() != other.read_bytes()
     last = decode(first)[0][-1]
@@ -73,7 +74,8 @@ def test_every_frame_agrees_between_formats_and_decoders(style):
 def test_poster(format):
     animate(drawing(), poster=True, **QUICK).save(f"a.{format}")
     frames, seconds = decode(f"a.{format}")
-    assert np.abs(frames[0] - frames[-1]).mean() < 2
+    gaps = np.abs(frames - frames[-1]).mean(axis=(1, 2, 3))
+    assert gaps[0] <= (0 if format in PATCHED else gaps.max() / 6)  # video is lossy
     assert format not in PATCHED or seconds == pytest.approx([1.5] + [0.04] * 8)
 
 
@@ -111,10 +113,10 @@ def test_max_bytes_keeps_the_canvas_and_the_duration(format):
     written = film.save(f"a.{format}", max_bytes=full * 2 // 3)
     frames, seconds = decode(written.path)
     assert written.bytes <= full * 2 // 3
-    assert format == "png" or written.bytes > full / 5  # a still has few rungs to choose from
+    assert format not in FILMS or written.bytes > full / 5  # a still has few rungs to choose from
     assert "coarser colour" in written.concessions
     assert frames.shape[1:3] == (150, 200)
-    assert format == "png" or sum(seconds) == pytest.approx(3.1, abs=0.03)
+    assert format not in FILMS or sum(seconds) == pytest.approx(3.1, abs=0.03)
 
 
 def test_max_bytes_says_what_it_gave_up_or_writes_nothing(cli, refused, logo):

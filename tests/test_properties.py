@@ -71,7 +71,7 @@ def test_any_picture_with_any_options(picture, look, method, format):
     assert np.isfinite([film.diagnostics.tv, film.diagnostics.ess or 0]).all()
     assert max(frames.shape[1:3]) - np.max(look["size"]) in (0, 1)
     lasts = look["frames"] / film.settings.fps + film.settings.hold
-    assert format == "png" or sum(seconds) == pytest.approx(lasts, abs=0.03)
+    assert FORMATS[format].still or sum(seconds) == pytest.approx(lasts, abs=0.03)
 
 
 @settings(max_examples=150)

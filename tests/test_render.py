@@ -20,9 +20,10 @@ from mcmc_anim.catalog import SAMPLERS, STYLES
 from mcmc_anim.colors import pack, unpack
 from mcmc_anim.render import routes
 from mcmc_anim.render.canvas import Canvas
-from mcmc_anim.render.explain import ACCEPTED, PROPOSED, REJECTED
 from mcmc_anim.render.replay import shots
+from mcmc_anim.render.verdicts import ACCEPTED, PROPOSED, REJECTED
 from mcmc_anim.samplers import run_sampler
+from mcmc_anim.trace import Run
 
 WHITE = (255, 255, 255)
 OWN_FRAME = {"size": 120, "trim": False, "frames": 10, "seed": 1}
@@ -94,6 +95,12 @@ def test_ink_that_the_background_would_hide_is_reversed(image):
     assert share_of(WHITE, last) > 0.1
 
 
+def test_a_colour_that_the_paper_would_hide_gets_another_canvas():
+    last = still_of(animate(drawing(), color="white", **QUICK))
+    assert last[0, 0, :3].max() < 40
+    assert share_of(WHITE, last) > 0.1
+
+
 def test_dot_size_is_a_diameter():
     last = still_of(animate(drawing("black", "black"), samples=1, dot_size=12, seed=1))
     assert (1 - last[..., 0] / 255).sum() == pytest.approx(36 * np.pi, rel=0.03)
@@ -117,10 +124,11 @@ def test_a_photo_is_painted_without_gaps_or_posterising():
 
 
 @pytest.mark.parametrize("sampler", ["gibbs", "mh", "hmc"])
-@pytest.mark.parametrize("relays", [False, True])
-def test_a_jump_draws_no_line(sampler, relays):
-    trace = trace_of(sampler, chains=16, **{} if sampler == "gibbs" else {"step_size": 0.02})
-    played = routes.in_relays(trace) if relays else trace
+@pytest.mark.parametrize("lanes", [None, 8, 45])
+def test_a_jump_draws_no_line(sampler, lanes):
+    trace = trace_of(sampler, chains=14, **{} if sampler == "gibbs" else {"step_size": 0.02})
+    run = Run(sampler, None, trace, WHITE, "test")
+    played = routes.in_lanes(run, lanes).trace if lanes else trace
     assert sorted(played.points[:, 0]) == sorted(trace.points[:, 0])
     in_disc = routes.legs(played, np.arange(2000), curved=False)[..., 1] < 44
     assert (in_disc.all(axis=1) | ~in_disc.any(axis=1)).all()

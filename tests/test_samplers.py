@@ -99,6 +99,13 @@ def test_textbook_samplers_stick(sampler):
     assert all(np.ptp((trace.y[trace.chain == chain] < 52) * 1) == 0 for chain in range(6))
 
 
+def test_a_hairline_beside_a_large_fill_gets_its_share_from_every_seed():
+    gray = np.full((400, 400), 255, np.uint8)
+    gray[20:200, 20:380], gray[300, 20:380], gray[350, 20:380] = 0, 0, 0
+    shares = [(animate(gray, seed=seed).trace.y > 250).mean() for seed in range(8)]
+    assert shares == pytest.approx([2 / 182] * 8, rel=0.6)
+
+
 def test_a_rejection_repeats_the_point():
     film = animate(drawing(), chains=1, thin=1, jump_rate=0, step_size=0.3, seed=1)
     repeats = (np.diff(film.trace.x) == 0).mean()

@@ -37,6 +37,7 @@ FORMS = {
     "tiny": svg('width="1.2" height=".9" viewBox="0 0 120 90"'),
     "vast": svg('width="12e6" height="9e6" viewBox="0 0 120 90"'),
     "size in the style": svg('style="width:120px;height:90px" viewBox="0 0 120 90"'),
+    "style over attributes": svg('width="1mm" height="1mm" style="width:120px;height:90px"'),
     "no namespace": f'<svg viewBox="0 0 120 90">{SHAPES}</svg>',
     "packed": gzip.compress(svg().encode()),
     "mark and blank lines": b"\xef\xbb\xbf\r\n" + declared("utf-8"),
@@ -52,6 +53,34 @@ FORMS = {
 def test_every_export_gives_the_same_target(form):
     clean = density_of(saved(svg()))
     assert distance(density_of(saved(FORMS[form])), clean) < 0.01
+
+
+@pytest.mark.parametrize("page", [(300, 100), (400, 130), (301, 97)])
+def test_a_coloured_page_is_paper_to_its_very_edge(page):
+    content = '<rect width="100%" height="100%" fill="#123"/>'
+        '<circle cx="50" cy="50" r="40" fill="white"/>'
+    target = target_of(saved(svg('viewBox="0 0 {} {}"'.format(*page), content)))
+    assert target.width == pytest.approx(target.height, abs=3)
+
+
+@pytest.mark.parametrize(
+    "paint",
+    [
+        'style="fill:#639;fill:color(display-p3 0.3737 0.2103 0.5791);"',
+        'style="fill:light-dark(rgb(102, 51, 153), rgb(0, 0, 0))"',
+        'style="fill:light-dark(var(--unset, #639), #000)"',
+        'fill="var(--brand, red)"',
+        'class="mark"',
+        'fill="rgb(102 51 153 / 100%)"',
+        'fill="hsl(270deg 50% 40%)"',
+        'fill="oklch(0.4403 0.1603 303.37)"',
+        'fill="rebeccapurple"',
+    ],
+)
+def test_modern_css_colours(paint):
+    sheet = "<style>:root { --brand: #639 } .mark { fill: var(--brand) }</style>"
+    page = picture.load(saved(svg(content=f'{sheet}<rect width="120" height="90" {paint}/>')), 512)
+    assert page.image.getpixel((9, 9)) == pytest.approx((102, 51, 153, 255), abs=1)
 
 
 def test_sizes_are_css_pixels():
@@ -70,6 +99,11 @@ def test_a_small_drawing_on_a_large_or_missing_page_keeps_its_detail(size):
 def test_lettering_in_an_unknown_font_is_drawn():
     text = '<text x="5" y="60" font-size="40" font-family="No Such Font">Café σ</text>'
     assert (density_of(saved(svg(content=text))) > 0).mean() > 0.05
+
+
+def test_lettering_that_no_font_has_is_named_and_not_drawn_as_boxes(refused):
+    text = '<text y="60">é \U00050000</text>'
+    assert "has the SVG's '\\U00050000' (U+50000);" in refused(1, saved(svg(content=text)))
 
 
 def test_an_embedded_image_is_drawn(logo):
@@ -112,6 +146,14 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
         (svg()[:-20], "damaged"),
         (gzip.compress(svg().encode())[:-30], "damaged"),
         ("<notes/>", "not SVG"),
+        (svg(content=SHAPES + "<foreignObject><p>Name</p></foreignObject>"), "convert it to paths"),
+        (
+            svg(content=SHAPES + "<flowRoot><flowPara>Name</flowPara></flowRoot>"),
+            "convert it to paths",
+        ),
+        (svg(content=SHAPES + '<use href="other.svg#a"/>'), "other.svg#a"),
+        (svg(content='<circle r="9" fill="color-mix(in srgb, red, blue)"/>'), "color-mix"),
+        (svg(content='<circle r="0"><animate attributeName="r" to="9"/></circle>'), "animated"),
         (svg(content=""), "blank"),
         (svg('width="1e999" height="1"'), "width"),
         (svg(content="<g>" * 5000 + "</g>" * 5000), "cannot be drawn"),
@@ -125,7 +167,7 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
         ),
         (gzip.compress(b"<svg>" + b" " * 51_000_000, 1), "50 MB"),
     ],
-    ids=range(9),
+    ids=lambda value: value if len(value) < 25 else "",
 )
 def test_bad_svg(refused, data, cause):
     assert cause in refused(1, saved(data))

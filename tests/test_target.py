@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from helpers import ASSETS, BLUE, RED, cut_out, density_of, distance, drawing, subject_of, target_of
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from mcmc_anim import animate
 from mcmc_anim.colors import MIDDLE_GRAY, NEAR_BLACK, WHITE, unpack
@@ -15,6 +15,19 @@ def tile(paper):
     pen.rounded_rectangle((0, 0, 119, 119), 26, BLUE)
     pen.ellipse((35, 35, 85, 85), "white")
     return image
+
+
+def tight_letter():
+    image = Image.new("RGB", (90, 120), "black")
+    for top in (22, 72):
+        ImageDraw.Draw(image).rectangle((24, top, 90, top + 26), "white")
+    return image
+
+
+def test_a_half_clear_edge_row_is_not_ink():
+    image = drawing("white", "white", "#123", "RGBA")
+    image.paste((17, 34, 51, 90), (0, 89, 120, 90))
+    assert distance(density_of(image), CLEAN) < 0.005
 
 
 def test_on_white_the_weight_is_darkness():
@@ -54,6 +67,9 @@ def test_any_ink_on_any_paper_gives_the_same_target(image, paper):
         (cut_out("black", "white"), MIDDLE_GRAY),
         (tile((0, 0, 0, 0)), WHITE),
         (tile("white"), WHITE),
+        (tile("black"), (0, 0, 0)),
+        (ImageOps.expand(drawing(scale=3), 6, "black"), WHITE),
+        (tight_letter(), WHITE),
         (Image.new("RGB", (9, 9), "navy"), WHITE),
         (ASSETS / "dusk.jpg", WHITE),
     ],

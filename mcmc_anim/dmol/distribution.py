@@ -72,7 +72,10 @@ def color_shift(coupling: Floats, rgb: Floats) -> Floats:
 
 
 def log_likelihood(model: Mixture, pixels: Floats, shape: tuple[int, ...]) -> Floats:
-    """The log-probability of each of (n, 5) pixels of a picture shaped (height, width)."""
+    """The log-probability of each of (n, 5) pixels of a picture shaped (height, width).
+
+    This defines the model. Training reaches the same numbers faster, through `bins`.
+    """
     values = pixels[:, None, :]
     means = np.repeat(model.means[None], len(pixels), axis=0)
     means[..., RED:] += color_shift(model.coupling, values[..., RED:])

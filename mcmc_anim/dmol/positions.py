@@ -35,7 +35,7 @@ def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) ->
     size = np.array(pmf.shape[::-1])
     # Shrinking the usual start toward the middle keeps neighbouring components together.
     model.means[:, :RED] = size / 2 + (model.means[:, :RED] - size / 2) / 10
-    model.log_scales[:, :RED] = np.log(size / 8)
+    model.log_scales[:, :RED] = np.log(size / 11)
     area = 2 * np.log(cell)  # what a finer grid adds to the loss
     model = descend(
         _rescaled(model, 1 / cell),

@@ -11,8 +11,8 @@ from PIL import GifImagePlugin, Image
 
 from ..animation import Animation
 from ..arrays import Ints
+from ..catalog import SIGNATURE
 from ..colors import pack
-from ..files import SIGNATURE
 from .palette import UNCHANGED, Palette
 from .patches import Patch, compressed, patches
 

@@ -17,13 +17,13 @@ class Palette:
     """A few inks in several shades over the background, then more inks at full strength."""
 
     def __init__(self, animation: Animation, loss: int) -> None:
-        shades = animation.shades if animation.background else max(animation.shades, 6)
-        shades = max(shades - loss * shades // 4, 1 + (loss < 3))
+        shades = _shade_count(animation, loss)
+        tolerance = TOLERANCES[loss] / (3 if shades > 10 else 1)  # smooth areas would show bands
         marks = np.array(list(dict.fromkeys(animation.marks.tolist())), np.uint32)
-        inks = np.append(marks, _spread_out(animation.inks, TOLERANCES[loss], SIZE >> loss))
-        # Many inks mean a photo or a gradient, where the inks matter more than their edges.
-        spare = max(SIZE - 2 - len(inks), SIZE * (3 if shades > 4 else 1) // 5)
-        shaded = inks[: spare // max(shades - 1, 1), None]
+        inks = np.append(marks, _spread_out(animation.inks, tolerance, SIZE >> loss))
+        # Shades get the entries that the inks leave, and some even in a photo that leaves none.
+        reserved = 3 * SIZE // 5 if shades > 4 else SIZE // 5
+        shaded = inks[: max(SIZE - 2 - len(inks), reserved) // max(shades - 1, 1), None]
         shares = np.arange(1, shades, dtype=np.uint32) * 256 // shades
         ramps = mix(animation.background, shaded, shares).ravel()
         fixed = np.array([0, animation.background], np.uint32)
@@ -62,6 +62,12 @@ class Palette:
             axis=1
         )
         return nearest
+
+
+def _shade_count(animation: Animation, loss: int) -> int:
+    """Each step of loss takes a quarter of the shades. Only the last may leave edges hard."""
+    shades = animation.shades if animation.background else max(animation.shades, 6)
+    return max(shades - loss * shades // 4, 2 if loss < 3 else 1)
 
 
 def _key(colors: Colors) -> Ints:

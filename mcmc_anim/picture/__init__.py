@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageChops
 
 from ..arrays import Array
+from ..catalog import STANDARD_STREAM
 from ..errors import AnimationError
 from . import raster
 
@@ -32,7 +33,7 @@ def load(source: Source, side: int) -> Picture:
         raise AnimationError(f"expected a path, a Pillow image or an array, not a {kind}")
     if "\0" in str(source):
         raise AnimationError("a file name cannot hold a null character")
-    if source == "-":
+    if source == STANDARD_STREAM:
         return _read(sys.stdin.buffer, side)
     with Path(source).open("rb") as file:
         return _read(file, side)

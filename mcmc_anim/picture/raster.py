@@ -2,8 +2,6 @@
 
 import io
 import math
-import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -12,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from ..arrays import Array
+from ..borrow import borrowed_settings
 from ..errors import AnimationError
 
 MOST_PIXELS = 170_000_000
@@ -27,8 +26,6 @@ NOT_READ = {
 }
 
 Loaded = tuple[Image.Image, tuple[int, int]]  # the pixels, and the source's upright size
-
-_pillow_settings = threading.Lock()
 
 
 def decode(file: BinaryIO, head: bytes, side: int) -> Loaded:
@@ -80,7 +77,7 @@ def from_array(array: Array) -> Image.Image:
 @contextmanager
 def _pillow_errors(head: bytes) -> Iterator[None]:
     """Silence Pillow, lift its limit on PNG metadata, and put what it raises in plain words."""
-    with _pillow_settings, warnings.catch_warnings(action="ignore"):
+    with borrowed_settings():
         limit, PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_CHUNK, 64 << 20
         try:
             yield

@@ -8,13 +8,15 @@ import re
 import zlib
 from typing import BinaryIO
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
+import numpy as np
 import resvg_py
 from PIL import Image
 
 from ..errors import AnimationError
-from ..fonts import bundled_font
+from ..fonts import bundled_font, name_characters, visible_characters
+from .css import simplify_colors
 
 MOST_BYTES = 50_000_000
 LARGEST_SIDE = 4096
@@ -38,6 +40,9 @@ def draw(file: BinaryIO, side: int) -> tuple[Image.Image, Size]:
     """Return the page, `side` pixels long, and its size in CSS pixels."""
     root = _parse(file)
     links = _cut_links(root)
+    _refuse_undrawable(root)
+    _require_glyphs(root)
+    simplify_colors(root)
     size = _fix_page(root)
     for element, attribute, address in links:
         without = _render(root, size, PROBE_SIDE)
@@ -47,7 +52,12 @@ def draw(file: BinaryIO, side: int) -> tuple[Image.Image, Size]:
                 f"the SVG links to the image {address[:80]!r}, which is never read; embed it "
                 "(Inkscape: Extensions > Images > Embed Images) or export a PNG"
             )
-    return _render(root, size, min(side, LARGEST_SIDE)), size
+    page = _render(root, size, min(side, LARGEST_SIDE))
+    if not page.getbbox() and re.search(
+        r"@keyframes|:animate", ElementTree.tostring(root, "unicode")
+    ):
+        raise AnimationError("the SVG is empty until it is animated; export its finished state")
+    return page, size
 
 
 def _parse(file: BinaryIO) -> Element:
@@ -97,14 +107,52 @@ def _cut_links(root: Element) -> list[tuple[Element, str, str]]:
     return links
 
 
+def _refuse_undrawable(root: Element) -> None:
+    """Name the parts that resvg would leave out without a word."""
+    for parent in root.iter():
+        for element in parent:
+            tag = element.tag.removeprefix(SVG)
+            flowed = tag == "flowRoot" or (tag == "foreignObject" and parent.tag != SVG + "switch")
+            if flowed and "".join(element.itertext()).strip():
+                raise AnimationError(
+                    f"cannot draw the text in the SVG's <{tag}>; convert it to paths"
+                )
+            for name, address in element.items() if tag == "use" else []:
+                if name.endswith("href") and address.strip()[:1] not in ("", "#"):
+                    raise AnimationError(
+                        f"the SVG uses {address[:80]!r}, which is never read; embed it"
+                    )
+
+
+def _require_glyphs(root: Element) -> None:
+    """Refuse text that would come out as boxes, by drawing each character beside a sure box."""
+    text = "".join("".join(each.itertext()) for each in root.iter(f"{SVG}text"))
+    if doubtful := [each for each in visible_characters(text) if not each.isascii()][:200]:
+        strip = Element(f"{SVG}svg", viewBox=f"0 0 20 {20 * len(doubtful) + 20}")
+        for row, character in enumerate(["\U0010fffd", *doubtful]):
+            SubElement(strip, f"{SVG}text", y=str(20 * row + 15)).text = character
+        height = 20 * len(doubtful) + 20
+        box, *drawn = np.asarray(_render(strip, (20, height), height)).reshape(-1, 20, 20, 4)
+        if missing := [c for c, glyph in zip(doubtful, drawn, strict=True) if (glyph == box).all()]:
+            raise AnimationError(
+                f"no installed font has the SVG's {name_characters(missing)}; "
+                "install one, or convert the text to paths"
+            )
+
+
 def _fix_page(root: Element) -> Size:
     """Give the root a viewBox, and return the size that a browser would show it at."""
-    width, height = _length(root.get("width", "")), _length(root.get("height", ""))
+    styled = dict(re.findall(r"(?:^|;)\s*(width|height)\s*:([^;]*)", root.get("style", "")))
+    width, height = (
+        _length(styled.get(name, "")) or _length(root.get(name, "")) for name in ("width", "height")
+    )
+    fills_page = True
     box = [float(number) for number in re.findall(NUMBER, root.get("viewBox", ""))]
     if len(box) == 4 and min(box[2:]) > 0:
         aspect = box[2] / box[3]
         width = width or (height * aspect if height else box[2])
         height = height or width / aspect
+        fills_page = math.isclose(width, height * aspect, rel_tol=0.003)
     else:
         if not (width and height):  # the page ends where the drawing does
             page = (LARGEST_SIDE, LARGEST_SIDE)
@@ -114,6 +162,8 @@ def _fix_page(root: Element) -> Size:
         root.set("viewBox", f"0 0 {width} {height}")
     if not 0 < width * height < math.inf:
         raise AnimationError("the SVG's width and height are not usable numbers")
+    if fills_page:  # so that rounding the page to whole pixels leaves no clear sliver
+        root.set("preserveAspectRatio", "none")
     return width, height
 
 
@@ -134,7 +184,8 @@ def _render(root: Element, size: Size, side: int) -> Image.Image:
             dpi=96,
             skip_system_fonts=not has_text,
             # resvg drops text for which it finds no font, so every family ends in one of ours.
-            font_dirs=[str(bundled_font("DejaVuSans").parent)] if has_text else None,
+            font_files=[str(each) for each in bundled_font("DejaVuSans").parent.glob("DejaVu*.ttf")]
+            * has_text,
             font_family="DejaVu Serif",
             serif_family="DejaVu Serif",
             sans_serif_family="DejaVu Sans",

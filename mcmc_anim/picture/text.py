@@ -8,7 +8,7 @@ from matplotlib.ft2font import FT2Font
 from PIL import Image, ImageDraw, ImageFont
 
 from ..errors import AnimationError, blaming
-from ..fonts import bundled_font
+from ..fonts import bundled_font, name_characters, visible_characters
 
 TRIAL_SIZE = 64
 
@@ -43,9 +43,7 @@ def _require_glyphs(text: str, path: Path) -> None:
             ImageFont.truetype(path, TRIAL_SIZE)
         except (RuntimeError, OSError) as error:
             raise AnimationError("not a scalable TrueType or OpenType font") from error
-    # Joiners and other formatting characters steer the layout and need no glyph.
-    drawn = [each for each in dict.fromkeys(text) if unicodedata.category(each) != "Cf"]
-    if missing := [each for each in drawn if ord(each) not in known and each != "\n"]:
-        names = ", ".join(f"{each!r} (U+{ord(each):04X})" for each in missing[:12])
-        more = f" and {len(missing) - 12} more" if len(missing) > 12 else ""
-        raise AnimationError(f"{path.name} has no {names}{more}; choose a --font that has")
+    if missing := [each for each in visible_characters(text) if ord(each) not in known]:
+        raise AnimationError(
+            f"{path.name} has no {name_characters(missing)}; choose a --font that has"
+        )

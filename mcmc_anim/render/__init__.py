@@ -9,14 +9,11 @@ from ..animation import Animation
 from ..errors import UsageError
 from ..settings import Settings
 from ..trace import Run
-from .routes import in_relays
 from .stage import Scene, Stage, canvas_size
 
 
 def render(panels: Sequence[Sequence[Run]], settings: Settings) -> Animation:
     """Draw a film with one panel for each sampler's runs."""
-    if not settings.chains and not settings.wants("events"):
-        panels = [[run._replace(trace=in_relays(run.trace)) for run in runs] for runs in panels]
     if len(panels) == 1:
         stage = Stage.of(panels[0], canvas_size(panels[0], settings), settings)
         scene = draw_panel(panels[0], stage)

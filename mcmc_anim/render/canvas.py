@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Points, batches
 from ..colors import Colors, mix
+from .routes import along
 
 STENCIL_PIXELS = 150_000  # worked on at once, to stay in the processor's cache
 
@@ -15,15 +16,23 @@ class Canvas:
     def __init__(self, pixels: Colors) -> None:
         self.pixels = pixels  # (height, width)
         self._claims = np.zeros(pixels.size, np.uint32)
-        self._limits = np.array(pixels.shape[::-1], np.float32)[:, None, None]
+        self._bounds = np.array([(0, 0), pixels.shape[::-1]], np.float32)[..., None, None]
 
     def reset(self, pixels: Colors) -> None:
         self.pixels[...] = pixels
 
     def stamp(
-        self, centres: Points, radius: ArrayLike, color: ArrayLike, opacity: ArrayLike = 1
+        self,
+        centres: Points,
+        radius: ArrayLike,
+        color: ArrayLike,
+        opacity: ArrayLike = 1,
+        box: Floats | None = None,
     ) -> None:
-        """Draw (n, 2) dots. The other arguments have one value, or one for each dot."""
+        """Draw (n, 2) dots. Radius, colour and opacity have one value, or one for each dot.
+
+        Nothing is drawn outside the `box`, which is two corners.
+        """
         count = len(centres)
         if not count:
             return
@@ -31,30 +40,29 @@ class Canvas:
         table[:2], table[2], table[3] = centres.T, radius, opacity
         colors = np.empty(count, np.uint32)
         colors[:] = color
+        bounds = self._bounds if box is None else box[..., None, None].clip(*self._bounds)
         widest = math.ceil(2 * table[2].max()) + 1  # pixels across
         if count * widest**2 <= STENCIL_PIXELS:
-            self._stamp(table, colors, widest)
+            self._stamp(table, colors, widest, bounds)
             return
         # Sorted by size, small dots do not pay for a large stencil, and end up on top.
         spans = np.ceil(2 * table[2]) + 1
         for span in range(widest, int(spans.min()) - 1, -1):
             alike = np.flatnonzero(spans == span)
             for batch in batches(len(alike), STENCIL_PIXELS // span**2):
-                self._stamp(table.take(alike[batch], axis=1), colors[alike[batch]], span)
+                self._stamp(table.take(alike[batch], axis=1), colors[alike[batch]], span, bounds)
 
     def line(self, path: Points, width: float, color: ArrayLike, opacity: float = 1) -> None:
         """Draw a line through (n, 2) points."""
-        along = np.append(0, np.hypot(*np.diff(path, axis=0).T).cumsum())
-        stops = np.linspace(0, along[-1], math.ceil(along[-1] / spacing(width / 2)) + 1)
-        centres = np.column_stack([np.interp(stops, along, axis) for axis in path.T])
+        centres = np.vstack([path[:1], along(path[None], spacing(width / 2))[0], path[-1:]])
         self.stamp(centres, width / 2, color, opacity)
 
-    def _stamp(self, table: Floats, colors: Colors, span: int) -> None:
+    def _stamp(self, table: Floats, colors: Colors, span: int, bounds: Floats) -> None:
         centres, radius, opacity = table[:2, None], table[2], table[3]
         # For x and for y: the (span, dots) pixels near each dot, and their squared distances to it.
         near = np.floor(centres - radius) + np.arange(span, dtype=np.float32)[:, None]
         squares = np.square(near + (0.5 - centres))
-        squares[(near < 0) | (near >= self._limits)] = 1e6
+        squares[(near < bounds[0]) | (near >= bounds[1])] = 1e6
         columns, rows = near.astype(np.int32)
 
         # Shaped (row, column, dot). Coverage falls from 1 to 0 over the pixel around the rim.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -15,7 +16,7 @@ def draw(runs: Sequence[Run], stage: Stage, style: Callable[[Run, Stage], Scene]
     scenes = []
     for run, channel in zip(runs, channels, strict=True):
         level = stage.paper[channel]
-        scenes.append(style(run, replace(stage, paper=(level, level, level))))
+        scenes.append(style(run, replace(stage, paper=(level, level, level), solid=True)))
 
     def frames() -> Iterator[Colors]:
         printed = stage.canvas().pixels
@@ -29,8 +30,8 @@ def draw(runs: Sequence[Run], stage: Stage, style: Callable[[Run, Stage], Scene]
     rgb = np.tile(stage.paper, (len(points), 1))
     for run, channel in zip(runs, channels, strict=True):
         rgb[:, channel] = unpack(run.target.color_at(points))[:, channel]
-    present = np.arange(len(rgb))[:, None] % 7 + 1 >> np.arange(3) & 1
-    inks = pack(np.vstack([rgb, np.where(present, rgb, stage.paper)]))
-    return Scene(
-        frames, np.sum([scene.shown for scene in scenes], axis=0), inks, (), scenes[0].shades
-    )
+    few = rgb[:: 1 + len(rgb) // 60]
+    subsets = np.resize(list(product([False, True], repeat=3)), few.shape)
+    inks = pack(np.vstack([rgb, np.where(subsets, few, stage.paper)]))
+    played, shown = [scene.runs[0] for scene in scenes], sum(scene.shown for scene in scenes)
+    return Scene(frames, played, np.asarray(shown), inks, (), scenes[0].shades)

@@ -17,7 +17,7 @@ from .ink import dot_colors, showing
 from .stage import Scene, Stage
 
 COARSEST = 16  # bins along the longer side, about
-FINAL_COUNT = 24  # samples expected in a typical bin of the last frame
+FINAL_COUNT = 40  # samples expected in a typical bin of the last frame
 FADE = 0.45  # the share of each level's time spent fading to the next
 
 
@@ -25,7 +25,7 @@ def draw(run: Run, stage: Stage) -> Scene:
     frames, count = stage.settings.frames, len(run.trace.points)
     logo, mass = _placed(run, stage)
     points = stage.view(run.target)(run.trace.points)
-    shown = schedule.shown(run.trace, frames)
+    shown = schedule.clock(count, frames).astype(np.intp)
 
     # Each level halves the side of the tiles that the logo is shown in. The bins follow them down
     # until they would hold too few samples to say anything.
@@ -33,7 +33,7 @@ def draw(run: Run, stage: Stage) -> Scene:
     least_bin = np.sqrt(FINAL_COUNT / (count * (mass**2).sum()))
     tiles = 2 ** np.arange(first, -1, -1)
     sides = np.maximum(tiles, 2 ** np.clip(np.round(np.log2(least_bin)), 0, first).astype(int))
-    levels = np.linspace(0, 1, frames + 1)[1:] ** 1.4 * first
+    levels = np.linspace(0, 1, frames + 1)[1:] ** 1.7 * first
 
     def play() -> Iterator[Colors]:
         live: dict[int, _Level] = {}
@@ -47,7 +47,7 @@ def draw(run: Run, stage: Stage) -> Scene:
             coarse, *fine = (each.show(points[:seen]) for each in live.values())
             yield mix(coarse, fine[0], np.array(256 * fade, np.uint32)) if fine else coarse
 
-    return Scene(play, shown, dot_colors(run, stage), shades=12)
+    return Scene(play, [run], shown, dot_colors(run, stage), shades=12)
 
 
 class _Level:
@@ -68,7 +68,7 @@ class _Level:
         self._counted = len(points)
         # Falling short by no more than chance would costs a bin little.
         expected = len(points) * self._mass
-        enough = np.maximum(expected - 1.3 * np.sqrt(expected), expected / 3)
+        enough = np.maximum(expected - 3 * np.sqrt(expected), expected / 3)
         benefit = min(1, len(points) / 3000) ** 2  # for bins that expect next to nothing
         ratio = (self._tally.reshape(rows, columns) + benefit) / (enough + benefit + 1e-9)
         strength = np.rint(16 * ratio.clip(max=1) ** 0.7).astype(np.uint32) * 16

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..colors import Colors
 from ..trace import Run
 from . import schedule
 from .canvas import Canvas
+from .comets import Comet, comets
 from .ink import Dots, head_colors, make_dots, text_color
-from .routes import MOST_COMETS, Comet, comets
+from .routes import followable
 from .stage import Overlay, Scene, Stage
 
 MOST_SPARKS = 14
@@ -20,24 +22,35 @@ Painter = Callable[[Canvas, slice], None]  # draws some of the samples
 
 
 def draw(run: Run, stage: Stage) -> Scene:
-    trace, view, frames = run.trace, stage.view(run.target), stage.settings.frames
+    run = followable(run, stage.settings)
+    trace, view = run.trace, stage.view(run.target)
     dots = make_dots(run, stage, view)
-    shown = schedule.shown(trace, frames)
-    heads = head_colors(dots.colors, MOST_COMETS, stage)
+    times = schedule.clock(len(trace.points), stage.settings.frames)
+    heads = head_colors(dots.colors, stage)
     if trace.walked is None:
-        overlay, marks = _sparks(run, stage, dots, shown, heads[0]), [heads[0], text_color(stage)]
-    else:
-        # Tails shorten as the chains outrun the eye.
-        moves_a_frame = np.diff(shown, prepend=0) / trace.chains
-        look = Comet(moves=3, lengths=90 / (1 + moves_a_frame / 1.3), width=2.4, curved=False)
-        overlay, marks = comets(trace, stage, view, heads, look), [*heads]
-    return accumulate(stage, shown, dots.stamp, overlay, dots.colors, np.array(marks))
+        overlay = _sparks(run, stage, dots, times.astype(np.intp), heads[0])
+        return accumulate(
+            run, stage, times, dots.stamp, overlay, dots.colors, [heads[0], text_color(stage)]
+        )
+
+    # Tails shorten as the chains outrun the eye.
+    moves_a_frame = np.diff(times, prepend=0) / trace.chains
+    look = Comet(moves=3, lengths=90 / (1 + moves_a_frame / 1.3), width=2.4, curved=False)
+    overlay = comets(trace, stage, view, times, heads, look)
+    return accumulate(run, stage, times, dots.stamp, overlay, dots.colors, heads[:1])
 
 
 def accumulate(
-    stage: Stage, shown: Ints, paint: Painter, overlay: Overlay, inks: Colors, marks: Colors
+    run: Run,
+    stage: Stage,
+    times: Floats,
+    paint: Painter,
+    overlay: Overlay,
+    inks: Colors,
+    marks: ArrayLike = (),
 ) -> Scene:
     """Paint only each frame's new samples. The last frame has no overlay."""
+    shown = times.astype(np.intp)
 
     def frames() -> Iterator[Colors]:
         lasting, passing = stage.canvas(), stage.canvas()
@@ -48,7 +61,7 @@ def accumulate(
                 overlay(passing, frame)
             yield passing.pixels
 
-    return Scene(frames, shown, inks, marks)
+    return Scene(frames, [run], shown, inks, marks)
 
 
 def _sparks(run: Run, stage: Stage, dots: Dots, shown: Ints, color: Colors) -> Overlay:

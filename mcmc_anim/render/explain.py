@@ -10,52 +10,58 @@ from PIL import Image
 
 from ..arrays import Floats, Points
 from ..colors import Colors, mix, pack, unpack, visibility
-from ..trace import Event, Run
+from ..trace import Event, Run, noted_steps
 from .canvas import Canvas
 from .ink import Dots, dot_colors, dot_radii, text_color
-from .lettering import Lettering
 from .marginals import Marginals
 from .replay import Shot, shots
 from .stage import Scene, Stage, View
+from .verdicts import (
+    CAPTION,
+    CROSS,
+    PROPOSED,
+    REJECTED,
+    VERDICTS,
+    Caption,
+    draw_badge,
+    draw_bystanders,
+)
 
-PROPOSED, ACCEPTED, REJECTED = pack([(30, 125, 230), (15, 160, 100), (228, 55, 55)])
-RING = np.column_stack([np.cos(turn := np.linspace(0, 2 * np.pi, 25)), np.sin(turn)])
-TICK = np.array([(-0.5, 0.05), (-0.15, 0.42), (0.52, -0.38)])
-CROSS = np.array([(-1, -1), (1, 1), (0, 0), (1, -1), (-1, 1)])
-STRIP, CAPTION, EDGE = 44, 62, 12  # units: the histograms' depth, the caption's height, the margin
+STRIP, EDGE = 44, 12  # units: the histograms' depth, and the margin
 
 
 def draw(run: Run, stage: Stage) -> Scene:
-    count = len(run.trace.points)
-    events = (
-        run.trace.events
-        or [Event("sampling", n, n) for n in range(count, 0, -1 - count // 400)][::-1]
+    # A user's sampler may have recorded nothing; its samples can still be counted in.
+    events = run.trace.events or [
+        Event("sampling", n, n) for n in noted_steps(1, len(run.trace.points))
+    ]
+    film, board = shots(events, stage.settings.frames), _Board(run, stage)
+    width = min(
+        stage.width - 2 * EDGE * board.unit,
+        max(np.ptp(board.corners[:, 0]) + STRIP * board.unit, 500 * board.unit),
     )
-    film = shots(events, stage.settings.frames)
-    board = _Board(run, stage)
 
     def frames() -> Iterator[Colors]:
-        lasting, passing = Canvas(board.with_backdrop(run.target.pmf, 0.16)), stage.canvas()
-        marginals, painted = Marginals(run, stage, board.view, board.unit, board.corners, STRIP), 0
-        fonts = Lettering(17 * board.unit, bold=True), Lettering(14 * board.unit)
+        lasting, passing = Canvas(board.with_backdrop(run.target.pmf, 0.24)), stage.canvas()
+        marginals = Marginals(run, stage, board.view, board.unit, board.corners, STRIP)
+        caption, painted = Caption(run, stage, board.unit, width), 0
         for frame, shot in enumerate(film, 1):
-            event = shot.event
-            kept = event.kept if shot.decided else shot.past[-1].kept if shot.past else 0
-            board.dots.stamp(lasting, slice(painted, kept))
-            painted = kept
-            backdrop = event.backdrop
+            moving, backdrop = frame < len(film), shot.event.backdrop
+            if not moving:  # the samples end alone, without the target under them
+                lasting, painted = stage.canvas(), 0
+            board.dots.stamp(lasting, slice(painted, painted := shot.kept))
             passing.reset(
                 lasting.pixels if backdrop is None else board.with_backdrop(backdrop, 0.6)
             )
-            marginals.draw(passing, kept)
-            if frame < len(film):
+            marginals.draw(passing, shot.kept)
+            if moving:
                 board.draw_history(passing, shot)
                 board.draw_move(passing, shot)
-            board.draw_caption(passing, shot, kept, *fonts)
+            caption.draw(passing, shot, moving)
             yield passing.pixels
 
-    shown = np.array([shot.event.kept for shot in film])
-    return Scene(frames, shown, board.dots.colors, [board.text, PROPOSED, ACCEPTED, REJECTED], 20)
+    shown = np.array([shot.kept for shot in film])
+    return Scene(frames, [run], shown, board.dots.colors, [board.text, *VERDICTS.values()], 24)
 
 
 class _Board:
@@ -72,7 +78,6 @@ class _Board:
         radii = dot_radii(run, stage, self.view, tonal=False)
         colors = _deepened(dot_colors(run, stage), stage) if stage.tonal else dot_colors(run, stage)
         self.dots = Dots(self.view(run.trace.points), radii, colors)
-        self._caption_top = stage.height - (CAPTION - 6) * unit
 
     def with_backdrop(self, density: Floats, strength: float) -> Colors:
         """An empty canvas with a density, in gray, where the target lies."""
@@ -81,9 +86,8 @@ class _Board:
         (left, top), (right, bottom) = np.rint(corners).astype(int).clip(min=0)
         area = pixels[top:bottom, left:right]
         if area.size:
-            # The top of the scale ignores a few peaks; the root keeps pale ink in sight.
-            high = np.quantile(density[density > density.mean() / 10][::7], 0.9)
-            levels = (np.sqrt(density / high).clip(max=1) * 255 * strength).astype(np.uint8)
+            high = np.quantile(density[density > density.mean() / 10][::7], 0.97)  # not the peaks
+            levels = ((density / high).clip(max=1) ** 0.8 * 255 * strength).astype(np.uint8)
             shade = Image.fromarray(levels).resize(area.shape[::-1], Image.Resampling.BILINEAR)
             area[...] = mix(area, self.text, np.asarray(shade).astype(np.uint32))
         return pixels
@@ -107,7 +111,7 @@ class _Board:
             if not event.accepted and event.path is not None:
                 canvas.line(self.view(event.path[-1]) + 3 * unit * CROSS, 1.3 * unit, REJECTED, 0.7)
         if (others := shot.event.others) is not None:
-            canvas.stamp(self.view(others), unit * (2.6 if len(others) < 100 else 1.1), PROPOSED)
+            draw_bystanders(canvas, self.view(others), unit, self.stage)
 
     def draw_move(self, canvas: Canvas, shot: Shot) -> None:
         event, unit, paper = shot.event, self.unit, pack(self.stage.paper)
@@ -116,65 +120,18 @@ class _Board:
         for guide in event.guides:
             canvas.line(self.view(guide), 1.4 * unit, PROPOSED, 0.75)
         path = _part_of(self.view(event.path), shot.proposed)
-        color = PROPOSED if not shot.decided else ACCEPTED if event.accepted else REJECTED
         if len(event.path) > 1:
             canvas.line(path, 5 * unit, paper)
-            canvas.line(path, 2.4 * unit, color)
+            canvas.line(path, 2.4 * unit, VERDICTS[shot.verdict])
             canvas.stamp(path[:1], 4.8 * unit, paper)
             canvas.stamp(path[:1], 3.6 * unit, self.text)
-        _badge(canvas, path[-1], shot, 6.3 * unit, paper)
-
-    def draw_caption(
-        self, canvas: Canvas, shot: Shot, kept: int, title: Lettering, detail: Lettering
-    ) -> None:
-        event, unit, pixels = shot.event, self.unit, canvas.pixels
-        left, right, top = EDGE * unit, self.stage.width - EDGE * unit, self._caption_top
-        pixels[round(top) :] = self.stage.background
-        title.write(pixels, f"{self.run.sampler}: {event.phase}", left, top + 2 * unit, self.text)
-        figures = [f"step {event.step:,}", f"{kept:,} kept"]
-        if event.acceptance is not None:
-            figures.append(f"{event.acceptance:.0%} accepted")
-        detail.write(pixels, "   ".join(figures), left, top + 27 * unit, self.text)
-
-        note, color = event.note, self.text
-        if kept == len(self.run.trace.points):
-            note = ""
-        elif shot.discarded:
-            note, color = "discarded", REJECTED
-        elif event.path is not None:
-            verdict = (
-                "proposed" if not shot.decided else "accepted" if event.accepted else "rejected"
-            )
-            note = f"{note}: {verdict}"
-            _badge(
-                canvas,
-                np.array([right - 8 * unit, top + 13 * unit]),
-                shot,
-                7.5 * unit,
-                pack(self.stage.paper),
-            )
-            right -= 22 * unit
-        detail.write(pixels, note, right, top + 5 * unit, color, align=1)
+        draw_badge(canvas, path[-1], shot.verdict, 6.3 * unit, paper)
 
 
 def _deepened(colors: Colors, stage: Stage) -> Colors:
     rgb = unpack(colors)[:, :3]
     gain = (150 / visibility(rgb, stage.paper).clip(min=1)).clip(min=1)[:, None]
     return pack((stage.paper + gain * np.subtract(rgb, stage.paper, dtype=float)).clip(0, 255))
-
-
-def _badge(canvas: Canvas, centre: Points, shot: Shot, radius: float, paper: Colors) -> None:
-    """A ring for a proposal, a ticked disc for an acceptance and a cross for a rejection."""
-    if not shot.decided:
-        canvas.stamp(centre[None], radius, paper)
-        canvas.line(centre + 0.8 * radius * RING, 0.3 * radius, PROPOSED)
-    elif shot.event.accepted:
-        canvas.stamp(centre[None], 1.15 * radius, paper)
-        canvas.stamp(centre[None], radius, ACCEPTED)
-        canvas.line(centre + radius * TICK, 0.26 * radius, pack((255, 255, 255)))
-    else:
-        canvas.line(centre + 0.7 * radius * CROSS, 0.75 * radius, paper)
-        canvas.line(centre + 0.7 * radius * CROSS, 0.4 * radius, REJECTED)
 
 
 def _part_of(path: Points, share: float) -> Points:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Points, at, batches, shrink, spread
-from ..colors import NEAR_BLACK, WHITE, Colors, is_dark, pack, unpack, visibility
+from ..arrays import Bools, Floats, Ints, Points, at, batches, shrink, spread
+from ..colors import NEAR_BLACK, VANISHING, WHITE, Colors, is_dark, pack, unpack, visibility
 from ..target import Target
 from ..trace import Run
 from .canvas import Canvas
@@ -15,7 +15,6 @@ from .stage import Stage, View
 OVERLAP = 2.3  # dots over a typical point of ink: they leave exp(−2.3), a tenth, uncovered
 MOST_GROWTH = 3
 RIM_SHARE = 0.68  # of its size, that a dot on the very edge of a shape keeps
-VANISHING = 24  # `visibility` below which a dot is lost on the background
 
 HUES = pack(
     [
@@ -29,16 +28,33 @@ class Dots(NamedTuple):
     centres: Points  # in the canvas's pixels
     radii: Floats
     colors: Colors
+    box: Floats | None = None  # two corners, outside which nothing is drawn
 
     def stamp(self, canvas: Canvas, which: slice = slice(None)) -> None:
         centres, radii, colors = self.centres[which], self.radii[which], self.colors[which]
         for batch in batches(len(radii), 100_000):
-            canvas.stamp(centres[batch], radii[batch], colors[batch])
+            canvas.stamp(centres[batch], radii[batch], colors[batch], box=self.box)
 
 
 def make_dots(run: Run, stage: Stage, view: View) -> Dots:
-    radii = dot_radii(run, stage, view, stage.tonal)
-    return Dots(view(run.trace.points), radii, dot_colors(run, stage))
+    box = photo_box(run.target, stage, view)
+    radii = dot_radii(run, stage, view, stage.tonal, photo=box is not None)
+    return Dots(view(run.trace.points), radii, dot_colors(run, stage), box)
+
+
+def photo_box(target: Target, stage: Stage, view: View) -> Floats | None:
+    """The corners of a picture that is painted as a photo: inked all over, and much of it rough."""
+    inside = target.pmf > 0
+    if stage.tonal and inside.mean() > 0.85 and (inside & (_roughness(target) > 2)).mean() > 0.4:
+        corners: Floats = np.rint(view(np.array([(0, 0), (target.width, target.height)])))
+        return corners
+    return None
+
+
+def _roughness(target: Target) -> Ints:
+    gray = np.asarray(target.image.convert("L").reduce(target.cell))
+    roughness: Ints = spread(gray) - shrink(gray)
+    return roughness
 
 
 def dot_colors(run: Run, stage: Stage) -> Colors:
@@ -46,7 +62,7 @@ def dot_colors(run: Run, stage: Stage) -> Colors:
     if isinstance(color, tuple):
         return np.full(count, pack(color))
     if color == "chains":
-        return HUES[np.arange(count) % run.trace.chains % len(HUES)]
+        return HUES.take(run.chain, mode="wrap")
     return showing(run.colors, run.target, stage)
 
 
@@ -59,7 +75,7 @@ def showing(colors: Colors, target: Target, stage: Stage) -> Colors:
     return np.where((now < VANISHING) & (before > 2 * VANISHING), pack(target.paper), colors)
 
 
-def dot_radii(run: Run, stage: Stage, view: View, tonal: bool) -> Floats:
+def dot_radii(run: Run, stage: Stage, view: View, tonal: bool, photo: bool = False) -> Floats:
     """Size dots so that they just cover the ink, and keep its edges sharp.
 
     Dots that are not `tonal` show lightness only by their number, and must all stay alike.
@@ -71,23 +87,31 @@ def dot_radii(run: Run, stage: Stage, view: View, tonal: bool) -> Floats:
     base = view.scale * math.sqrt(OVERLAP / (math.pi * len(points) * typical))
     base = min(base, max(stage.width, stage.height) / 50)
     radii = np.full(len(points), base, np.float32)
-    gray = np.asarray(target.image.convert("L").reduce(target.cell))
-    roughness, inside = spread(gray) - shrink(gray), target.pmf > 0
     if tonal:
         # A pale dot in a sparse place would count its lightness twice.
         probability = at(plateau, points)
         sparseness = typical / np.where(probability > 0, probability, typical)
         radii *= np.sqrt(sparseness).clip(0.7, MOST_GROWTH)
-    rim = RIM_SHARE * np.sqrt(radii * base)
-    is_photo = inside.mean() > 0.85 and (inside & (roughness > 2)).mean() > 0.4
-    if tonal and (is_photo or settings.color == "channels"):
-        # Gaps would spoil the tones. As a painter does, start broad and put the detail on top.
-        radii *= 0.82 / np.sqrt(np.linspace(0.02, 1.02, len(points), dtype=np.float32))
+    rim, inside = RIM_SHARE * np.sqrt(radii * base), target.pmf > 0
+    if photo:  # only highlights that few samples will reach need sparing
+        inside = spread(plateau > typical / 12, 2)
+    if photo or stage.solid:
+        radii = np.minimum(radii * underpainting(len(points)), max(stage.width, stage.height) / 12)
     else:
-        inside &= roughness < 64  # where two inks meet is an edge too
-    room = view.scale * at(_room(inside, math.ceil(radii.max() / view.scale)), points)
+        inside &= _roughness(target) < 64  # where two inks meet is an edge too
+    # A photo is cut off at its border, so dots need not shrink there.
+    inside = np.pad(inside, 1, constant_values=photo)
+    room = view.scale * at(_room(inside, math.ceil(radii.max() / view.scale)), points + 1)
     fitted: Floats = np.minimum(radii, room + rim).clip(min=0.55)
     return fitted
+
+
+def underpainting(count: int) -> Floats:
+    """Factors on the size of successive marks, for pictures whose tones a gap would spoil.
+
+    As a painter does, start broad and put the detail on top.
+    """
+    return 0.62 * np.linspace(0.01, 1.01, count, dtype=np.float32) ** -0.72
 
 
 def plateaus(run: Run) -> tuple[Floats, float]:
@@ -99,22 +123,19 @@ def plateaus(run: Run) -> tuple[Floats, float]:
 
 def _room(inside: Bools, most: int) -> Floats:
     """How many cells lie between each cell and the outside, up to `most`."""
-    inside = np.pad(inside, 1)
     room = np.zeros(inside.shape, np.uint8)
-    for _ in range(min(most, 32)):
+    for _ in range(min(most, 48)):
         room += inside
         inside = shrink(inside)
-    return room[1:-1, 1:-1].astype(np.float32)
+    return room.astype(np.float32)
 
 
-def head_colors(inks: Colors, chains: int, stage: Stage) -> Colors:
-    """A colour for each chain's head: its own, or one accent that stands out from ink and paper."""
-    if stage.settings.color == "chains":
-        return HUES[np.arange(chains) % len(HUES)]
-    return np.full(chains, accent(inks, stage))
+def head_colors(inks: Colors, stage: Stage) -> Colors:
+    """Each sample's own chain colour, or one accent for all that stands out from ink and paper."""
+    return inks if stage.settings.color == "chains" else _accent(inks, stage)[None]
 
 
-def accent(inks: Colors, stage: Stage) -> Colors:
+def _accent(inks: Colors, stage: Stage) -> Colors:
     rgb = unpack(inks[:: 1 + len(inks) // 200])[:, :3]
     choices = unpack(HUES[:3])[:, :3]
     scores = [

@@ -6,9 +6,10 @@ from ..arrays import Field, batches
 from ..trace import Run
 from . import schedule
 from .canvas import Canvas, spacing
+from .comets import Comet, comets
 from .dots import accumulate
-from .ink import dot_colors, head_colors, plateaus, showing
-from .routes import MOST_COMETS, Comet, along, comets, legs
+from .ink import dot_colors, head_colors, photo_box, plateaus, showing, underpainting
+from .routes import along, followable, legs
 from .stage import Scene, Stage
 
 DEPTH = 2.6  # the summed opacity of the lines over a typical point of ink
@@ -18,6 +19,7 @@ LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 
 
 def draw(run: Run, stage: Stage) -> Scene:
+    run = followable(run, stage.settings)
     trace, target, settings = run.trace, run.target, stage.settings
     view, count = stage.view(target), len(run.trace.points)
     colors = dot_colors(run, stage)
@@ -33,21 +35,23 @@ def draw(run: Run, stage: Stage) -> Scene:
     trial = np.arange(0, count, 1 + count // 1000)
     on_ink = np.count_nonzero(strength(along(legs(trace, trial, curved=True), step)[0]))
     layers = on_ink * step * count / len(trial) * typical * 2 * finest / view.scale + 1e-9
-    depth = DEPTH * (1.5 if settings.color == "channels" else 1)
-    opacity = float(np.clip(depth / layers, 0.04, MOST_OPACITY))
-    radius = finest * float(np.clip(depth / layers / MOST_OPACITY, 1, 5)) ** 0.8
+    opacity = float(np.clip(DEPTH / layers, 0.04, MOST_OPACITY))
+    radius = finest * float(np.clip(DEPTH / layers / MOST_OPACITY, 1, 5)) ** 0.8
+    box = photo_box(target, stage, view)
+    brushes = radius * (np.ones(count) if box is None else underpainting(count).clip(1, 5) ** 1.6)
 
     def paint(canvas: Canvas, which: slice) -> None:
         samples = np.arange(which.start, which.stop)
         for batch in batches(len(samples), LEGS_AT_ONCE):
-            points, leg, _ = along(legs(trace, samples[batch], curved=True), step)
+            brush = float(brushes[samples[batch.start]])
+            paths = legs(trace, samples[batch], curved=True)
+            points, leg, _ = along(paths, spacing(brush) / view.scale)
             weight, color = strength(points), colors[samples[batch]][leg]
             if stage.tonal:
                 color = np.where(weight > 0, showing(target.color_at(points), target, stage), color)
             weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
-            canvas.stamp(view(points), radius, color, weight)
+            canvas.stamp(view(points), brush, color, weight, box)
 
-    heads = head_colors(colors, MOST_COMETS, stage)
-    overlay = comets(trace, stage, view, heads, Comet(moves=1, lengths=60, width=1.6))
-    shown = schedule.shown(trace, settings.frames)
-    return accumulate(stage, shown, paint, overlay, colors, heads)._replace(shades=8)
+    heads, times = head_colors(colors, stage), schedule.clock(count, settings.frames)
+    overlay = comets(trace, stage, view, times, heads, Comet(moves=1, lengths=60, width=1.6))
+    return accumulate(run, stage, times, paint, overlay, colors, heads[:1])._replace(shades=8)

@@ -33,6 +33,8 @@ class Marginals:
             along = np.concatenate([edges[:1], (edges[:-1] + edges[1:]) / 2, edges[-1:]])
             curve = np.column_stack([along, base + outward * gain * np.pad(true, 1, "edge")])
             self._curves.line(curve[:, :: 1 - 2 * axis], 1.4 * unit, text_color(stage))
+            floor = np.column_stack([edges[[0, -1]], np.full(2, base)])
+            self._curves.line(floor[:, :: 1 - 2 * axis], unit, text_color(stage), 0.35)
             heights = gain / np.diff(edges) / len(self._points)
             self._axes.append(
                 (np.rint(edges).astype(int), heights, round(base), np.zeros(len(starts)))

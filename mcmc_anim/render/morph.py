@@ -19,29 +19,34 @@ TIMES = (0, 0.1, 0.22, 0.74, 0.88, 1)
 
 
 def draw(runs: Sequence[Run], stage: Stage) -> Scene:
-    journeys = [journey(run, stage) for run in runs]
+    journeys = [_sorted(*journey(run, stage)) for run in runs]
     count = stage.settings.frames
+
+    def flight(index: int, flown: float) -> Dots:
+        (origin, leaving), (goal, arriving) = journeys[index], journeys[(index + 1) % len(runs)]
+        pose = glide([*leaving[::-1], *arriving], np.interp(flown, TIMES, range(len(TIMES))))
+        grown = float(ease(1 - min(flown, 1 - flown) / 0.16))
+        return in_flight(pose, origin if flown < 0.5 else goal, grown, stage)
 
     def frames() -> Iterator[Colors]:
         canvas, resting = stage.canvas(), None
         # The film ends in the first logo's rest, so the hold is on a logo and the loop has no seam.
         for time in (np.arange(1, count + 1) / count * len(runs) + REST / 2) % len(runs):
             index, flown = int(time), (time % 1 - REST) / (1 - REST)
-            landed, poses = journeys[index]
-            if flown > 0:
+            if flown > 0 or resting != index:
                 canvas.reset(stage.background)
-                _flight(landed, poses, *journeys[(index + 1) % len(runs)], flown, stage).stamp(
-                    canvas
-                )
-            elif resting != index:
-                canvas.reset(stage.background)
-                landed.stamp(canvas)
+                (flight(index, flown) if flown > 0 else journeys[index][0]).stamp(canvas)
             resting = None if flown > 0 else index
             yield canvas.pixels
 
-    journeys = [_sorted(landed, poses) for landed, poses in journeys]
-    inks = np.concatenate([landed.colors for landed, _ in journeys])
-    return Scene(frames, np.full(count, len(runs[0].trace.points)), inks, shades=2)
+    # The palette needs the colours that particles pass through, too.
+    passing = [
+        flight(index, flown).colors[::20]
+        for index in range(len(runs))
+        for flown in (0.36, 0.44, 0.52, 0.6)
+    ]
+    inks = np.concatenate([*(landed.colors for landed, _ in journeys), *passing])
+    return Scene(frames, runs, np.full(count, len(runs[0].trace.points)), inks, shades=2)
 
 
 def _sorted(landed: Dots, poses: list[Pose]) -> tuple[Dots, list[Pose]]:
@@ -50,15 +55,7 @@ def _sorted(landed: Dots, poses: list[Pose]) -> tuple[Dots, list[Pose]]:
     column = x.argsort().argsort() // math.isqrt(2 * len(x))
     order = np.lexsort((y, column))
     everyone = np.append(order, np.arange(len(order), len(landed.radii)))
-    return (
-        Dots(*(each[everyone] for each in landed)),
-        [Pose(pose.centres[order], pose.colors[order]) for pose in poses[TURN:]],
+    dots = Dots(
+        landed.centres[everyone], landed.radii[everyone], landed.colors[everyone], landed.box
     )
-
-
-def _flight(
-    origin: Dots, leaving: list[Pose], goal: Dots, arriving: list[Pose], flown: float, stage: Stage
-) -> Dots:
-    pose = glide([*leaving[::-1], *arriving], np.interp(flown, TIMES, range(len(TIMES))))
-    grown = float(ease(1 - min(flown, 1 - flown) / 0.16))
-    return in_flight(pose, (origin if flown < 0.5 else goal).radii, grown, stage)
+    return dots, [Pose(pose.centres[order], pose.colors[order]) for pose in poses[TURN:]]

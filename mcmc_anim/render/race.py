@@ -37,7 +37,7 @@ def draw(
         for index in range(len(panels))
     ]
     scenes = [draw_panel(runs, replace(stage, width=width, height=height)) for runs in panels]
-    distances = [_running_tv(runs, scene.shown) for runs, scene in zip(panels, scenes, strict=True)]
+    distances = [_running_tv(scene.runs, scene.shown) for scene in scenes]
     strong = text_color(stage)
     soft = mix(stage.background, strong, np.array(192, np.uint32))
 
@@ -57,7 +57,7 @@ def draw(
 
     inks = np.concatenate([scene.inks for scene in scenes])
     marks = np.concatenate([[strong], *(np.asarray(scene.marks, np.uint32) for scene in scenes)])
-    return stage, Scene(frames, scenes[0].shown, inks, marks, scenes[0].shades)
+    return stage, Scene(frames, (), scenes[0].shown, inks, marks, scenes[0].shades)
 
 
 def _layout(

@@ -21,6 +21,14 @@ class Shot(NamedTuple):
     decided: bool = True  # whether the verdict is out
     discarded: float = 0  # how far the phase's points have been wiped
 
+    @property
+    def verdict(self) -> str:
+        return "proposed" if not self.decided else "accepted" if self.event.accepted else "rejected"
+
+    @property
+    def kept(self) -> int:
+        return self.event.kept if self.decided else self.past[-1].kept if self.past else 0
+
 
 def shots(events: Sequence[Event], frames: int) -> list[Shot]:
     *preparing, sampling = (list(group) for _, group in groupby(events, lambda event: event.phase))
@@ -43,7 +51,9 @@ def _phase(events: list[Event], frames: int) -> Iterator[Shot]:
             yield Shot(events[index], events[:index], proposed, decided=beat >= each // 2)
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
-    # Moves speed up; training and annealing run evenly.
-    due = steps[slow] + (steps[-1] - steps[slow]) * time ** (2 if events[0].path is not None else 1)
-    for index in steps.searchsorted(due - 1e-6).tolist():
+    if events[0].path is None:  # training and annealing run evenly
+        due = steps[slow] + (steps[-1] - steps[slow]) * time
+    else:
+        due = steps[slow] * (steps[-1] / steps[slow]) ** time**0.6
+    for index in steps.searchsorted(due * (1 - 1e-9)).tolist():
         yield Shot(events[index], events[:index])

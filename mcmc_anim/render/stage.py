@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..animation import Frames
 from ..arrays import Floats, Ints, Points
 from ..catalog import STYLES
-from ..colors import CLEAR, Colors, pack
+from ..colors import CLEAR, NEAR_BLACK, VANISHING, WHITE, Colors, is_dark, pack, visibility
 from ..options import RGB
 from ..settings import Settings
 from ..target import Target
@@ -24,6 +24,7 @@ class Scene(NamedTuple):
     """A style's film. `Animation` describes the fields that it shares."""
 
     frames: Frames
+    runs: Sequence[Run]  # with their samples in the order shown
     shown: Ints  # how many samples each frame shows
     inks: Colors
     marks: ArrayLike = ()
@@ -53,11 +54,16 @@ class Stage:
     height: int
     paper: RGB  # what marks must show on: the background, or the logo's paper if there is none
     settings: Settings
+    solid: bool = False  # whether the ink must be covered without gaps, whatever the picture
 
     @classmethod
     def of(cls, runs: Sequence[Run], size: tuple[int, int], settings: Settings) -> Self:
-        asked = settings.background
-        return cls(*size, asked if isinstance(asked, tuple) else runs[0].paper, settings)
+        paper, ink = runs[0].paper, settings.color
+        if isinstance(settings.background, tuple):
+            paper = settings.background
+        elif isinstance(ink, tuple) and visibility(ink, paper) < VANISHING:
+            paper = WHITE if is_dark(ink) else NEAR_BLACK
+        return cls(*size, paper, settings)
 
     @property
     def background(self) -> Colors:

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Points, at, blur
-from ..colors import Colors, mix, pack, unpack
+from ..arrays import Points, at, blur
+from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Run
 from .ink import Dots, make_dots
+from .routes import hermite
 from .schedule import ease
 from .stage import Scene, Stage
 
 STOPS = (0, 0.36, 0.58, 0.8, 1)  # the recorded states to glide through, as shares of the run
 TIMES = (0, 0.34, 0.58, 0.74, 0.85)  # when each is reached, as shares of the film
 FLYING_RADIUS = 1.15
+PALE = 120  # the `visibility` below which a particle needs to be larger to be seen
 
 
 class Pose(NamedTuple):
@@ -35,12 +37,12 @@ def draw(run: Run, stage: Stage) -> Scene:
             if time < 1:
                 pose = glide(poses, np.interp(time, TIMES, range(len(TIMES))))
                 grown = float(ease((time - 0.81) / 0.15))
-                in_flight(pose, landed.radii, grown, stage).stamp(canvas)
+                in_flight(pose, landed, grown, stage).stamp(canvas)
             else:
                 landed.stamp(canvas)
             yield canvas.pixels
 
-    return Scene(frames, np.full(count, len(run.trace.points)), landed.colors, shades=2)
+    return Scene(frames, [run], np.full(count, len(run.trace.points)), landed.colors, shades=2)
 
 
 def journey(run: Run, stage: Stage) -> tuple[Dots, list[Pose]]:
@@ -59,28 +61,31 @@ def journey(run: Run, stage: Stage) -> tuple[Dots, list[Pose]]:
 def glide(poses: list[Pose], position: float) -> Pose:
     """Follow a Catmull-Rom curve through the poses; pose i is at position i."""
     index = min(int(position), len(poses) - 2)
-    t = position - index
+    t = float(position - index)
     before, start, end, after = (
         poses[min(max(index + k, 0), len(poses) - 1)] for k in (-1, 0, 1, 2)
     )
     # Tangents no longer than the shorter leg beside them, so that nothing overshoots.
     leaving = _tangent(start.centres - before.centres, end.centres - start.centres)
     arriving = _tangent(end.centres - start.centres, after.centres - end.centres)
-    centres = start.centres + float(ease(t)) * (end.centres - start.centres)
-    centres += t * (1 - t) * ((1 - t) * leaving - t * arriving)
+    centres = hermite(start.centres, end.centres, leaving, arriving, t)
     return Pose(centres, mix(start.colors, end.colors, np.array(256 * t, np.uint32)))
 
 
-def in_flight(pose: Pose, radii: Floats, grown: float, stage: Stage) -> Dots:
-    """Particles fly small, and swell to their `radii` as they land.
+def in_flight(pose: Pose, landed: Dots, grown: float, stage: Stage) -> Dots:
+    """Particles fly small, and swell to their dots as they land.
 
     They fly from one pixel's corner to another's. So all look alike from frame to frame, which
     keeps them from twinkling and takes a third off a GIF.
     """
-    radii, corners = radii[: len(pose.centres)], np.rint(pose.centres)
-    small = radii if stage.settings.dot_size else radii.clip(max=FLYING_RADIUS * stage.unit)
+    radii, corners = landed.radii[: len(pose.centres)], np.rint(pose.centres)
+    pale = visibility(unpack(landed.colors[: len(radii)])[:, :3], stage.paper) < PALE
+    small = np.minimum(radii, FLYING_RADIUS * stage.unit * (1 + 0.5 * pale))
+    small = radii if stage.settings.dot_size else small
     centres = corners + grown * (pose.centres - corners)
-    return Dots(centres, small + grown * (radii - small), pose.colors)
+    return Dots(
+        centres, small + grown * (radii - small), pose.colors, landed.box if grown > 0.5 else None
+    )
 
 
 def _tangent(first: Points, second: Points) -> Points:

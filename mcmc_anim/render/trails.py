@@ -1,32 +1,40 @@
 """Chains as comets with long, fading tails, over the dots that they leave."""
 
+import math
+
 import numpy as np
 
 from ..colors import mix
 from ..trace import Run
 from . import schedule
 from .canvas import Canvas
+from .comets import Comet, comets
 from .dots import accumulate
-from .ink import HUES, make_dots
-from .routes import MOST_COMETS, Comet, comets
+from .ink import make_dots
+from .routes import in_lanes
 from .stage import Scene, Stage
 
-VEIL = 150  # of 256
-ENDING = 0.12  # of the film
+PACE = 0.45  # moves in a frame, on average: slow enough for the eye to hold on to a comet
+VEIL = 140  # of 256
+ENDING = 0.25  # of the film
 
 
 def draw(run: Run, stage: Stage) -> Scene:
-    trace, view, frames = run.trace, stage.view(run.target), stage.settings.frames
+    count, frames = len(run.trace.points), stage.settings.frames
+    # Many stretches of the chains play at once, so none has to hurry.
+    run = in_lanes(run, math.ceil(count / (PACE * max(frames, 3))))
+    view = stage.view(run.target)
     dots = make_dots(run, stage, view)
-    colors = HUES.take(range(MOST_COMETS), mode="wrap")
+    times = schedule.clock(count, frames, rush=1.7)
+
     # The dots stay dim under the comets. At the end the tails draw in and the lights come up.
     left = np.minimum(1, np.arange(frames)[::-1] / (ENDING * frames))
-    veils = np.rint(4 * left).astype(np.uint32) * VEIL // 4
-    draw_comets = comets(trace, stage, view, colors, Comet(moves=14, lengths=260 * left, width=4.2))
+    veils = np.rint(5 * left).astype(np.uint32) * VEIL // 5
+    look = Comet(moves=4, lengths=150 * left, width=4)
+    draw_comets = comets(run.trace, stage, view, times, dots.colors, look)
 
     def overlay(canvas: Canvas, frame: int) -> None:
         canvas.reset(mix(canvas.pixels, stage.background, veils[frame, ...]))
         draw_comets(canvas, frame)
 
-    shown = schedule.shown(trace, frames)
-    return accumulate(stage, shown, dots.stamp, overlay, dots.colors, HUES)._replace(shades=8)
+    return accumulate(run, stage, times, dots.stamp, overlay, dots.colors)._replace(shades=9)

@@ -27,4 +27,10 @@ def run_sampler(
         raise AnimationError(wrong)
     if not 1 <= trace.chains <= settings.samples:
         raise AnimationError("a sampler must have from one chain to one for each sample")
-    return replace(trace, points=target.sharpen(points))
+    walked = trace.walked
+    if walked is not None:
+        if np.shape(walked) != (settings.samples,):
+            raise AnimationError("a sampler must give `walked` one value for each sample")
+        walked = np.array(walked, bool)
+        walked[: trace.chains] = False  # a chain's first sample has none before it
+    return replace(trace, points=target.sharpen(points), walked=walked)

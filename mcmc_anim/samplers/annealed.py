@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Field, Floats, Points, at, batches, blur, pool, spread
+from ..arrays import Field, Floats, Points, at, batches, coarse_blur, spread
 from ..progress import track
 from ..settings import Settings
 from ..target import Target
@@ -73,9 +73,7 @@ def _levels(target: Target, extent: Points) -> Iterator[tuple[float, Floats, Poi
     """Yield each blur's width and its grid, with that grid's origin and cell; last, the target."""
     pmf = target.pmf.astype(np.float32)
     for width in np.geomspace(WIDEST * max(*extent, target.side), FINEST * target.side, LEVELS):
-        cell = max(1, int(width / 1.5))  # a wide blur needs no fine grid
-        border = int(4 * width / cell) + 1
-        grid = blur(np.pad(pool(pmf, cell), border), width / cell)
+        grid, cell, border = coarse_blur(pmf, width)
         yield width, grid, np.full(2, -border * cell), cell
     yield FINEST * target.side, target.pmf, np.zeros(2), 1
 

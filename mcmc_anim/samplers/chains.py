@@ -5,7 +5,7 @@ All chains step together, so a position is a (chains, 2) array.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..arrays import Bools, Points, pool
 from ..progress import track
 from ..settings import Settings
 from ..target import Target
-from ..trace import Event, Trace
+from ..trace import Event, Trace, noted_steps
 from .jump import Jump
 from .tiles import Tiles
 
@@ -22,11 +22,10 @@ JUMPED_SHARE = 0.18  # of kept samples: enough to weigh the pieces, and still vi
 MOVES_PER_SAMPLE = 2.2  # accepted, on average: enough that thin lettering gets new points too
 LEAST_ACCEPTANCE, SMOOTH_ACCEPTANCE = 0.2, 0.8
 TRIAL_POINTS = 1000
-EVENTS_PER_PHASE = 400
 
 
 class Move(NamedTuple):
-    """A kernel's proposal and verdict for each chain."""
+    """A kernel's proposal and verdict for each chain, in fresh arrays that jumps may overwrite."""
 
     proposal: Points
     accepted: Bools
@@ -44,25 +43,24 @@ def run_chains(
     target: Target,
     settings: Settings,
     rng: np.random.Generator,
-    usual: float = 1 / 30,
-    widest: float = 0,
+    default_width: float = 1 / 30,
+    smooth_width: float = 0,
 ) -> Trace:
-    """Sample with a local kernel, whose moves are `usual`ly that share of the longer side.
+    """Sample with a local kernel. Widths are shares of the longer side.
 
-    They are narrower if the ink is thin, and up to `widest` if the target is smooth.
+    Moves are narrower than the default if the ink is thin, and up to `smooth_width` if it is not.
     """
     # Everything is tuned on exact draws before the chains start, so they are true Markov chains.
     typical = Tiles(target.pmf).draw(TRIAL_POINTS, rng)
-    widths = max(usual, widest) * 0.75 ** np.arange(20)
-    for width in [settings.step_size] if settings.step_size else widths:
-        kernel = kernel_of_width(width * target.side)
-        trial = kernel(typical)
-        acceptance = float(trial.accepted.mean())
-        if acceptance >= (SMOOTH_ACCEPTANCE if width > usual else LEAST_ACCEPTANCE):
-            break
+    widths = [max(default_width, smooth_width) * 0.75**narrowed for narrowed in range(20)]
+    if settings.step_size:
+        widths = [settings.step_size]
+    width, kernel, trial = _widest_that_works(
+        kernel_of_width, widths, default_width, target.side, typical
+    )
     jump = Jump(target.pmf, rng, typical)
     chains = settings.chains or _chain_count(settings.samples)
-    thin = settings.thin or _thinning(acceptance)
+    thin = settings.thin or _thinning(float(trial.accepted.mean()))
     jump_rate = settings.jump_rate
     if jump_rate is None:
         jump_rate = min(1, _jumped_share(target) / jump.acceptance / thin)
@@ -93,7 +91,6 @@ def run_chains(
             moved = move.accepted if jumping is None else move.accepted & ~jumping
             np.copyto(via[draw], np.stack(move.via, axis=1), where=moved[:, None, None])
         points[draw] = after
-    walked[0] = False
 
     kept = slice(settings.samples)
     return Trace(
@@ -103,7 +100,24 @@ def run_chains(
         walked=walked.ravel()[kept],
         via=via.reshape(draws * chains, -1, 2)[kept] if via.size else None,
         events=events,
+        tuning={"step_size": width, "thin": thin, "jump_rate": jump_rate},
     )
+
+
+def _widest_that_works(
+    kernel_of_width: Callable[[float], Kernel],
+    widths: list[float],
+    default: float,
+    side: int,
+    typical: Points,
+) -> tuple[float, Kernel, Move]:
+    """Try one move from each typical point at ever smaller widths, until enough are accepted."""
+    for width in widths:
+        kernel = kernel_of_width(width * side)
+        trial = kernel(typical)
+        if trial.accepted.mean() >= (SMOOTH_ACCEPTANCE if width > default else LEAST_ACCEPTANCE):
+            break
+    return width, kernel, trial
 
 
 def _chain_count(samples: int) -> int:
@@ -125,25 +139,31 @@ def _thinning(acceptance: float) -> int:
 
 
 def _steps(kernel: Kernel, jump: Jump, here: Points, rate: float, thin: int) -> Iterator[Step]:
-    """Step for ever, with a jump in place of the local move in a share `rate` of the steps.
-
-    Each chain saves up for its jumps. Regular turns leave less error than coin flips would, and
-    are as valid, since the turn never depends on where the chain is.
-    """
-    savings = np.arange(len(here)) * 0.618034 % 1  # the golden ratio spreads the turns evenly
-    for step in count():
-        move, jumping = kernel(here), None
-        if step % thin == 0:
-            savings += rate * thin
-        if step % thin < rate * thin:
-            jumping = savings >= 1
-            savings -= jumping
-            if len(jumpers := jumping.nonzero()[0]):
-                move.proposal[jumpers], move.accepted[jumpers] = jump(here[jumpers])
+    """Step for ever, with a jump in place of the local move in a share `rate` of the steps."""
+    for jumping in _jump_turns(len(here), rate, thin):
+        move = kernel(here)
+        if jumping is not None and len(jumpers := jumping.nonzero()[0]):
+            move.proposal[jumpers], move.accepted[jumpers] = jump(here[jumpers])
         # A rejection repeats the current point, and the repeat counts as a sample.
         after = np.where(move.accepted[:, None], move.proposal, here)
         yield here, move, jumping, after
         here = after
+
+
+def _jump_turns(chains: int, rate: float, thin: int) -> Iterator[Bools | None]:
+    """For each step, which chains jump; None if none can.
+
+    Each chain saves up for its jumps, and spends them just after a sample is kept. Regular turns
+    leave less error than coin flips would, and are as valid: they ignore where the chain is.
+    """
+    savings = np.arange(chains) * 0.618034 % 1  # the golden ratio spreads the turns evenly
+    while True:
+        savings += rate * thin
+        for step in range(thin):
+            jumping = savings >= 1 if step < rate * thin else None
+            if jumping is not None:
+                savings -= jumping
+            yield jumping
 
 
 def _recorded(
@@ -154,9 +174,9 @@ def _recorded(
     thin: int,
     total: int,
 ) -> Iterator[Step]:
-    """Pass the steps on, noting the first chain's: all of the early ones, then fewer and fewer."""
+    """Pass the steps on, noting the first chain's as events."""
     for phase, length in (("burn-in", settings.burn_in), ("sampling", total - settings.burn_in)):
-        noted = set(np.geomspace(1, max(length, 1), EVENTS_PER_PHASE).round().tolist())
+        noted = set(noted_steps(1, length))
         accepted = 0
         for number, step in enumerate(islice(steps, length), 1):
             before, move, jumping, after = step

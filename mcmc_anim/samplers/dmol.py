@@ -12,7 +12,7 @@ from ..dmol.distribution import draw_pixels
 from ..dmol.positions import fit_positions, kl_divergence, position_pmf
 from ..settings import Settings
 from ..target import Target
-from ..trace import Event, Trace
+from ..trace import Event, Trace, noted_steps
 from .tiles import Tiles
 
 _blas_settings = threading.Lock()
@@ -61,7 +61,8 @@ def _fit_and_draw(target: Target, settings: Settings, rng: np.random.Generator) 
 
 
 def _ink_rgb(target: Target, points: Points) -> Ints:
-    return unpack(target.color_at(points))[..., :3]
+    on_ink = target.sharpen(points.reshape(-1, 2)).reshape(points.shape)
+    return unpack(target.color_at(on_ink))[..., :3]
 
 
 def _independence_chain(weights: Floats, rng: np.random.Generator) -> Ints:
@@ -91,5 +92,5 @@ def _draw_events(points: Points, accepted: Ints) -> list[Event]:
             accepted=bool(accepted[step - 1]),
             note="draw from the model",
         )
-        for step in sorted({round(number) for number in np.geomspace(1, len(points), 400)})
+        for step in noted_steps(1, len(points))
     ]

@@ -24,7 +24,7 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
         always = np.ones(len(here), bool)
         return Move(np.column_stack([x, y]), always, [corner], guides, "column, then row")
 
-    return run_chains(lambda _width: sweep, target, settings, rng)
+    return run_chains(lambda _width: sweep, target, settings, rng, default_width=0)
 
 
 class _Conditional:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Floats, Points, at, blur, pool
+from ..arrays import Floats, Points, at, coarse_blur
 from ..settings import Settings
 from ..target import Target
 from ..trace import Trace
@@ -23,7 +23,7 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
     def kernel(width: float) -> Kernel:
         return _kernel(target, width, rng)
 
-    return run_chains(kernel, target, settings, rng, usual=1 / 14, widest=1 / 4)
+    return run_chains(kernel, target, settings, rng, default_width=1 / 14, smooth_width=1 / 4)
 
 
 def _kernel(target: Target, width: float, rng: np.random.Generator) -> Kernel:
@@ -56,8 +56,7 @@ def leapfrog(
 
 def blurred_force(pmf: Floats, width: float) -> Force:
     """The gradient of the log of the target, blurred enough for leaps of `width` to follow it."""
-    cell, border = max(1, int(width / 1.5)), 8
-    smooth = blur(np.pad(pool(pmf, cell), border), max(width / cell, 0.7))
+    smooth, cell, border = coarse_blur(pmf, max(width, 0.7))
     down, right = np.gradient(np.log(smooth + 1e-4 * smooth.max()), cell)
     both = right + 1j * down  # one lookup finds both parts
     return lambda points: at(both, points / cell + border)[:, None].view(float)

@@ -13,8 +13,9 @@ class Jump:
         """Try ever smaller tiles, until most jumps from the `typical` points succeed."""
         self._p, self._rng = Field(pmf), rng
         for side in (8, 4, 2, 1):
-            self._proposal = Tiles(pool(pmf, side), side)
-            self._landings, self._hurdles = np.empty((0, 2)), np.empty(0)
+            # A tile as high as its darkest cell leaves no thin stroke harder to reach or leave.
+            self._proposal = Tiles(pool(pmf, side, np.maximum), side)
+            self._landings = np.empty((0, 2))
             self.acceptance = float(self(typical)[1].mean())
             if self.acceptance > 0.6:
                 break
@@ -24,11 +25,9 @@ class Jump:
         count = len(here)
         if len(self._landings) < count:  # proposals do not depend on `here`: draw many at once
             self._landings = self._proposal.draw(max(count, 1000), self._rng)
-            coins = 1 - self._rng.random(len(self._landings))
-            self._hurdles = self._weight(self._landings) / coins
         there, self._landings = self._landings[:count], self._landings[count:]
-        hurdles, self._hurdles = self._hurdles[:count], self._hurdles[count:]
-        return there, self._weight(here) < hurdles
+        weights = self._weight(np.concatenate([here, there]))
+        return there, self._rng.random(count) * weights[:count] < weights[count:]
 
     def _weight(self, points: Points) -> Floats:
         """p / q. Dividing by q is the Hastings term."""

@@ -6,7 +6,7 @@ from ..arrays import Bools, Points, pool
 from ..progress import track
 from ..settings import Settings
 from ..target import Target
-from ..trace import Event, Trace
+from ..trace import Event, Trace, noted_steps
 from .tiles import Tiles
 
 LEAST_ACCEPTANCE = 0.1
@@ -50,9 +50,8 @@ def _envelope(target: Target) -> Tiles:
 
 
 def _events(proposals: Points, accepted: Bools, proposed: int, kept: int) -> list[Event]:
-    """Note every early proposal, then fewer and fewer."""
     totals = kept + accepted.cumsum()
-    numbers = np.geomspace(proposed + 1, proposed + len(proposals), 30 if proposed else 400)
+    steps = noted_steps(proposed + 1, proposed + len(proposals), 30 if proposed else 400)
     return [
         Event(
             "sampling",
@@ -63,5 +62,5 @@ def _events(proposals: Points, accepted: Bools, proposed: int, kept: int) -> lis
             accepted=bool(accepted[index]),
             note="blind throw",
         )
-        for index in sorted({round(number) - proposed - 1 for number in numbers})
+        for index in (step - proposed - 1 for step in steps)
     ]

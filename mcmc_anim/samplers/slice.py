@@ -13,7 +13,9 @@ MOST_WIDTHS = 8  # how far stepping out may go, both ways together
 
 def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
     p = target.density
-    return run_chains(lambda width: _kernel(p, width, rng), target, settings, rng, usual=1 / 16)
+    return run_chains(
+        lambda width: _kernel(p, width, rng), target, settings, rng, default_width=1 / 16
+    )
 
 
 def _kernel(p: Field, width: float, rng: np.random.Generator) -> Kernel:

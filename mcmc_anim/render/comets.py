@@ -1,0 +1,95 @@
+"""Chains as moving heads, with tails that thin and fade."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Points
+from ..colors import Colors
+from ..trace import Trace
+from .canvas import Canvas, spacing
+from .routes import along, legs
+from .stage import Overlay, Stage, View
+
+MOST_COMETS = 40
+FRAMES_AT_ONCE = 20
+
+
+class Comet(NamedTuple):
+    """A tail is at most `moves` moves and `lengths` units long."""
+
+    moves: int
+    lengths: Floats | float  # in each frame
+    width: float
+    curved: bool = True
+
+
+class _Flight(NamedTuple):
+    """Where the comets are in several frames. Comets are numbered frame after frame."""
+
+    heads: Points  # (comets, 2)
+    goals: Ints  # (comets,) the sample that each is making for
+    points: Points  # of all the tails, each running back from its head
+    comet: Ints  # each point's
+    age: Floats  # each point's, in moves
+
+
+def comets(
+    trace: Trace, stage: Stage, view: View, times: Floats, colors: Colors, look: Comet
+) -> Overlay:
+    """Draw the first chains at the `times` of a clock. `colors` has one, or one for each sample."""
+    lengths = np.broadcast_to(look.lengths, times.shape) * stage.unit + 1e-9
+    colors = np.broadcast_to(colors, len(trace.points))
+    count, radius = min(trace.chains, MOST_COMETS), stage.unit * look.width / 2
+
+    @lru_cache(maxsize=1)
+    def work_out(first: int) -> tuple[_Flight, Floats]:
+        """Several frames at once, which takes little longer than one."""
+        flight = _follow(
+            trace, view, times[first : first + FRAMES_AT_ONCE], count, look, spacing(radius)
+        )
+        comet = flight.comet
+        distance = (np.arange(len(comet)) - comet.searchsorted(comet)) * spacing(radius)
+        spent = np.maximum(flight.age / look.moves, distance / lengths[first + comet // count])
+        tail = spent < 0.92
+        return flight._replace(points=flight.points[tail], comet=comet[tail]), 1 - spent[tail]
+
+    def overlay(canvas: Canvas, frame: int) -> None:
+        flight, freshness = work_out(frame - frame % FRAMES_AT_ONCE)
+        first = frame % FRAMES_AT_ONCE * count
+        heads, tails = (
+            slice(first, first + count),
+            slice(*flight.comet.searchsorted([first, first + count])),
+        )
+        fresh, tints = freshness[tails], colors[flight.goals[flight.comet[tails]]]
+        canvas.stamp(
+            flight.points[tails], radius * (0.4 + 0.6 * fresh), tints, np.minimum(2 * fresh, 1)
+        )
+        canvas.stamp(flight.heads[heads], radius + 2.1 * stage.unit, colors[flight.goals[heads]])
+
+    return overlay
+
+
+def _follow(
+    trace: Trace, view: View, times: Floats, count: int, look: Comet, step: float
+) -> _Flight:
+    # Chains move in turn, so that each head lands just as the clock makes its dot due.
+    chains = np.tile(np.arange(count), len(times))[:, None]
+    draws, progress = np.divmod((times.repeat(count)[:, None] - 1 - chains) / trace.chains + 1, 1)
+    samples = chains + (draws.astype(np.intp) - np.arange(look.moves + 1)) * trace.chains
+    finished = samples[:, :1] >= len(trace.points)
+    progress = np.where(finished, 1, progress).ravel()
+    samples = np.maximum(samples - finished * trace.chains, chains)
+
+    paths = view(legs(trace, samples, look.curved))[:, :, ::-1]
+    points, leg, share = along(paths.reshape(-1, *paths.shape[2:]), step)
+    comet, age = np.divmod(leg, look.moves + 1)
+    age = age + share - 1 + progress[comet]
+    behind = age >= 0  # the newest leg is still under way
+    points, comet, age = points[behind], comet[behind], age[behind]
+
+    heads = paths[:, 0, -1].copy()
+    tips = (np.diff(comet, prepend=-1) > 0) & (age < progress[comet])
+    heads[comet[tips]] = points[tips]
+    return _Flight(heads, samples[:, 0], points, comet, age)
