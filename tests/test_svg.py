@@ -58,7 +58,7 @@ def test_every_export_gives_the_same_target(form):
 @pytest.mark.parametrize("page", [(300, 100), (400, 130), (301, 97)])
 def test_a_coloured_page_is_paper_to_its_very_edge(page):
     content = '<rect width="100%" height="100%" fill="#123"/>'
-        '<circle cx="50" cy="50" r="40" fill="white"/>'
+    content += '<circle cx="50" cy="50" r="40" fill="white"/>'
     target = target_of(saved(svg('viewBox="0 0 {} {}"'.format(*page), content)))
     assert target.width == pytest.approx(target.height, abs=3)
 
