@@ -75,6 +75,7 @@ class Field:
 
     def __init__(self, grid: Floats) -> None:
         self._bordered = np.pad(grid, 1)
+        self.grid = self._bordered[1:-1, 1:-1]
 
     def __call__(self, points: Points) -> Floats:
         return at(self._bordered, points + 1.0)

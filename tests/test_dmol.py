@@ -125,7 +125,8 @@ def test_gumbel_softmax_tends_to_the_hard_choice(rng):
 def test_training_recovers_a_known_mixture(rng):
     truth = mixture()
     pmf = exact_position_pmf(truth)
-    model = positions.descend(positions.fit_positions(pmf, 2), pmf, 60, rate=0.05)
+    model = positions.fit_positions(pmf, 2)
+    list(positions.descend(model, pmf, 60, rate=0.05))
     order = model.means[:, 0].argsort()
     assert special.softmax(model.logits)[order] == pytest.approx([0.3, 0.7], abs=0.01)
     assert model.means[order, :2] == pytest.approx(truth.means[:, :2], abs=0.1)

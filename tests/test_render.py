@@ -198,7 +198,11 @@ def test_the_explained_chain_is_the_real_one():
 
 
 def test_training_is_explained_from_a_blob():
-    losses = [float(e.note.split()[1]) for e in trace_of("dmol", style="explain").events[:100]]
+    losses = [
+        float(e.note.split()[1])
+        for e in trace_of("dmol", style="explain").events
+        if e.phase == "training"
+    ]
     assert losses[0] > losses[-1] + 0.7
 
 

@@ -4,6 +4,7 @@ Over the grid the model is Aᵀ diag(π) B, where row k of A and of B holds comp
 probabilities for each row and column. So the loss and its gradient are matrix products.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -14,7 +15,6 @@ from ..progress import track
 from .adam import Adam
 from .distribution import RED, Mixture, X, Y, bins, softmax
 
-STEPS, BROAD_STEPS = 30, 70
 RATE = 0.2
 LEAST_SCALE = 0.15
 FLOOR = 1e-14  # of the model's pmf, so that no ink has infinite loss
@@ -22,53 +22,44 @@ GROUP = 64  # neighbouring components that share one window of the grid
 EDGE_EFFORT = 6
 REACH = 8  # scales from its mean, past which a component is left out
 
-Watcher = Callable[[int, float, Floats], None]  # the step, the loss, the model's pmf
+Watcher = Callable[[float, Floats], None]  # at each step: the loss, and the model's pmf
 
 
 def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) -> Mixture:
     """Fit x and y. If someone is to `watch`, start from one blob, so that there is more to see."""
-    model = _start(pmf, components)
-    if watch is None:
-        return descend(model, pmf, STEPS)
-
-    cell = 1 + max(pmf.shape) // 130  # a blob needs no fine grid
-    size = np.array(pmf.shape[::-1])
-    # Shrinking the usual start toward the middle keeps neighbouring components together.
-    model.means[:, :RED] = size / 2 + (model.means[:, :RED] - size / 2) / 10
-    model.log_scales[:, :RED] = np.log(size / 11)
-    area = 2 * np.log(cell)  # what a finer grid adds to the loss
-    model = descend(
-        _rescaled(model, 1 / cell),
-        pool(pmf, cell),
-        BROAD_STEPS,
-        RATE / 3,
-        lambda step, loss, model_pmf: watch(step, loss + area, model_pmf),
-    )
-    return descend(
-        _rescaled(model, cell),
-        pmf,
-        STEPS,
-        RATE,
-        lambda step, loss, model_pmf: watch(BROAD_STEPS + step, loss, model_pmf),
-    )
+    model, size = _start(pmf, components), np.array(pmf.shape[::-1])
+    # Each stage: the longest side of its grid, its steps and its rate. Early steps need no detail.
+    stages = [(256, 18, RATE), (max(size), 12, RATE * 0.7)]
+    if watch:
+        # Shrinking the usual start toward the middle keeps neighbouring components together.
+        model.means[:, :RED] = size / 2 + (model.means[:, :RED] - size / 2) / 10
+        model.log_scales[:, :RED] = np.log(size / 11)
+        stages.insert(0, (64, 45, RATE / 2.4))
+    for side, steps, rate in stages:
+        cell = math.ceil(max(size) / side)
+        _rescale(model, 1 / cell)
+        coarse = pool(pmf, cell)
+        for model_pmf in descend(model, coarse, steps, rate):
+            if watch:
+                watch(
+                    loss(coarse, model_pmf) + 2 * math.log(cell), model_pmf
+                )  # as it would be on the full grid
+        _rescale(model, cell)
+    return model
 
 
-def descend(
-    model: Mixture, pmf: Floats, steps: int, rate: float = RATE, watch: Watcher | None = None
-) -> Mixture:
-    """Improve the model in place."""
+def descend(model: Mixture, pmf: Floats, steps: int, rate: float) -> Iterator[Floats]:
+    """Improve the model in place, yielding its pmf before each step."""
     adam, pmf = Adam(steps), pmf.astype(np.float32)
     means, log_scales = model.means[:, :RED], model.log_scales[:, :RED]
-    for step in track("training", range(steps), steps):
+    for _ in track("training", range(steps), steps):
         gradient, model_pmf = loss_gradient(model, pmf)
-        if watch:
-            watch(step + 1, loss(pmf, model_pmf), model_pmf)
+        yield model_pmf
         by_logit, by_mean, by_log_scale = np.hsplit(rate * adam.descent(gradient), [1, 3])
         model.logits[:] += by_logit[:, 0]
         means += 2.5 * np.exp(log_scales) * by_mean
         log_scales += by_log_scale
         log_scales.clip(np.log(LEAST_SCALE), np.log(max(pmf.shape)), out=log_scales)
-    return model
 
 
 def loss(pmf: Floats, model_pmf: Floats) -> float:
@@ -168,8 +159,7 @@ def _curve_order(points: Ints) -> Ints:
     return np.argsort(distance, kind="stable")
 
 
-def _rescaled(model: Mixture, factor: float) -> Mixture:
-    """The same model on a grid with `factor` times as many cells a side."""
+def _rescale(model: Mixture, factor: float) -> None:
+    """Move the model to a grid with `factor` times as many cells a side."""
     model.means[:, :RED] = (model.means[:, :RED] + 0.5) * factor - 0.5
     model.log_scales[:, :RED] += np.log(factor)
-    return model

@@ -33,7 +33,7 @@ def write(animation: Animation, path: Path, loss: int) -> None:
         stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
     disposal = KEEP if animation.background else CLEAR_AFTER
 
-    with path.open("wb") as file, tempfile.TemporaryFile(buffering=0, dir=path.parent) as scratch:
+    with path.open("wb") as file, tempfile.TemporaryFile(dir=path.parent) as scratch:
         size = animation.width, animation.height
         file.write(b"GIF89a" + struct.pack("<HHBBB", *size, 0xF7, palette.background, 0) + table)
         if animation.loop:

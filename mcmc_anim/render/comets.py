@@ -13,7 +13,7 @@ from .routes import along, legs
 from .stage import Overlay, Stage, View
 
 MOST_COMETS = 40
-FRAMES_AT_ONCE = 20
+FRAMES_AT_ONCE = 12
 
 
 class Comet(NamedTuple):
@@ -46,8 +46,9 @@ def comets(
     @lru_cache(maxsize=1)
     def work_out(first: int) -> tuple[_Flight, Floats]:
         """Several frames at once, which takes little longer than one."""
+        frames = slice(first, first + FRAMES_AT_ONCE)
         flight = _follow(
-            trace, view, times[first : first + FRAMES_AT_ONCE], count, look, spacing(radius)
+            trace, view, times[frames], count, look, spacing(radius), lengths[frames].max()
         )
         comet = flight.comet
         distance = (np.arange(len(comet)) - comet.searchsorted(comet)) * spacing(radius)
@@ -72,7 +73,7 @@ def comets(
 
 
 def _follow(
-    trace: Trace, view: View, times: Floats, count: int, look: Comet, step: float
+    trace: Trace, view: View, times: Floats, count: int, look: Comet, step: float, longest: float
 ) -> _Flight:
     # Chains move in turn, so that each head lands just as the clock makes its dot due.
     chains = np.tile(np.arange(count), len(times))[:, None]
@@ -83,7 +84,12 @@ def _follow(
     samples = np.maximum(samples - finished * trace.chains, chains)
 
     paths = view(legs(trace, samples, look.curved))[:, :, ::-1]
-    points, leg, share = along(paths.reshape(-1, *paths.shape[2:]), step)
+    # A leg that begins beyond the longest tail is not worth filling in.
+    lengths = np.hypot(*np.diff(paths, axis=2).T).sum(axis=0).T
+    lengths[:, 0] *= progress
+    too_far = lengths.cumsum(axis=1) - lengths > longest
+    seen = np.where(too_far[..., None, None], 0, paths)
+    points, leg, share = along(seen.reshape(-1, *paths.shape[2:]), step)
     comet, age = np.divmod(leg, look.moves + 1)
     age = age + share - 1 + progress[comet]
     behind = age >= 0  # the newest leg is still under way

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Points
 from ..colors import Colors
 from ..trace import Run
 from . import schedule
@@ -16,7 +16,7 @@ from .routes import followable
 from .stage import Overlay, Scene, Stage
 
 MOST_SPARKS = 14
-CROSS = np.linspace(-1, 1, 9)[:, None, None] * np.array([(1, 1), (1, -1)])
+CROSS = np.linspace(-1, 1, 13)[:, None, None] * np.array([(1, 1), (1, -1)])
 
 Painter = Callable[[Canvas, slice], None]  # draws some of the samples
 
@@ -64,6 +64,13 @@ def accumulate(
     return Scene(frames, [run], shown, inks, marks)
 
 
+def draw_crosses(
+    canvas: Canvas, centres: Points, reach: float, color: Colors, opacity: float
+) -> None:
+    crosses = centres[:, None, None] + reach * CROSS
+    canvas.stamp(crosses.reshape(-1, 2), 0.23 * reach, color, opacity)
+
+
 def _sparks(run: Run, stage: Stage, dots: Dots, shown: Ints, color: Colors) -> Overlay:
     """Independent draws have no head to follow: new dots flash, and misses leave a brief cross."""
     missed, view, unit = run.trace.missed, stage.view(run.target), stage.unit
@@ -74,8 +81,7 @@ def _sparks(run: Run, stage: Stage, dots: Dots, shown: Ints, color: Colors) -> O
         if missed is not None:
             last = int(len(missed) * stop / shown[-1])
             centres = view(missed[max(0, last - min(stop - start + 2, MOST_SPARKS)) : last])
-            crosses = centres[:, None, None] + 2.6 * unit * CROSS
-            canvas.stamp(crosses.reshape(-1, 2), 0.6 * unit, text_color(stage), 0.5)
+            draw_crosses(canvas, centres, 2.6 * unit, text_color(stage), 0.5)
         canvas.stamp(
             dots.centres[newest], unit * (2 + (newest - start) / max(stop - start, 1)), color
         )

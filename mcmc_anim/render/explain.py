@@ -12,13 +12,13 @@ from ..arrays import Floats, Points
 from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Event, Run, noted_steps
 from .canvas import Canvas
+from .dots import draw_crosses
 from .ink import Dots, dot_colors, dot_radii, text_color
 from .marginals import Marginals
 from .replay import Shot, shots
 from .stage import Scene, Stage, View
 from .verdicts import (
     CAPTION,
-    CROSS,
     PROPOSED,
     REJECTED,
     VERDICTS,
@@ -47,6 +47,9 @@ def draw(run: Run, stage: Stage) -> Scene:
         caption, painted = Caption(run, stage, board.unit, width), 0
         for frame, shot in enumerate(film, 1):
             moving, backdrop = frame < len(film), shot.event.backdrop
+            if 1 < frame < len(film) and shot is film[frame - 2]:  # a pause
+                yield passing.pixels
+                continue
             if not moving:  # the samples end alone, without the target under them
                 lasting, painted = stage.canvas(), 0
             board.dots.stamp(lasting, slice(painted, painted := shot.kept))
@@ -107,9 +110,10 @@ class _Board:
                 )
         if shot.discarded:
             return
-        for event in moves[-8:]:
-            if not event.accepted and event.path is not None:
-                canvas.line(self.view(event.path[-1]) + 3 * unit * CROSS, 1.3 * unit, REJECTED, 0.7)
+        misses = [
+            each.path[-1] for each in moves[-8:] if not each.accepted and each.path is not None
+        ]
+        draw_crosses(canvas, self.view(np.reshape(misses, (-1, 2))), 3 * unit, REJECTED, 0.7)
         if (others := shot.event.others) is not None:
             draw_bystanders(canvas, self.view(others), unit, self.stage)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,11 +23,13 @@ def draw(runs: Sequence[Run], stage: Stage) -> Scene:
     journeys = [_sorted(*journey(run, stage)) for run in runs]
     count = stage.settings.frames
 
+    pairs = list(pairwise([*journeys, journeys[0]]))
+    glides = [glide([*leaving[::-1], *arriving], TIMES) for (_, leaving), (_, arriving) in pairs]
+
     def flight(index: int, flown: float) -> Dots:
-        (origin, leaving), (goal, arriving) = journeys[index], journeys[(index + 1) % len(runs)]
-        pose = glide([*leaving[::-1], *arriving], np.interp(flown, TIMES, range(len(TIMES))))
+        nearer, _ = pairs[index][int(flown >= 0.5)]
         grown = float(ease(1 - min(flown, 1 - flown) / 0.16))
-        return in_flight(pose, origin if flown < 0.5 else goal, grown, stage)
+        return in_flight(glides[index](flown), nearer, grown, stage)
 
     def frames() -> Iterator[Colors]:
         canvas, resting = stage.canvas(), None

@@ -46,9 +46,10 @@ def _phase(events: list[Event], frames: int) -> Iterator[Shot]:
     each = int(SLOW_SHARE * frames / slow) if slow else 0
     slow = slow if each >= 2 else 0
     for index in range(slow):
-        for beat in range(each):
-            proposed = min(1, (beat + 1) / max(1, 0.3 * each))
-            yield Shot(events[index], events[:index], proposed, decided=beat >= each // 2)
+        event, past, drawing = events[index], events[:index], max(1, int(0.3 * each))
+        yield from (Shot(event, past, (beat + 1) / drawing, False) for beat in range(drawing))
+        yield from [Shot(event, past, decided=False)] * (each // 2 - drawing)
+        yield from [Shot(event, past)] * (each - each // 2)
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
     if events[0].path is None:  # training and annealing run evenly

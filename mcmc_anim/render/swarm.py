@@ -1,6 +1,7 @@
 """Every sample is a particle, and all of them condense from noise into the logo."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from .stage import Scene, Stage
 
 STOPS = (0, 0.36, 0.58, 0.8, 1)  # the recorded states to glide through, as shares of the run
 TIMES = (0, 0.34, 0.58, 0.74, 0.85)  # when each is reached, as shares of the film
-FLYING_RADIUS = 1.15
+FLYING_RADIUS = 1.08  # just fills the four pixels around a corner
 PALE = 120  # the `visibility` below which a particle needs to be larger to be seen
 
 
@@ -28,16 +29,15 @@ class Pose(NamedTuple):
 
 def draw(run: Run, stage: Stage) -> Scene:
     landed, poses = journey(run, stage)
-    count = stage.settings.frames
+    count, pose_at = stage.settings.frames, glide(poses, TIMES)
 
     def frames() -> Iterator[Colors]:
         canvas = stage.canvas()
         for time in np.linspace(0, 1, count) if count > 1 else [1]:
             canvas.reset(stage.background)
             if time < 1:
-                pose = glide(poses, np.interp(time, TIMES, range(len(TIMES))))
                 grown = float(ease((time - 0.81) / 0.15))
-                in_flight(pose, landed, grown, stage).stamp(canvas)
+                in_flight(pose_at(time), landed, grown, stage).stamp(canvas)
             else:
                 landed.stamp(canvas)
             yield canvas.pixels
@@ -58,18 +58,19 @@ def journey(run: Run, stage: Stage) -> tuple[Dots, list[Pose]]:
     return landed, poses
 
 
-def glide(poses: list[Pose], position: float) -> Pose:
-    """Follow a Catmull-Rom curve through the poses; pose i is at position i."""
-    index = min(int(position), len(poses) - 2)
-    t = float(position - index)
-    before, start, end, after = (
-        poses[min(max(index + k, 0), len(poses) - 1)] for k in (-1, 0, 1, 2)
-    )
-    # Tangents no longer than the shorter leg beside them, so that nothing overshoots.
-    leaving = _tangent(start.centres - before.centres, end.centres - start.centres)
-    arriving = _tangent(end.centres - start.centres, after.centres - end.centres)
-    centres = hermite(start.centres, end.centres, leaving, arriving, t)
-    return Pose(centres, mix(start.colors, end.colors, np.array(256 * t, np.uint32)))
+def glide(poses: list[Pose], times: Sequence[float]) -> Callable[[float], Pose]:
+    """Return the swarm at any time, on a smooth curve that passes through the poses at `times`."""
+    stops = [poses[0].centres, *(pose.centres for pose in poses), poses[-1].centres]
+    velocities = [_tangent(first, second) for first, second in pairwise(np.diff(stops, axis=0))]
+
+    def pose_at(time: float) -> Pose:
+        position = float(np.interp(time, times, range(len(poses))))
+        index = min(int(position), len(poses) - 2)
+        (start, end), t = poses[index : index + 2], position - index
+        centres = hermite(start.centres, end.centres, velocities[index], velocities[index + 1], t)
+        return Pose(centres, mix(start.colors, end.colors, np.array(256 * t, np.uint32)))
+
+    return pose_at
 
 
 def in_flight(pose: Pose, landed: Dots, grown: float, stage: Stage) -> Dots:
@@ -89,6 +90,7 @@ def in_flight(pose: Pose, landed: Dots, grown: float, stage: Stage) -> Dots:
 
 
 def _tangent(first: Points, second: Points) -> Points:
+    """No longer than the shorter of the legs that meet, so that nothing overshoots."""
     lengths = np.hypot(*first.T)[:, None] + 1e-9, np.hypot(*second.T)[:, None] + 1e-9
     tangent: Points = np.minimum(*lengths) * (first / lengths[0] + second / lengths[1]) / 2
     return tangent

@@ -28,7 +28,7 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
     for level, (width, grid, origin, cell) in enumerate(levels, 1):
         p, jump = Field(grid), None
         if level <= JUMPING_LEVELS:
-            jump = Jump(grid.astype(float), rng, Tiles(grid).draw(1000, rng))
+            jump = Jump(p, rng, Tiles(grid).draw(1000, rng))
         for batch in batches(len(particles), 20_000):
             if level > LEVELS:
                 _settle(particles[batch], target, width, rng)

@@ -58,7 +58,7 @@ def run_chains(
     width, kernel, trial = _widest_that_works(
         kernel_of_width, widths, default_width, target.side, typical
     )
-    jump = Jump(target.pmf, rng, typical)
+    jump = Jump(target.density, rng, typical)
     chains = settings.chains or _chain_count(settings.samples)
     thin = settings.thin or _thinning(float(trial.accepted.mean()))
     jump_rate = settings.jump_rate

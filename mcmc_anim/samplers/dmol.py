@@ -27,10 +27,10 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
 def _fit_and_draw(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
     events: list[Event] = []
 
-    def watch(step: int, loss: float, model_pmf: Floats) -> None:
+    def watch(loss: float, model_pmf: Floats) -> None:
         note = f"loss {loss:.2f} nats"
         backdrop = pool(model_pmf, 1 + max(model_pmf.shape) // 300)
-        events.append(Event("training", step, note=note, backdrop=backdrop))
+        events.append(Event("training", len(events) + 1, note=note, backdrop=backdrop))
 
     explained = settings.wants("events")
     model = fit_positions(target.pmf, settings.components, watch if explained else None)

@@ -28,20 +28,19 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
 
 
 class _Conditional:
-    """Draws a place along any row of a pmf, from one cumulative sum over all its ink."""
+    """Draws a place along any row of a pmf, from one cumulative sum over all of it."""
 
     def __init__(self, pmf: Floats, rng: np.random.Generator) -> None:
-        self._rng = rng
-        rows, self._columns = (pmf > 0).nonzero()
-        # Each row is scaled to sum to 1, so row r owns the stretch from r to r + 1.
-        totals = pmf.sum(axis=1)
-        inked_before = (totals > 0).cumsum() - 1
-        within = (pmf[rows, self._columns] / totals[rows]).cumsum() - inked_before[rows]
-        self._cumulative = rows + within
+        self._rng, self._width = rng, pmf.shape[1]
+        # Each row's sum runs from 0 to 1, and row r is raised by r: so it owns [r, r + 1].
+        cumulative = pmf.cumsum(axis=1)
+        cumulative /= cumulative[:, -1:] + 1e-300
+        cumulative += np.arange(len(pmf))[:, None]
+        self._cumulative = cumulative.ravel()
 
     def draw(self, given: Floats) -> Floats:
-        # Staying a hair inside the stretch keeps rounding from reaching another row.
+        # Staying a hair inside the row's stretch keeps rounding from reaching another row.
         quantile = self._rng.uniform(1e-8, 1 - 1e-8, len(given))
-        chosen = self._cumulative.searchsorted(np.floor(given) + quantile)
-        place: Floats = self._columns[chosen] + self._rng.random(len(given))
+        cell = self._cumulative.searchsorted(np.floor(given) + quantile) % self._width
+        place: Floats = cell + self._rng.random(len(given))
         return place

@@ -9,12 +9,12 @@ from .tiles import Tiles
 class Jump:
     """An independence Metropolis-Hastings move, proposed from a coarse copy of the target."""
 
-    def __init__(self, pmf: Floats, rng: np.random.Generator, typical: Points) -> None:
+    def __init__(self, p: Field, rng: np.random.Generator, typical: Points) -> None:
         """Try ever smaller tiles, until most jumps from the `typical` points succeed."""
-        self._p, self._rng = Field(pmf), rng
+        self._p, self._rng = p, rng
         for side in (8, 4, 2, 1):
             # A tile as high as its darkest cell leaves no thin stroke harder to reach or leave.
-            self._proposal = Tiles(pool(pmf, side, np.maximum), side)
+            self._proposal = Tiles(pool(p.grid, side, np.maximum), side)
             self._landings = np.empty((0, 2))
             self.acceptance = float(self(typical)[1].mean())
             if self.acceptance > 0.6:
@@ -31,4 +31,4 @@ class Jump:
 
     def _weight(self, points: Points) -> Floats:
         """p / q. Dividing by q is the Hastings term."""
-        return self._p(points) / (self._proposal.height(points) + 1e-300)
+        return self._p(points) / (self._proposal.height(points) + 1e-37)
