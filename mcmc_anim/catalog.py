@@ -59,7 +59,7 @@ STYLES = {
         uses=("dot_size",),
         needs="events",
         colors=("logo", "chains"),
-        squareness=0.7,
+        squareness=0.52,
         defaults={"frames": 200, "fps": 10},
     ),
 }

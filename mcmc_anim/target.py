@@ -16,7 +16,7 @@ from .picture import Picture
 from .settings import Settings
 
 GRID_SIDE = 512
-MARGIN = 0.05  # around a trimmed logo, as a share of its longer side
+MARGIN = 0.06  # around a trimmed logo, as a share of its longer side
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -148,7 +148,12 @@ def make_subject(picture: Picture, name: str, settings: Settings) -> Subject:
 
 def _sheet(picture: Picture, settings: Settings) -> Sheet:
     if settings.density == "darkness":
-        return lay_on(picture.image, WHITE)
+        sheet = lay_on(picture.image, WHITE)
+        if not sheet.contrast.any():
+            raise AnimationError(
+                "nothing on it is darker than white; try without --density darkness"
+            )
+        return sheet
     background = settings.background
     return separate(picture.image, background if isinstance(background, tuple) else None)
 

@@ -63,7 +63,7 @@ def test_any_picture_with_any_options(picture, look, method, format):
         film = animate(picture, **look, **method)
         film.save(f"film.{format}")
     except AnimationError as error:
-        assert isinstance(error, UsageError) or "blank" in str(error)
+        assert isinstance(error, UsageError) or "nothing on it" in str(error)
         assert "\n" not in str(error)
         return
     frames, seconds = decode(f"film.{format}")

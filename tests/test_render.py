@@ -114,7 +114,7 @@ def test_the_logo_is_centred_and_never_stretched(size):
     assert (rows.min() + rows.max(), columns.min() + columns.max()) == pytest.approx(
         last.shape[:2], abs=4
     )
-    assert last.shape[1::-1] == {200: (200, 154), "400x100": (400, 100)}.get(size, size)
+    assert last.shape[1::-1] == {200: (200, 156), "400x100": (400, 100)}.get(size, size)
 
 
 def test_a_photo_is_painted_without_gaps_or_posterising():

@@ -118,6 +118,11 @@ def test_blank_pictures(refused, image):
     assert "blank.png: the picture is blank" in refused(1, "blank.png")
 
 
+def test_a_white_logo_has_no_darkness_but_is_not_called_blank(refused):
+    cut_out("white", "white").save("white.png")
+    assert "darker than white" in refused(1, "white.png", "--density", "darkness")
+
+
 def test_edge_pixels_have_the_inks_own_opaque_colour():
     target = target_of(cut_out(RED, BLUE))
     colors = unpack(target.ink_colors)[target.pmf > 0].astype(int)

@@ -15,7 +15,7 @@ from .ink import Dots, head_colors, make_dots, text_color
 from .routes import followable
 from .stage import Overlay, Scene, Stage
 
-MOST_SPARKS = 14
+MOST_SPARKS = 8
 CROSS = np.linspace(-1, 1, 13)[:, None, None] * np.array([(1, 1), (1, -1)])
 
 Painter = Callable[[Canvas, slice], None]  # draws some of the samples
@@ -35,7 +35,7 @@ def draw(run: Run, stage: Stage) -> Scene:
 
     # Tails shorten as the chains outrun the eye.
     moves_a_frame = np.diff(times, prepend=0) / trace.chains
-    look = Comet(moves=3, lengths=90 / (1 + moves_a_frame / 1.3), width=2.4, curved=False)
+    look = Comet(moves=3, lengths=90 / (1 + (moves_a_frame / 1.3) ** 1.7), width=2.4, curved=False)
     overlay = comets(trace, stage, view, times, heads, look)
     return accumulate(run, stage, times, dots.stamp, overlay, dots.colors, heads[:1])
 

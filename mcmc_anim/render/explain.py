@@ -71,7 +71,7 @@ class _Board:
     def __init__(self, run: Run, stage: Stage) -> None:
         self.run, self.stage, self.text = run, stage, text_color(stage)
         self.unit = unit = min(
-            stage.width / 512, stage.height / 358, (stage.width * stage.height) ** 0.5 / 600 + 0.3
+            stage.width / 512, stage.height / 266, (stage.width * stage.height) ** 0.5 / 640 + 0.42
         )
         corner = np.array([EDGE, EDGE + STRIP]) * unit
         extent = (stage.width, stage.height) - corner - np.array([EDGE + STRIP, CAPTION]) * unit
@@ -79,6 +79,7 @@ class _Board:
         self.corners = self.view(run.target.frame)
         # Here a dot stands for one sample and nothing else: all are alike, and none is pale.
         radii = dot_radii(run, stage, self.view, tonal=False)
+        radii = radii if stage.settings.dot_size else radii.clip(min=0.9 * unit)
         colors = _deepened(dot_colors(run, stage), stage) if stage.tonal else dot_colors(run, stage)
         self.dots = Dots(self.view(run.trace.points), radii, colors)
 

@@ -55,6 +55,7 @@ def journey(run: Run, stage: Stage) -> tuple[Dots, list[Pose]]:
         centres = view(states[round(stop * (len(states) - 1))])
         poses.append(Pose(centres, _colors_under(centres, landed, stage, 0.08 * (1 - stop) ** 3)))
     poses.append(Pose(landed.centres[flying], landed.colors[flying]))
+    poses[0] = poses[0]._replace(colors=poses[1].colors)  # noise has no colours of its own
     return landed, poses
 
 
