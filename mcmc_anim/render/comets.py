@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Points
+from ..arrays import Array, Floats, Ints, Points
 from ..colors import Colors
 from ..trace import Trace
 from .canvas import Canvas, spacing
@@ -44,30 +44,26 @@ def comets(
     count, radius = min(trace.chains, MOST_COMETS), stage.unit * look.width / 2
 
     @lru_cache(maxsize=1)
-    def work_out(first: int) -> tuple[_Flight, Floats]:
-        """Several frames at once, which takes little longer than one."""
-        frames = slice(first, first + FRAMES_AT_ONCE)
-        flight = _follow(
-            trace, view, times[frames], count, look, spacing(radius), lengths[frames].max()
-        )
-        comet = flight.comet
-        distance = (np.arange(len(comet)) - comet.searchsorted(comet)) * spacing(radius)
+    def work_out(first: int) -> list[tuple[Array, ...]]:
+        """The dots of each of several frames, which take little longer to find than one's."""
+        frames, step = slice(first, first + FRAMES_AT_ONCE), spacing(radius)
+        flight = _follow(trace, view, times[frames], count, look, step, lengths[frames].max())
+        comet, heads = flight.comet, np.ones(len(flight.heads))
+        distance = (np.arange(len(comet)) - comet.searchsorted(comet)) * step
         spent = np.maximum(flight.age / look.moves, distance / lengths[first + comet // count])
         tail = spent < 0.92
-        return flight._replace(points=flight.points[tail], comet=comet[tail]), 1 - spent[tail]
+        fresh, owners = 1 - spent[tail], np.append(comet[tail], np.arange(len(heads)))
+        columns = (
+            np.vstack([flight.points[tail], flight.heads]),
+            np.append(radius * (0.4 + 0.6 * fresh), (radius + 2.1 * stage.unit) * heads),
+            colors[flight.goals[owners]],
+            np.append(np.minimum(2 * fresh, 1), heads),
+        )
+        in_frames = ((owners // count == index).nonzero()[0] for index in range(FRAMES_AT_ONCE))
+        return [tuple(column[rows] for column in columns) for rows in in_frames]
 
     def overlay(canvas: Canvas, frame: int) -> None:
-        flight, freshness = work_out(frame - frame % FRAMES_AT_ONCE)
-        first = frame % FRAMES_AT_ONCE * count
-        heads, tails = (
-            slice(first, first + count),
-            slice(*flight.comet.searchsorted([first, first + count])),
-        )
-        fresh, tints = freshness[tails], colors[flight.goals[flight.comet[tails]]]
-        canvas.stamp(
-            flight.points[tails], radius * (0.4 + 0.6 * fresh), tints, np.minimum(2 * fresh, 1)
-        )
-        canvas.stamp(flight.heads[heads], radius + 2.1 * stage.unit, colors[flight.goals[heads]])
+        canvas.stamp(*work_out(frame - frame % FRAMES_AT_ONCE)[frame % FRAMES_AT_ONCE])
 
     return overlay
 

@@ -19,6 +19,7 @@ from .jump import Jump
 from .tiles import Tiles
 
 JUMPED_SHARE = 0.18  # of kept samples: enough to weigh the pieces, and still visibly a walk
+SPECKS_JUMPED_SHARE = 0.5
 MOVES_PER_SAMPLE = 2.2  # accepted, on average: enough that thin lettering gets new points too
 LEAST_ACCEPTANCE, SMOOTH_ACCEPTANCE = 0.2, 0.8
 TRIAL_POINTS = 1000
@@ -45,6 +46,7 @@ def run_chains(
     rng: np.random.Generator,
     default_width: float = 1 / 30,
     smooth_width: float = 0,
+    jumped_share: float = JUMPED_SHARE,
 ) -> Trace:
     """Sample with a local kernel. Widths are shares of the longer side.
 
@@ -63,7 +65,10 @@ def run_chains(
     thin = settings.thin or _thinning(float(trial.accepted.mean()))
     jump_rate = settings.jump_rate
     if jump_rate is None:
-        jump_rate = min(1, _jumped_share(target) / jump.acceptance / thin)
+        jump_rate = min(
+            1,
+            (SPECKS_JUMPED_SHARE if _is_specks(target) else jumped_share) / jump.acceptance / thin,
+        )
 
     draws = math.ceil(settings.samples / chains)
     start = Tiles(target.pmf > 0).draw(chains, rng)
@@ -125,10 +130,10 @@ def _chain_count(samples: int) -> int:
     return min(math.ceil(samples / 50), 8 * math.ceil(math.sqrt(samples) / 25))
 
 
-def _jumped_share(target: Target) -> float:
+def _is_specks(target: Target) -> bool:
     """A few specks offer no ground to walk on, and only jumps can weigh them."""
     places = 1 / (pool(target.pmf, math.ceil(target.side / 16)) ** 2).sum()
-    return JUMPED_SHARE if places > 7 else 0.5
+    return bool(places <= 7)
 
 
 def _thinning(acceptance: float) -> int:

@@ -16,9 +16,10 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
 def random_walk(p: Field, width: float, rng: np.random.Generator) -> Kernel:
     def step(here: Points) -> Move:
         proposal = here + rng.normal(0, width, here.shape)
+        p_here, p_proposal = p(np.array([here, proposal]))
         # The proposal is symmetric, so accept with probability min(1, p(proposal) / p(here)).
         # Off the picture p is 0: such a proposal is rejected, never clipped.
-        accepted = rng.random(len(here)) * p(here) < p(proposal)
+        accepted = rng.random(len(here)) * p_here < p_proposal
         return Move(proposal, accepted, (), lambda: [_circle(here[0], 2 * width)], "Normal step")
 
     return step

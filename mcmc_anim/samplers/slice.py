@@ -12,10 +12,11 @@ MOST_WIDTHS = 8  # how far stepping out may go, both ways together
 
 
 def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
-    p = target.density
-    return run_chains(
-        lambda width: _kernel(p, width, rng), target, settings, rng, default_width=1 / 16
-    )
+    def kernel(width: float) -> Kernel:
+        return _kernel(target.density, width, rng)
+
+    # A slice ends at the edge of its stroke, so it needs more jumps than a step that can hop gaps.
+    return run_chains(kernel, target, settings, rng, default_width=1 / 16, jumped_share=0.3)
 
 
 def _kernel(p: Field, width: float, rng: np.random.Generator) -> Kernel:
