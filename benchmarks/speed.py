@@ -2,13 +2,12 @@
 
 import statistics
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
-from common import FLOOR, OURS, RECIPE, SCRIPT, Command, logos, race, table
+from common import FLOOR, OURS, RECIPE, SCRIPT, Cost, logos, race, table
 
 VARIANTS = [
-    *(f"--format {name}" for name in ("gif", "mp4", "webp", "webm", "apng", "png")),
+    *(f"--format {name}" for name in ("webp", "webm", "apng", "png")),
     *(f"--sampler {name}" for name in ("rejection", "gibbs", "slice", "hmc", "dmol")),
     *(f"--style {name}" for name in ("trails", "lines", "density", "swarm", "explain")),
     "--style swarm --format mp4",
@@ -19,33 +18,48 @@ VARIANTS = [
 ]
 
 
-def main() -> None:
-    pictures = logos(__doc__, 12)
-    with tempfile.TemporaryDirectory() as scratch:
+def headline(pictures: list[Path], scratch: str) -> None:
+    costs = race(
+        {
+            "imports alone": FLOOR,
+            "GIF": [*OURS, logo, "-o", f"{scratch}/GIF/"],
+            "script": [*SCRIPT, logo, f"{scratch}/script.gif"],
+            "MP4": [*OURS, logo, "--format", "mp4", "-o", f"{scratch}/MP4/"],
+            "script, MP4": [*SCRIPT, logo, f"{scratch}/script.mp4"],
+            "recipe": [*RECIPE, logo, f"{scratch}/recipe.gif"],
+        }
+        for logo in pictures
+    )
+    report(costs, scratch)
+    for slow, quick in (("recipe", "GIF"), ("GIF", "imports alone"), ("script, MP4", "MP4")):
+        print(f"{slow} ÷ {quick}: {costs[slow].seconds / costs[quick].seconds:.2f}\n")
 
-        def rounds() -> Iterator[dict[str, Command]]:
-            for logo in pictures:
-                yield {
-                    "imports alone": FLOOR,
-                    "script": [*SCRIPT, logo, f"{scratch}/script.gif"],
-                    **{
-                        name: [*OURS, logo, *name.split(), "-o", f"{scratch}/{name}/"]
-                        for name in VARIANTS
-                    },
-                    "script, MP4": [*SCRIPT, logo, f"{scratch}/script.mp4"],
-                    "recipe": [*RECIPE, logo, f"{scratch}/recipe.gif"],
-                }
 
-        costs, rows = race(rounds()), []
-        for name, (seconds, megabytes) in costs.items():
-            sizes = [file.stat().st_size / 1e3 for file in Path(scratch, name).glob("*")]
-            size = [statistics.median(sizes), max(sizes)] if sizes else ["", ""]
-            rows.append([name, seconds, costs["script"].seconds / seconds, megabytes, *size])
+def variants(pictures: list[Path], scratch: str) -> None:
+    costs = race(
+        {
+            "script": [*SCRIPT, logo, f"{scratch}/script.gif"],
+            **{name: [*OURS, logo, *name.split(), "-o", f"{scratch}/{name}/"] for name in VARIANTS},
+        }
+        for logo in pictures
+    )
+    report(costs, scratch)
+
+
+def report(costs: dict[str, Cost], scratch: str) -> None:
+    rows = []
+    for name, (seconds, megabytes) in costs.items():
+        sizes = [file.stat().st_size / 1e3 for file in Path(scratch, name).glob("*")]
+        size = [statistics.median(sizes), max(sizes)] if sizes else ["", ""]
+        rows.append([name, seconds, costs["script"].seconds / seconds, megabytes, *size])
     table(["Run", "Seconds", "Script ÷ this", "Peak MB", "Median kB", "Largest kB"], rows)
-    gif, mp4 = costs["--format gif"].seconds, costs["--format mp4"].seconds
-    print(f"GIF: {costs['recipe'].seconds / gif:.1f}x as fast as the recipe")
-    print(f"GIF: {gif / costs['imports alone'].seconds:.2f}x the time of the imports alone")
-    print(f"MP4: {costs['script, MP4'].seconds / mp4:.2f}x as fast as the script's")
+
+
+def main() -> None:
+    pictures = logos(__doc__, 30)
+    with tempfile.TemporaryDirectory() as scratch:
+        headline(pictures, scratch)
+        variants(pictures[::3], scratch)
 
 
 if __name__ == "__main__":

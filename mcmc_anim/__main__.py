@@ -10,7 +10,9 @@ def run() -> None:
     # BLAS threads gain nothing on our small matrices, and would compete with batch workers.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    # Imports make many objects and no garbage; collecting among them costs a tenth of a run.
+    # Huge pages take longer to clear than our short-lived arrays take to use.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # Imports make many objects and no garbage; collecting among them only costs time.
     gc.set_threshold(200_000)
     # A cancelled CI job or a closed terminal cleans up as Ctrl-C does, unless under nohup.
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):

@@ -104,19 +104,22 @@ class Target:
     @cached_property
     def ink_colors(self) -> Colors:
         """The picture, with the ink's own colour where anti-aliasing mixed it with the paper."""
-        contrast, width = np.pad(self._contrast, 1), self._contrast.shape[1] + 2
-        colors = np.pad(from_image(self.image), 1)
-        peak = spread(contrast, 2)
-        mixed = (shrink(contrast, 2) <= peak // 16) & (contrast < peak - peak // 8)
-        fringe = origin = np.flatnonzero(mixed & np.pad(np.ones_like(self._ink, bool), 1))
-        neighbours = np.array(
-            [0, -1, 1, -width, width, -width - 1, 1 - width, width - 1, width + 1]
-        )
-        for _ in range(2):  # climb to the strongest ink nearby
-            around = contrast.take(origin[:, None] + neighbours)
-            origin = origin + neighbours[around.argmax(axis=1)]
-        colors.put(fringe, colors.take(origin))
-        return colors[1:-1, 1:-1].copy()
+        height, width = self._contrast.shape
+        colors = np.empty((height, width), np.uint32)
+        for rows in batches(height, 128):  # all at once would take three more copies
+            colors[rows] = from_image(self.image.crop((0, rows.start, width, rows.stop)))
+
+        peak = spread(self._contrast, 2)
+        near_paper = shrink(np.pad(self._contrast, 1), 2)[1:-1, 1:-1] <= peak // 16
+        fringe = np.flatnonzero(near_paper & (self._contrast < peak - peak // 8))
+        # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
+        bordered, stride = np.pad(self._contrast, 1), width + 2
+        neighbours = np.add.outer([0, -stride, stride], [0, -1, 1]).ravel()
+        origin = (fringe // width + 1) * stride + fringe % width + 1
+        for _ in range(2):
+            origin += neighbours[bordered.take(origin[:, None] + neighbours).argmax(axis=1)]
+        colors.put(fringe, colors[origin // stride - 1, origin % stride - 1])
+        return colors
 
 
 class Layer(NamedTuple):
