@@ -1,7 +1,6 @@
 """The distribution to sample: a probability for every pixel of ink."""
 
 import math
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +30,8 @@ class Target:
 
     pmf: Floats  # (height, width), summing to 1
     density: Field  # the pmf under each (x, y) point, and 0 off the grid
+    gray: Ints  # (height, width) the picture's lightness
+    ink_colors: Colors  # `cell` times as many a side: one for each pixel
     frame: Floats  # what the film shows, in cells: [[left, top], [right, bottom]]
 
     def __init__(
@@ -52,12 +53,15 @@ class Target:
         inside = np.s_[top:bottom, left:right]
         self._contrast = np.pad(sheet.contrast[inside], extra)
         self._ink = np.pad(_ink(sheet, settings.density)[inside], extra)
-        self.image = Image.new("RGB", self._ink.shape[::-1], sheet.paper)  # `cell` pixels a cell
-        self.image.paste(sheet.image, (-left, -top))
+        image = Image.new("RGB", self._ink.shape[::-1], sheet.paper)
+        image.paste(sheet.image, (-left, -top))
+        self.gray = np.asarray(image.convert("L").reduce(self.cell))
+        self.ink_colors = _ink_colors(image, self._contrast)
+        del image  # large; let the next picture-sized step reuse its memory
 
         self._weights = (np.arange(256) / self._ink.max()).clip(max=1) ** settings.gamma
-        weights = Image.fromarray(self._ink).point(self._weights.tolist(), "F")
-        self.pmf = np.array(weights.reduce(self.cell), dtype=float)
+        weights = Image.fromarray(self._ink).point(self._weights.tolist(), "F").reduce(self.cell)
+        self.pmf = np.array(weights, dtype=float)
         self.pmf /= self.pmf.sum()
         self.density = Field(self.pmf)
 
@@ -100,26 +104,6 @@ class Target:
         full = lay_on(to_image(self.ink_colors).convert("RGBA"), self.paper).contrast
         covered: Floats = (self._ink > 0) * (self._contrast / full.clip(min=1)).clip(max=1)
         return covered
-
-    @cached_property
-    def ink_colors(self) -> Colors:
-        """The picture, with the ink's own colour where anti-aliasing mixed it with the paper."""
-        height, width = self._contrast.shape
-        colors = np.empty((height, width), np.uint32)
-        for rows in batches(height, 128):  # all at once would take three more copies
-            colors[rows] = from_image(self.image.crop((0, rows.start, width, rows.stop)))
-
-        peak = spread(self._contrast, 2)
-        near_paper = shrink(np.pad(self._contrast, 1), 2)[1:-1, 1:-1] <= peak // 16
-        fringe = np.flatnonzero(near_paper & (self._contrast < peak - peak // 8))
-        # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
-        bordered, stride = np.pad(self._contrast, 1), width + 2
-        neighbours = np.add.outer([0, -stride, stride], [0, -1, 1]).ravel()
-        origin = (fringe // width + 1) * stride + fringe % width + 1
-        for _ in range(2):
-            origin += neighbours[bordered.take(origin[:, None] + neighbours).argmax(axis=1)]
-        colors.put(fringe, colors[origin // stride - 1, origin % stride - 1])
-        return colors
 
 
 class Layer(NamedTuple):
@@ -186,6 +170,26 @@ def _ink(sheet: Sheet, density: str) -> Ints:
         edges: Ints = change * (change > change.max() // 8)
         return edges
     return contrast
+
+
+def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:
+    """The picture, with the ink's own colour where anti-aliasing mixed it with the paper."""
+    height, width = contrast.shape
+    colors = np.empty((height, width), np.uint32)
+    for rows in batches(height, 128):  # all at once would take three more copies
+        colors[rows] = from_image(image.crop((0, rows.start, width, rows.stop)))
+
+    peak = spread(contrast, 2)
+    near_paper = shrink(np.pad(contrast, 1), 2)[1:-1, 1:-1] <= peak // 16
+    fringe = np.flatnonzero(near_paper & (contrast < peak - peak // 8))
+    # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
+    bordered, stride = np.pad(contrast, 1), width + 2
+    neighbours = np.add.outer([0, -stride, stride], [0, -1, 1]).ravel()
+    origin = (fringe // width + 1) * stride + fringe % width + 1
+    for _ in range(2):
+        origin += neighbours[bordered.take(origin[:, None] + neighbours).argmax(axis=1)]
+    colors.put(fringe, colors[origin // stride - 1, origin % stride - 1])
+    return colors
 
 
 def _inverse_cdf(weights: Floats, quantile: Floats) -> Floats:

@@ -6,10 +6,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import COMMAND, QUICK, QUICKLY, decode, drawing, unix_only
 
 from mcmc_anim import animate, animate_many
+from mcmc_anim.colors import pack
 from mcmc_anim.samplers import mh
 
 NAMES = ["in/a.png", "in/b.JPG", "in/sub/a.webp"]
@@ -57,7 +59,7 @@ def test_a_bad_picture_costs_only_itself(cli):
 
 
 def fatal_on_red(target, settings, rng):
-    if target.image.getpixel((20, 20)) == (255, 0, 0):
+    if target.color_at(np.array([20, 20])) == pack((255, 0, 0)):
         os._exit(9)
     return mh.sample(target, settings, rng)
 

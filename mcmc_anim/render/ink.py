@@ -52,8 +52,7 @@ def photo_box(target: Target, stage: Stage, view: View) -> Floats | None:
 
 
 def _roughness(target: Target) -> Ints:
-    gray = np.asarray(target.image.convert("L").reduce(target.cell))
-    roughness: Ints = spread(gray) - shrink(gray)
+    roughness: Ints = spread(target.gray) - shrink(target.gray)
     return roughness
 
 
