@@ -118,22 +118,26 @@ def _border_paper(image: Image.Image) -> tuple[RGB, float] | None:
         tolerance = CLEAN
     else:
         return None
-    # A logo that is cropped tight, or framed, owns the border without being the paper.
-    white = _distance(small, np.array(WHITE)) <= CLEAN
-    corners = small[[0, 1, -2, -1] * 2, [0, 1, 1, 0, -1, -2, -2, -1]] if band > 1 else color[None]
-    if _distance(color, np.array(WHITE)) > SAME_COLOR and (
-        white[~inner].mean() > 0.1 or white.mean() > 0.6
-    ):
-        color = np.array(WHITE)
-    elif _distance(corners, corners[0]).max() <= SAME_COLOR < _distance(corners[0], color):
-        rim = np.concatenate([small[0], small[-1]])
-        color = (
-            corners[0] if (_distance(rim, color) <= SAME_COLOR).mean() > 0.4 else color
-        )  # a rounded tile
+    color = _behind_the_logo(small, ~inner, color)
     distances = _distance(border, color)
     noise = np.sort(distances[distances <= tolerance])
     red, green, blue = color.tolist()
     return (red, green, blue), 2.5 * float(noise[len(noise) * 9 // 10] if len(noise) else 0)
+
+
+def _behind_the_logo(small: Ints, border: Bools, color: Ints) -> Ints:
+    """The border's colour, unless it is the logo that owns the border."""
+    white = _distance(small, np.array(WHITE)) <= CLEAN
+    cropped_or_framed = white[border].mean() > 0.1 or white.mean() > 0.6
+    if cropped_or_framed and _distance(color, np.array(WHITE)) > SAME_COLOR:
+        return np.array(WHITE)
+    if min(border.shape) < 40:  # too small to have round corners
+        return color
+    # A rounded tile leaves the paper only the corners. Two pixels deep, they are not anti-aliasing.
+    corners: Ints = small[[0, 1, -2, -1] * 2, [0, 1, 1, 0, -1, -2, -2, -1]]
+    apart = _distance(corners, corners[0]).max() <= SAME_COLOR < _distance(corners[0], color)
+    reaches_edge = (_distance(small[[0, -1]], color) <= SAME_COLOR).mean() > 0.4
+    return np.asarray(corners[0]) if apart and reaches_edge else color
 
 
 def _distance(rgb: Ints, color: Ints) -> Floats:

@@ -1,5 +1,6 @@
 """Pictures to test on, and readers for what was written."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -97,6 +98,21 @@ def still_of(film):
 
 def share_of(color, pixels, within=12):
     return (np.abs(pixels[..., :3] - color).max(axis=-1) <= within).mean()
+
+
+def start(*arguments):
+    """Start the command as a terminal would, even if the tests run with signals ignored."""
+
+    def restore_signals():
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(stop, signal.SIG_DFL)
+
+    return subprocess.Popen(
+        [*COMMAND, *arguments],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=restore_signals,
+    )
 
 
 def run(*arguments, **options):

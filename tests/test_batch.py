@@ -1,14 +1,13 @@
 import json
 import os
 import signal
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import COMMAND, QUICK, QUICKLY, decode, drawing, unix_only
+from helpers import QUICK, QUICKLY, decode, drawing, start, unix_only
 
 from mcmc_anim import animate, animate_many
 from mcmc_anim.colors import pack
@@ -101,8 +100,7 @@ def test_skip_existing_resumes(cli):
 def test_ctrl_c_stops_the_workers_and_leaves_only_whole_files(whole_group, format):
     for number in range(40):
         drawing().save(f"in/{number}.png")
-    command = [*COMMAND, "in", "-o", "out/", "--format", format, "-j", "2"]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
+    process = start("in", "-o", "out/", "--format", format, "-j", "2")
     while process.poll() is None and not list(Path().glob(f"out/*.{format}")):
         time.sleep(0.02)
     (os.killpg if whole_group else os.kill)(process.pid, signal.SIGINT)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import COMMAND, QUICK, QUICKLY, decode, drawing, run, unix_only
+from helpers import COMMAND, QUICK, QUICKLY, decode, drawing, run, start, unix_only
 
 import mcmc_anim
 from mcmc_anim import console
@@ -199,7 +199,7 @@ def test_progress_shows_on_a_terminal_once_work_is_long(cli, logo, monkeypatch):
 @unix_only
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_signals_leave_no_draft(logo, stop):
-    process = subprocess.Popen([*COMMAND, logo, "--frames", "10000"], stderr=subprocess.PIPE)
+    process = start(logo, "--frames", "10000")
     while process.poll() is None and not any(
         path.stat().st_size for path in Path().glob(".*.part")
     ):
