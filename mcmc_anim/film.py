@@ -34,8 +34,11 @@ class Film:
     @property
     def panels(self) -> "list[Film]":
         """A film for each sampler. `trace` and `diagnostics` are those of the first."""
-        if len(self._panels) == 1:
-            return [self]
+        return [self] if len(self._panels) == 1 else list(self._rivals)
+
+    @cached_property
+    def _rivals(self) -> "list[Film]":
+        """Kept, so that each one's diagnostics are worked out once."""
         return [Film([runs], self.settings, self._inputs) for runs in self._panels]
 
     @cached_property

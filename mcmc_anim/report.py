@@ -80,9 +80,7 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
 def _draw_pictures(row: Sequence[Axes], run: Run) -> None:
     first, second, third = row
     target, points = run.target, run.trace.points
-    (left, top), (right, bottom) = target.to_source(
-        np.array([(0, 0), (target.width, target.height)])
-    )
+    (left, top), (right, bottom) = target.to_source(target.corners)
     first.imshow(target.pmf, cmap="gray_r", vmin=0, extent=(left, right, bottom, top))
     x, y = target.to_source(points[:MOST_POINTS]).T
     second.scatter(x, y, s=min(12, 12_000 / len(x)), c="black", linewidths=0, rasterized=True)

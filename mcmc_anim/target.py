@@ -41,6 +41,7 @@ class Target:
         self.cell = math.ceil(max(right - left, bottom - top) / GRID_SIDE)
         self.width, self.height = -((left - right) // self.cell), -((top - bottom) // self.cell)
         self.side = max(self.width, self.height)
+        self.corners = np.array([(0, 0), (self.width, self.height)])
         self.paper = sheet.paper
         self._origin = np.array([left, top])
         self._source_scale = np.divide(source_size, sheet.image.size)

@@ -86,7 +86,7 @@ class _Board:
     def with_backdrop(self, density: Floats, strength: float) -> Colors:
         """An empty canvas with a density, in gray, where the target lies."""
         target, pixels = self.run.target, self.stage.canvas().pixels
-        corners = self.view(np.array([(0, 0), (target.width, target.height)]))
+        corners = self.view(target.corners)
         (left, top), (right, bottom) = np.rint(corners).astype(int).clip(min=0)
         area = pixels[top:bottom, left:right]
         if area.size:

@@ -46,7 +46,7 @@ def photo_box(target: Target, stage: Stage, view: View) -> Floats | None:
     """The corners of a picture that is painted as a photo: inked all over, and much of it rough."""
     inside = target.pmf > 0
     if stage.tonal and inside.mean() > 0.85 and (inside & (_roughness(target) > 2)).mean() > 0.4:
-        corners: Floats = np.rint(view(np.array([(0, 0), (target.width, target.height)])))
+        corners: Floats = np.rint(view(target.corners))
         return corners
     return None
 

@@ -50,12 +50,13 @@ def journey(run: Run, stage: Stage) -> tuple[Dots, list[Pose]]:
     states, view = run.trace.states, stage.view(run.target)
     assert states is not None
     landed, flying = make_dots(run, stage, view), slice(states.shape[1])
-    poses = []
-    for stop in STOPS[:-1]:
-        centres = view(states[round(stop * (len(states) - 1))])
-        poses.append(Pose(centres, _colors_under(centres, landed, stage, 0.08 * (1 - stop) ** 3)))
+    noise, *stops = (view(states[round(stop * (len(states) - 1))]) for stop in STOPS[:-1])
+    poses = [
+        Pose(centres, _colors_under(centres, landed, stage, 0.08 * (1 - stop) ** 3))
+        for centres, stop in zip(stops, STOPS[1:-1], strict=True)
+    ]
+    poses.insert(0, Pose(noise, poses[0].colors))  # noise has no colours of its own
     poses.append(Pose(landed.centres[flying], landed.colors[flying]))
-    poses[0] = poses[0]._replace(colors=poses[1].colors)  # noise has no colours of its own
     return landed, poses
 
 
