@@ -5,7 +5,6 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 
 from common import logos, table
 
@@ -32,9 +31,8 @@ done("Sample")
 film = render.render([[trace.Run("mh", goal, samples, subject.paper, "logo")]], settings)
 stream = list(patches.patches(film, palette.Palette(film, 0), 100, 2))
 done("Draw the frames and find what changed")
-with open(sys.argv[2], "w+b") as scratch:
-    for patch in stream:
-        gif._lzw(scratch, patch.entries)
+for patch in stream:
+    gif._lzw(patch.entries)
 done("Compress with Pillow (in a real run, beside the drawing)")
 print(json.dumps(times))
 """
@@ -42,11 +40,8 @@ print(json.dumps(times))
 
 def main() -> None:
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    with tempfile.TemporaryDirectory() as scratch:
-        commands = [
-            [sys.executable, "-c", RUN, logo, f"{scratch}/a"] for logo in logos(__doc__, 30)
-        ]
-        runs = [json.loads(subprocess.check_output(each, env=environment)) for each in commands]
+    commands = [[sys.executable, "-c", RUN, logo] for logo in logos(__doc__, 30)]
+    runs = [json.loads(subprocess.check_output(each, env=environment)) for each in commands]
     medians = {stage: statistics.median(run[stage] for run in runs) for stage in runs[0]}
     table(["Stage", "ms"], [[stage, round(1000 * seconds)] for stage, seconds in medians.items()])
 

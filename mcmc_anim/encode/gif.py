@@ -14,7 +14,7 @@ from ..arrays import Ints
 from ..catalog import SIGNATURE
 from ..colors import pack
 from .palette import UNCHANGED, Palette
-from .patches import Patch, compressed, patches
+from .patches import Patch, compressed, is_worker_process, patches
 
 KEEP, CLEAR_AFTER = 1, 2  # what becomes of a frame when the next is due
 
@@ -39,7 +39,8 @@ def write(animation: Animation, path: Path, loss: int) -> None:
         if animation.loop:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
-        for patch, data in compressed(stream, partial(_lzw, scratch)):
+        compress = _lzw if is_worker_process() else partial(_lzw_beside_threads, scratch)
+        for patch, data in compressed(stream, compress):
             file.write(_frame_header(patch, disposal) + data)
         file.write(b";")
 
@@ -52,8 +53,13 @@ def _frame_header(patch: Patch, disposal: int) -> bytes:
     )
 
 
-def _lzw(scratch: IO[bytes], entries: Ints) -> bytes:
-    """The image data of a still GIF. Pillow frees other threads only when it writes a real file."""
+def _lzw(entries: Ints) -> bytes:
+    """A GIF's image data: the bits in an entry, the compressed blocks, and an empty block."""
+    return b"\x08" + Image.fromarray(entries).tobytes("gif", "L") + b"\0"
+
+
+def _lzw_beside_threads(scratch: IO[bytes], entries: Ints) -> bytes:
+    """The same, cut from a still GIF: Pillow frees other threads only when it writes a file."""
     image = Image.fromarray(entries)
     image.putpalette(bytes(6))
     scratch.seek(0)

@@ -4,6 +4,7 @@ Pillow's own writers for these formats keep every frame in memory. So Pillow com
 as a still picture, and our writers only put the results in a container.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -42,7 +43,9 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
             continue
         if not animation.background:
             places, patch = screen.astype(bool).nonzero()[0], screen.copy()
-        elif len(places) > len(screen) // 100 and len(places) > (screen != BACKGROUND).sum():
+        elif len(places) > len(screen) // 100 and len(places) > np.count_nonzero(
+            screen != BACKGROUND
+        ):
             patch = screen.copy()  # when everything moves, drawing afresh is less than erasing too
         else:
             patch = np.full_like(screen, UNCHANGED)
@@ -58,6 +61,9 @@ def compressed(
     stream: Iterator[Patch], compress: Callable[[Ints], bytes], threads: int = 1
 ) -> Iterator[tuple[Patch, bytes]]:
     """Compress on other threads, in order, while the next few frames are drawn."""
+    if is_worker_process():
+        yield from ((patch, compress(patch.entries)) for patch in stream)
+        return
     waiting: deque[tuple[Patch, Future[bytes]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for patch in stream:
@@ -67,3 +73,12 @@ def compressed(
                 yield oldest, data.result()
         for patch, data in waiting:
             yield patch, data.result()
+
+
+def is_worker_process() -> bool:
+    """A worker keeps to one core: the others have workers too, so threads would only cost time."""
+    if "multiprocessing" not in sys.modules:  # not worth importing just to ask
+        return False
+    from multiprocessing import parent_process
+
+    return parent_process() is not None
