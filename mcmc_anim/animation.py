@@ -4,14 +4,23 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
+from .arrays import Ints
 from .colors import Colors
 from .progress import track
 
 LONGEST_FRAME = 60  # seconds; a longer hold is shown again, since formats limit a frame's delay
 
-Frames = Callable[[], Iterator[Colors]]
-"""Plays the film from the start. A frame is (height, width), and valid only until the next."""
+
+class Frame(NamedTuple):
+    pixels: Colors  # (height, width)
+    # Flat places, in any order, outside which it equals the frame before. None if not known.
+    touched: Ints | None = None
+
+
+Frames = Callable[[], Iterator[Frame]]
+"""Plays the film from the start. A frame is valid only until the next."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,31 +39,33 @@ class Animation:
     poster: bool
 
     def last_frame(self) -> Colors:
-        return deque(track("drawing", self.frames(), self.count), maxlen=1)[0]
+        return deque(track("drawing", self.frames(), self.count), maxlen=1)[0].pixels
 
     def ticks(self, rate: float) -> int:
         return max(1, round((self.count / self.fps + self.hold) * rate))
 
-    def timeline(self, rate: float, least: int = 1) -> Iterator[tuple[Colors, int]]:
+    def timeline(self, rate: float, least: int = 1) -> Iterator[tuple[Frame, int]]:
         """Yield each frame with its length in ticks of 1 / `rate` seconds.
 
         Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.
         """
         total, shown, most = max(self.ticks(rate), least), 0, round(LONGEST_FRAME * rate)
-        for frame, end in self._ends():
+        before = None  # the number of the frame last shown
+        for number, frame, end in self._ends():
             tick = total if end is None else min(round(end * rate), total - least)
             while (left := tick - shown) >= least:
                 ticks = left if left <= most else most // 2
                 shown += ticks
-                yield frame, ticks
+                yield (frame if before == number - 1 else Frame(frame.pixels)), ticks
+                before = number
 
-    def _ends(self) -> Iterator[tuple[Colors, float | None]]:
-        """Yield each frame with the time at which it ends; None for the end of the film."""
+    def _ends(self) -> Iterator[tuple[int, Frame, float | None]]:
+        """Yield each frame's number, itself, and when it ends; None for the end of the film."""
         start, skipped = 0.0, 0
         if self.poster and self.count > 1:
             # With no hold to spend, the poster takes the place of the first frame.
             start, skipped = self.hold, int(self.hold < 1 / self.fps)
-            yield self.last_frame(), start + skipped / self.fps
+            yield self.count, Frame(self.last_frame()), start + skipped / self.fps
         numbered = enumerate(track("drawing", self.frames(), self.count), 1)
         for number, frame in islice(numbered, skipped, None):
-            yield frame, (start + number / self.fps if number < self.count else None)
+            yield number, frame, (start + number / self.fps if number < self.count else None)

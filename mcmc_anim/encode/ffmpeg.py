@@ -80,7 +80,7 @@ def _feed(process: "subprocess.Popen[bytes]", animation: Animation, rate: float)
     left = animation.ticks(rate)
     with suppress(OSError), process.stdin as pipe:
         for frame, ticks in animation.timeline(rate):
-            data = frame.data if animation.background else _straight(frame)
+            data = frame.pixels.data if animation.background else _straight(frame.pixels)
             left -= ticks
             for _ in range(ticks if left else 1):
                 pipe.write(data)

@@ -11,6 +11,8 @@ SIZE = 255  # so that one more than an entry fits in a byte
 TOLERANCES = (11, 18, 30, 48)  # for each loss, the distance at which two inks count as one
 # Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
 AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
+# For red, green, blue and alpha: where a key holds it, and how that turns back into a level.
+KEY_SHIFTS, KEY_STEPS, KEY_CENTRE = np.array([(0, 6, 12, 18), (4, 4, 4, 17), (2, 2, 2, 0)])
 
 
 class Palette:
@@ -31,7 +33,10 @@ class Palette:
 
         # A clear background is the clear entry. An opaque film uses that only for "unchanged".
         self.background = BACKGROUND if animation.background else UNCHANGED
-        self._choices = _as_vectors(self.colors[self.background :])
+        # |key − choice|² less |key|², which is the same for every choice, is linear in the key.
+        choices = _as_vectors(self.colors[self.background :])
+        self._slopes = -2 * (KEY_STEPS[:, None] * AXES.T) @ choices.T
+        self._offsets = (choices**2).sum(axis=1) - 2 * (KEY_CENTRE @ AXES.T) @ choices.T
         self._known = np.zeros(1 << 22, np.uint8)  # one more than the entry, for each key met
         self._known[_key(self.colors[self.background, None])] = 1 + self.background
 
@@ -39,12 +44,13 @@ class Palette:
         """The nearest entry to each colour."""
         keys = _key(colors)
         found = self._known.take(keys)
-        if not found.all():
-            new = np.sort(keys[found == 0])
-            new = new[np.diff(new, prepend=-1) > 0]
+        if len(unknown := (found == 0).nonzero()[0]):
+            keys = keys.take(unknown)
+            new = np.sort(keys)
+            new = np.concatenate([new[:1], new[1:][new[1:] != new[:-1]]])
             for batch in batches(len(new), 2000):
                 self._known[new[batch]] = 1 + self.background + self._nearest(new[batch])
-            found = self._known.take(keys)
+            found[unknown] = self._known.take(keys)
         return found - 1
 
     def straight(self) -> Ints:
@@ -55,12 +61,9 @@ class Palette:
         return levels.round().clip(max=255).astype(np.uint8)
 
     def _nearest(self, keys: Ints) -> Ints:
-        levels = (keys[:, None] >> np.array([0, 6, 12, 18]) & 63) * np.array([4, 4, 4, 17])
-        vectors = ((levels + np.array([2, 2, 2, 0])) @ AXES.T).astype(float)
+        fields = (keys[:, None] >> KEY_SHIFTS & 63).astype(float)
         # All are whole numbers, so no order of adding can change the answer.
-        nearest: Ints = ((self._choices**2).sum(axis=1) - 2 * vectors @ self._choices.T).argmin(
-            axis=1
-        )
+        nearest: Ints = (fields @ self._slopes + self._offsets).argmin(axis=1)
         return nearest
 
 

@@ -30,8 +30,8 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
     previous = np.full(shape, animation.background, np.uint32).ravel()
     screen = np.full(previous.shape, palette.background, np.uint8)
     for index, (frame, ticks) in enumerate(animation.timeline(rate, least)):
-        pixels = frame.ravel()
-        places = (pixels != previous).nonzero()[0]
+        pixels = frame.pixels.ravel()
+        places = (pixels != previous).nonzero()[0] if frame.touched is None else frame.touched
         previous[places] = colors = pixels.take(places)
         entries = palette.entries(colors)
         differs = (entries != screen.take(places)).nonzero()[0]
@@ -43,18 +43,21 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
             continue
         if not animation.background:
             places, patch = screen.astype(bool).nonzero()[0], screen.copy()
-        elif len(places) > len(screen) // 100 and len(places) > np.count_nonzero(
-            screen != BACKGROUND
-        ):
-            patch = screen.copy()  # when everything moves, drawing afresh is less than erasing too
+        elif frame.touched is None and _mostly_moved(screen, len(places)):
+            patch = screen.copy()  # drawing afresh is less than erasing too
         else:
             patch = np.full_like(screen, UNCHANGED)
             patch[places] = entries
         places = places if len(places) else np.zeros(1, np.intp)
-        columns = places % animation.width
-        left, top = int(columns.min()) & ~1, int(places[0]) // animation.width & ~1
-        box = np.s_[top : places[-1] // animation.width + 1, left : columns.max() + 1]
+        rows = places // animation.width
+        columns = places - rows * animation.width
+        left, top = int(columns.min()) & ~1, int(rows.min()) & ~1
+        box = np.s_[top : rows.max() + 1, left : columns.max() + 1]
         yield Patch(patch.reshape(shape)[box], left, top, ticks)
+
+
+def _mostly_moved(screen: Ints, changes: int) -> bool:
+    return changes > len(screen) // 100 and changes > int(np.count_nonzero(screen != BACKGROUND))
 
 
 def compressed(

@@ -1,11 +1,14 @@
 """The one drawing primitive: round, anti-aliased dots. A line is a row of them."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Points, batches
+from ..animation import Frame
+from ..arrays import Floats, Ints, Points, batches
 from ..colors import Colors, mix
 from .routes import along
 
@@ -17,9 +20,26 @@ class Canvas:
         self.pixels = pixels  # (height, width)
         self._claims = np.zeros(pixels.size, np.uint32)
         self._bounds = np.array([(0, 0), pixels.shape[::-1]], np.float32)[..., None, None]
+        self._touched: list[Ints] | None = None  # since the last frame, unless they are too many
+        self._touches = 0
+        self._covered: list[tuple[Ints | slice, Colors]] | None = None  # while drawing briefly
+
+    def frame(self) -> Frame:
+        """The pixels, and where they were drawn on since the last frame."""
+        touched, self._touched, self._touches = self._touched, [], 0
+        return Frame(self.pixels, np.concatenate(touched) if touched else None)
+
+    @contextmanager
+    def briefly(self) -> Iterator[None]:
+        """Whatever is drawn within the block is taken off again after it."""
+        covered = self._covered = []
+        yield
+        self._covered = None
+        for places, colors in reversed(covered):
+            self._put(places, colors)
 
     def reset(self, pixels: Colors) -> None:
-        self.pixels[...] = pixels
+        self._put(slice(None), pixels.ravel())
 
     def stamp(
         self,
@@ -73,13 +93,26 @@ class Canvas:
 
         # Where dots overlap, the one that covers most of the pixel wins it; on a tie, the newest.
         claims = (share << 24 | np.arange(len(radius), dtype=np.int32)).take(touched)
-        np.maximum.at(self._claims, places, claims.view(np.uint32))
-        claims = self._claims.take(places)
+        claims = claims.view(np.uint32)
+        np.maximum.at(self._claims, places, claims)
+        won = (self._claims.take(places) == claims).nonzero()[0]
+        places, claims = places.take(won), claims.take(won)
         self._claims[places] = 0
 
-        flat = self.pixels.reshape(-1)
         winning_share = (claims >> 24) + (claims >> 31)  # from 0..255 to 0..256
-        flat[places] = mix(flat.take(places), colors.take(claims & 0xFFFFFF), winning_share)
+        under = self.pixels.take(places)
+        self._put(places, mix(under, colors.take(claims & 0xFFFFFF), winning_share))
+
+    def _put(self, places: Ints | slice, colors: Colors) -> None:
+        flat = self.pixels.reshape(-1)
+        if self._covered is not None:
+            self._covered.append((places, flat[places].copy()))
+        flat[places] = colors
+        self._touches += colors.size
+        if isinstance(places, slice) or self._touches > flat.size // 8:
+            self._touched = None
+        elif self._touched is not None:
+            self._touched.append(places)
 
 
 def spacing(radius: float) -> float:

@@ -6,7 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from ..colors import Colors, pack, unpack
+from ..animation import Frame
+from ..colors import pack, unpack
 from ..trace import Run
 from .stage import Scene, Stage
 
@@ -18,12 +19,12 @@ def draw(runs: Sequence[Run], stage: Stage, style: Callable[[Run, Stage], Scene]
         level = stage.paper[channel]
         scenes.append(style(run, replace(stage, paper=(level, level, level), solid=True)))
 
-    def frames() -> Iterator[Colors]:
+    def frames() -> Iterator[Frame]:
         printed = stage.canvas().pixels
         for plates in zip(*(scene.frames() for scene in scenes), strict=True):
             for plate, channel in zip(plates, channels, strict=True):
-                unpack(printed)[..., channel] = unpack(plate)[..., channel]
-            yield printed
+                unpack(printed)[..., channel] = unpack(plate.pixels)[..., channel]
+            yield Frame(printed)
 
     # The picture's colours, and the same with one or two of the inks still missing.
     points = np.concatenate([run.trace.points[:1500] for run in runs])

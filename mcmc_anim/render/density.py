@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
+from ..animation import Frame
 from ..arrays import Floats, Ints, Points, pool
 from ..colors import CLEAR, Colors, from_image, mix, over, pack, to_image
 from ..trace import Run
@@ -35,7 +36,7 @@ def draw(run: Run, stage: Stage) -> Scene:
     sides = np.maximum(tiles, 2 ** np.clip(np.round(np.log2(least_bin)), 0, first).astype(int))
     levels = np.linspace(0, 1, frames + 1)[1:] ** 1.7 * first
 
-    def play() -> Iterator[Colors]:
+    def play() -> Iterator[Frame]:
         live: dict[int, _Level] = {}
         for position, seen in zip(levels, shown, strict=True):
             level, fade = int(position), schedule.ease((position % 1 - 1 + FADE) / FADE)
@@ -45,7 +46,7 @@ def draw(run: Run, stage: Stage) -> Scene:
                 for index in range(level, level + 1 + (fade > 0))
             }
             coarse, *fine = (each.show(points[:seen]) for each in live.values())
-            yield mix(coarse, fine[0], np.array(256 * fade, np.uint32)) if fine else coarse
+            yield Frame(mix(coarse, fine[0], np.array(256 * fade, np.uint32)) if fine else coarse)
 
     return Scene(play, [run], shown, dot_colors(run, stage), shades=12)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..animation import Frame
 from ..arrays import Floats, Ints, Points
 from ..colors import Colors
 from ..trace import Run
@@ -52,14 +53,14 @@ def accumulate(
     """Paint only each frame's new samples. The last frame has no overlay."""
     shown = times.astype(np.intp)
 
-    def frames() -> Iterator[Colors]:
-        lasting, passing = stage.canvas(), stage.canvas()
+    def frames() -> Iterator[Frame]:
+        canvas = stage.canvas()
         for frame, (start, stop) in enumerate(zip([0, *shown], shown, strict=False)):
-            paint(lasting, slice(start, stop))
-            passing.reset(lasting.pixels)
-            if frame < len(shown) - 1:
-                overlay(passing, frame)
-            yield passing.pixels
+            paint(canvas, slice(start, stop))
+            with canvas.briefly():
+                if frame < len(shown) - 1:
+                    overlay(canvas, frame)
+                yield canvas.frame()
 
     return Scene(frames, [run], shown, inks, marks)
 

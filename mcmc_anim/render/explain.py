@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
+from ..animation import Frame
 from ..arrays import Floats, Points
 from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Event, Run, noted_steps
@@ -41,14 +42,14 @@ def draw(run: Run, stage: Stage) -> Scene:
         max(np.ptp(board.corners[:, 0]) + STRIP * board.unit, 500 * board.unit),
     )
 
-    def frames() -> Iterator[Colors]:
+    def frames() -> Iterator[Frame]:
         lasting, passing = Canvas(board.with_backdrop(run.target.pmf, 0.24)), stage.canvas()
         marginals = Marginals(run, stage, board.view, board.unit, board.corners, STRIP)
         caption, painted = Caption(run, stage, board.unit, width), 0
         for frame, shot in enumerate(film, 1):
             moving, backdrop = frame < len(film), shot.event.backdrop
             if 1 < frame < len(film) and shot is film[frame - 2]:  # a pause
-                yield passing.pixels
+                yield Frame(passing.pixels)
                 continue
             if not moving:  # the samples end alone, without the target under them
                 lasting, painted = stage.canvas(), 0
@@ -61,7 +62,7 @@ def draw(run: Run, stage: Stage) -> Scene:
                 board.draw_history(passing, shot)
                 board.draw_move(passing, shot)
             caption.draw(passing, shot, moving)
-            yield passing.pixels
+            yield Frame(passing.pixels)
 
     shown = np.array([shot.kept for shot in film])
     return Scene(frames, [run], shown, board.dots.colors, [board.text, *VERDICTS.values()], 24)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..colors import Colors
+from ..animation import Frame
 from ..trace import Run
 from .ink import Dots
 from .schedule import ease
@@ -31,7 +31,7 @@ def draw(runs: Sequence[Run], stage: Stage) -> Scene:
         grown = float(ease(1 - min(flown, 1 - flown) / 0.16))
         return in_flight(glides[index](flown), nearer, grown, stage)
 
-    def frames() -> Iterator[Colors]:
+    def frames() -> Iterator[Frame]:
         canvas, resting = stage.canvas(), None
         # The film ends in the first logo's rest, so the hold is on a logo and the loop has no seam.
         for time in (np.arange(1, count + 1) / count * len(runs) + REST / 2) % len(runs):
@@ -40,7 +40,7 @@ def draw(runs: Sequence[Run], stage: Stage) -> Scene:
                 canvas.reset(stage.background)
                 (flight(index, flown) if flown > 0 else journeys[index][0]).stamp(canvas)
             resting = None if flown > 0 else index
-            yield canvas.pixels
+            yield canvas.frame()
 
     # The palette needs the colours that particles pass through, too.
     passing = [

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..animation import Frame
 from ..arrays import Floats, Ints
-from ..colors import Colors, mix
+from ..colors import mix
 from ..diagnostics import Bins
 from ..settings import Settings
 from ..trace import Run
@@ -41,19 +42,20 @@ def draw(
     strong = text_color(stage)
     soft = mix(stage.background, strong, np.array(192, np.uint32))
 
-    def frames() -> Iterator[Colors]:
+    def frames() -> Iterator[Frame]:
         pixels = stage.canvas().pixels
         title, detail = Lettering(0.36 * header, bold=True), Lettering(0.25 * header)
         for frame, pictures in enumerate(zip(*(scene.frames() for scene in scenes), strict=True)):
             for index, (left, top) in enumerate(corners):
-                pixels[top + header : top + header + height, left : left + width] = pictures[index]
-                label = pixels[top : top + header, left : left + width]
+                below = top + header
+                pixels[below : below + height, left : left + width] = pictures[index].pixels
+                label = pixels[top:below, left : left + width]
                 label[...] = stage.background
                 title.write(label, panels[index][0].sampler, width / 2, 0.16 * header, strong, 0.5)
                 shown, distance = scenes[index].shown[frame], distances[index][frame]
                 figures = f"{shown:,} samples, distance {distance:.3f}"
                 detail.write(label, figures, width / 2, 0.64 * header, soft, 0.5)
-            yield pixels
+            yield Frame(pixels)
 
     inks = np.concatenate([scene.inks for scene in scenes])
     marks = np.concatenate([[strong], *(np.asarray(scene.marks, np.uint32) for scene in scenes)])

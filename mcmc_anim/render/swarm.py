@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..animation import Frame
 from ..arrays import Points, at, blur
 from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Run
@@ -31,7 +32,7 @@ def draw(run: Run, stage: Stage) -> Scene:
     landed, poses = journey(run, stage)
     count, pose_at = stage.settings.frames, glide(poses, TIMES)
 
-    def frames() -> Iterator[Colors]:
+    def frames() -> Iterator[Frame]:
         canvas = stage.canvas()
         for time in np.linspace(0, 1, count) if count > 1 else [1]:
             canvas.reset(stage.background)
@@ -40,7 +41,7 @@ def draw(run: Run, stage: Stage) -> Scene:
                 in_flight(pose_at(time), landed, grown, stage).stamp(canvas)
             else:
                 landed.stamp(canvas)
-            yield canvas.pixels
+            yield canvas.frame()
 
     return Scene(frames, [run], np.full(count, len(run.trace.points)), landed.colors, shades=2)
 
