@@ -67,7 +67,7 @@ def coarse_blur(grid: Floats, width: float) -> tuple[Floats, int, int]:
 def at(grid: Array, points: Points) -> Array:
     """Return the value of the cell under each point, or of the nearest cell if it is outside."""
     cells = points.astype(np.intp)
-    return grid.take(np.ravel_multi_index((cells[..., 1], cells[..., 0]), grid.shape, "clip"))
+    return grid.ravel()[np.ravel_multi_index((cells[..., 1], cells[..., 0]), grid.shape, "clip")]
 
 
 class Field:

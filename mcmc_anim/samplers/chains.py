@@ -148,7 +148,7 @@ def _steps(kernel: Kernel, jump: Jump, here: Points, rate: float, thin: int) -> 
     for jumping in _jump_turns(len(here), rate, thin):
         move = kernel(here)
         if jumping is not None and len(jumpers := jumping.nonzero()[0]):
-            move.proposal[jumpers], move.accepted[jumpers] = jump(here[jumpers])
+            move.proposal[jumpers], move.accepted[jumpers] = jump(here.take(jumpers, axis=0))
         # A rejection repeats the current point, and the repeat counts as a sample.
         after = np.where(move.accepted[:, None], move.proposal, here)
         yield here, move, jumping, after

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Field, Floats, Points, pool
+from ..arrays import Bools, Field, Points, pool
 from .tiles import Tiles
 
 
@@ -11,10 +11,14 @@ class Jump:
 
     def __init__(self, p: Field, rng: np.random.Generator, typical: Points) -> None:
         """Try ever smaller tiles, until most jumps from the `typical` points succeed."""
-        self._p, self._rng = p, rng
+        self._rng = rng
+        rows, columns = p.grid.shape
         for side in (8, 4, 2, 1):
             # A tile as high as its darkest cell leaves no thin stroke harder to reach or leave.
-            self._proposal = Tiles(pool(p.grid, side, np.maximum), side)
+            heights = pool(p.grid, side, np.maximum)
+            self._proposal = Tiles(heights, side)
+            q = (heights + 1e-37).repeat(side, axis=1).repeat(side, axis=0)[:rows, :columns]
+            self._weight = Field(p.grid / q)  # dividing by q is the Hastings term
             self._landings = np.empty((0, 2))
             self.acceptance = float(self(typical)[1].mean())
             if self.acceptance > 0.6:
@@ -28,7 +32,3 @@ class Jump:
         there, self._landings = self._landings[:count], self._landings[count:]
         weights = self._weight(np.concatenate([here, there]))
         return there, self._rng.random(count) * weights[:count] < weights[count:]
-
-    def _weight(self, points: Points) -> Floats:
-        """p / q. Dividing by q is the Hastings term."""
-        return self._p(points) / (self._proposal.height(points) + 1e-37)
