@@ -12,6 +12,9 @@ def run() -> None:
         os.environ.setdefault(variable, "1")
     # Huge pages take longer to clear than our short-lived arrays take to use.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # Batch workers keep freed memory for their next picture, where glibc would hand it back.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(16 << 20))
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(64 << 20))
     # Imports make many objects and no garbage; collecting among them only costs time.
     gc.set_threshold(200_000)
     # A cancelled CI job or a closed terminal cleans up as Ctrl-C does, unless under nohup.

@@ -4,7 +4,7 @@ import struct
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import numpy as np
 from PIL import GifImagePlugin, Image
@@ -18,11 +18,14 @@ from .patches import Patch, compressed, is_worker_process, patches
 
 KEEP, CLEAR_AFTER = 1, 2  # what becomes of a frame when the next is due
 
+Entries = TypeVar("Entries", int, Ints)
+
 
 def write(animation: Animation, path: Path, loss: int) -> None:
     palette = Palette(animation, loss)
     levels = palette.straight()
-    table = levels[:, :3].tobytes().ljust(768, b"\0")
+    table = np.zeros((256, 3), np.uint8)
+    table[_code(np.arange(len(levels)))] = levels[:, :3]
     # Delays are hundredths of a second, and players slow down those under 2.
     stream = patches(animation, palette, rate=100, least=2)
     if not animation.background:
@@ -31,11 +34,16 @@ def write(animation: Animation, path: Path, loss: int) -> None:
             levels[:, 3] >= 110, palette.entries(pack(levels[:, :3])), UNCHANGED
         ).astype(np.uint8)
         stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
+    stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)
     disposal = KEEP if animation.background else CLEAR_AFTER
 
     with path.open("wb") as file, tempfile.TemporaryFile(dir=path.parent) as scratch:
         size = animation.width, animation.height
-        file.write(b"GIF89a" + struct.pack("<HHBBB", *size, 0xF7, palette.background, 0) + table)
+        file.write(
+            b"GIF89a"
+            + struct.pack("<HHBBB", *size, 0xF7, _code(palette.background), 0)
+            + table.tobytes()
+        )
         if animation.loop:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
@@ -45,9 +53,15 @@ def write(animation: Animation, path: Path, loss: int) -> None:
         file.write(b";")
 
 
+def _code(entry: Entries) -> Entries:
+    """UNCHANGED goes last, apart from the rest. Pillow's hash table then has fewer collisions."""
+    code: Entries = (entry - 1) & 255
+    return code
+
+
 def _frame_header(patch: Patch, disposal: int) -> bytes:
     height, width = patch.entries.shape
-    control = struct.pack("<BHBx", disposal << 2 | 1, patch.ticks, UNCHANGED)
+    control = struct.pack("<BHBx", disposal << 2 | 1, patch.ticks, _code(UNCHANGED))
     return (
         b"!\xf9\x04" + control + b"," + struct.pack("<HHHHx", patch.left, patch.top, width, height)
     )

@@ -13,7 +13,7 @@ from .routes import along, legs
 from .stage import Overlay, Stage, View
 
 MOST_COMETS = 40
-FRAMES_AT_ONCE = 12
+FRAMES_AT_ONCE = 25
 
 
 class Comet(NamedTuple):
