@@ -16,6 +16,8 @@ Ints: TypeAlias = Array
 Bools: TypeAlias = Array
 Points: TypeAlias = Array
 
+_ONE = np.array(1.0)  # NumPy would convert a bare number anew at each step of a chain
+
 
 def spread(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array:
     """Give each cell the largest value within `reach` rows and columns of it."""
@@ -78,7 +80,7 @@ class Field:
         self.grid = self._bordered[1:-1, 1:-1]
 
     def __call__(self, points: Points) -> Floats:
-        return at(self._bordered, points + 1.0)
+        return at(self._bordered, points + _ONE)
 
 
 def batches(count: int, size: int) -> Iterator[slice]:

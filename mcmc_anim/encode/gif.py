@@ -4,7 +4,7 @@ import struct
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
@@ -18,14 +18,12 @@ from .patches import Patch, compressed, is_worker_process, patches
 
 KEEP, CLEAR_AFTER = 1, 2  # what becomes of a frame when the next is due
 
-Entries = TypeVar("Entries", int, Ints)
-
 
 def write(animation: Animation, path: Path, loss: int) -> None:
     palette = Palette(animation, loss)
     levels = palette.straight()
     table = np.zeros((256, 3), np.uint8)
-    table[_code(np.arange(len(levels)))] = levels[:, :3]
+    table[_code(np.arange(len(levels), dtype=np.uint8))] = levels[:, :3]
     # Delays are hundredths of a second, and players slow down those under 2.
     stream = patches(animation, palette, rate=100, least=2)
     if not animation.background:
@@ -53,9 +51,9 @@ def write(animation: Animation, path: Path, loss: int) -> None:
         file.write(b";")
 
 
-def _code(entry: Entries) -> Entries:
+def _code(entry: Ints | int) -> Ints:
     """UNCHANGED goes last, apart from the rest. Pillow's hash table then has fewer collisions."""
-    code: Entries = (entry - 1) & 255
+    code: Ints = np.subtract(entry, 1, dtype=np.uint8)
     return code
 
 
