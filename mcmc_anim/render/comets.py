@@ -1,16 +1,17 @@
 """Chains as moving heads, with tails that thin and fade."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Points
+from ..arrays import Floats, Ints, Points, batches
 from ..colors import Colors
 from ..trace import Trace
 from .canvas import Canvas, spacing
 from .routes import along, legs
-from .stage import Overlay, Stage, View
+from .stage import Layer, Stage, View
+from .stencils import Dots
 
 MOST_COMETS = 40
 FRAMES_AT_ONCE = 25
@@ -37,33 +38,33 @@ class _Flight(NamedTuple):
 
 def comets(
     trace: Trace, stage: Stage, view: View, times: Floats, colors: Colors, look: Comet
-) -> Overlay:
+) -> Layer:
     """Draw the first chains at the `times` of a clock. `colors` has one, or one for each sample."""
     lengths = np.broadcast_to(look.lengths, times.shape) * stage.unit + 1e-9
     colors = np.broadcast_to(colors, len(trace.points))
     count, radius = min(trace.chains, MOST_COMETS), stage.unit * look.width / 2
 
-    @lru_cache(maxsize=1)
-    def work_out(first: int) -> list[tuple[Array, ...]]:
-        """The dots of each of several frames, which take little longer to find than one's."""
-        frames, step = slice(first, first + FRAMES_AT_ONCE), spacing(radius)
+    def work_out(frames: slice) -> tuple[Dots, Ints]:
+        """The dots of several frames at once, which is quicker, and where each frame's end."""
+        first, step = frames.start, spacing(radius)
         flight = _follow(trace, view, times[frames], count, look, step, lengths[frames].max())
         comet, heads = flight.comet, np.ones(len(flight.heads))
         distance = (np.arange(len(comet)) - comet.searchsorted(comet)) * step
         spent = np.maximum(flight.age / look.moves, distance / lengths[first + comet // count])
         tail = spent < 0.92
         fresh, owners = 1 - spent[tail], np.append(comet[tail], np.arange(len(heads)))
-        columns = (
+        dots = Dots(
             np.vstack([flight.points[tail], flight.heads]),
             np.append(radius * (0.4 + 0.6 * fresh), (radius + 2.1 * stage.unit) * heads),
             colors[flight.goals[owners]],
-            np.append(np.minimum(2 * fresh, 1), heads),
+            opacities=np.append(np.minimum(2 * fresh, 1), heads),
         )
-        in_frames = ((owners // count == index).nonzero()[0] for index in range(FRAMES_AT_ONCE))
-        return [tuple(column[rows] for column in columns) for rows in in_frames]
+        frame = owners // count
+        return dots.take(frame.argsort(kind="stable")), np.bincount(frame).cumsum()
 
-    def overlay(canvas: Canvas, frame: int) -> None:
-        canvas.stamp(*work_out(frame - frame % FRAMES_AT_ONCE)[frame % FRAMES_AT_ONCE])
+    def overlay(canvas: Canvas) -> Iterator[None]:
+        for frames in batches(len(times), FRAMES_AT_ONCE):
+            yield from canvas.draw_in_turns(*work_out(frames))
 
     return overlay
 

@@ -14,10 +14,11 @@ from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Event, Run, noted_steps
 from .canvas import Canvas
 from .dots import draw_crosses
-from .ink import Dots, dot_colors, dot_radii, text_color
+from .ink import dot_colors, dot_radii, text_color
 from .marginals import Marginals
 from .replay import Shot, shots
 from .stage import Scene, Stage, View
+from .stencils import Dots
 from .verdicts import (
     CAPTION,
     PROPOSED,
@@ -53,7 +54,7 @@ def draw(run: Run, stage: Stage) -> Scene:
                 continue
             if not moving:  # the samples end alone, without the target under them
                 lasting, painted = stage.canvas(), 0
-            board.dots.stamp(lasting, slice(painted, painted := shot.kept))
+            lasting.draw(board.dots.part(slice(painted, painted := shot.kept)))
             passing.reset(
                 lasting.pixels if backdrop is None else board.with_backdrop(backdrop, 0.6)
             )

@@ -1,16 +1,15 @@
 """The size and colour of each sample's dot, and the colours of everything else."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Points, at, batches, shrink, spread
+from ..arrays import Bools, Floats, Ints, at, shrink, spread
 from ..colors import NEAR_BLACK, VANISHING, WHITE, Colors, is_dark, pack, unpack, visibility
 from ..target import Target
 from ..trace import Run
-from .canvas import Canvas
 from .stage import Stage, View
+from .stencils import Dots
 
 OVERLAP = 2.3  # dots over a typical point of ink: they leave exp(−2.3), a tenth, uncovered
 MOST_GROWTH = 3
@@ -22,18 +21,6 @@ HUES = pack(
         *((150, 85, 220), (235, 90, 165), (15, 175, 205), (135, 175, 35)),
     ]
 )
-
-
-class Dots(NamedTuple):
-    centres: Points  # in the canvas's pixels
-    radii: Floats
-    colors: Colors
-    box: Floats | None = None  # two corners, outside which nothing is drawn
-
-    def stamp(self, canvas: Canvas, which: slice = slice(None)) -> None:
-        centres, radii, colors = self.centres[which], self.radii[which], self.colors[which]
-        for batch in batches(len(radii), 100_000):
-            canvas.stamp(centres[batch], radii[batch], colors[batch], box=self.box)
 
 
 def make_dots(run: Run, stage: Stage, view: View) -> Dots:

@@ -1,8 +1,11 @@
 """Each chain's path builds up as translucent line art. Jumps leave no line."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
-from ..arrays import Field, batches
+from ..arrays import Field, Ints, batches
 from ..trace import Run
 from . import schedule
 from .canvas import Canvas, spacing
@@ -40,18 +43,23 @@ def draw(run: Run, stage: Stage) -> Scene:
     box = photo_box(target, stage, view)
     brushes = radius * (np.ones(count) if box is None else underpainting(count).clip(1, 5) ** 1.6)
 
-    def paint(canvas: Canvas, which: slice) -> None:
-        samples = np.arange(which.start, which.stop)
-        for batch in batches(len(samples), LEGS_AT_ONCE):
-            brush = float(brushes[samples[batch.start]])
-            paths = legs(trace, samples[batch], curved=True)
-            points, leg, _ = along(paths, spacing(brush) / view.scale)
-            weight, color = strength(points), colors[samples[batch]][leg]
-            if stage.tonal:
-                color = np.where(weight > 0, showing(target.color_at(points), target, stage), color)
-            weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
-            canvas.stamp(view(points), brush, color, weight, box)
+    def stroke(canvas: Canvas, samples: Ints) -> None:
+        brush = float(brushes[samples[0]])
+        points, leg, _ = along(legs(trace, samples, curved=True), spacing(brush) / view.scale)
+        weight, color = strength(points), colors[samples][leg]
+        if stage.tonal:
+            color = np.where(weight > 0, showing(target.color_at(points), target, stage), color)
+        weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
+        canvas.stamp(view(points), brush, color, weight, box)
 
     heads, times = head_colors(colors, stage), schedule.clock(count, settings.frames)
+    shown = times.astype(np.intp)
+
+    def paint(canvas: Canvas) -> Iterator[None]:
+        for start, stop in pairwise([0, *shown]):
+            for batch in batches(stop - start, LEGS_AT_ONCE):
+                stroke(canvas, start + np.arange(batch.start, batch.stop))
+            yield
+
     overlay = comets(trace, stage, view, times, heads, Comet(moves=1, lengths=60, width=1.6))
-    return accumulate(run, stage, times, paint, overlay, colors, heads[:1])._replace(shades=8)
+    return accumulate(run, stage, shown, paint, overlay, colors, heads[:1])._replace(shades=8)

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..animation import Frame
 from ..trace import Run
-from .ink import Dots
 from .schedule import ease
 from .stage import Scene, Stage
+from .stencils import Dots
 from .swarm import Pose, glide, in_flight, journey
 
 REST = 0.36  # of each logo's time
@@ -38,7 +38,7 @@ def draw(runs: Sequence[Run], stage: Stage) -> Scene:
             index, flown = int(time), (time % 1 - REST) / (1 - REST)
             if flown > 0 or resting != index:
                 canvas.reset(stage.background)
-                (flight(index, flown) if flown > 0 else journeys[index][0]).stamp(canvas)
+                canvas.draw(flight(index, flown) if flown > 0 else journeys[index][0])
             resting = None if flown > 0 else index
             yield canvas.frame()
 

@@ -1,6 +1,6 @@
 """Where a style draws, and what it hands back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -17,7 +17,7 @@ from ..target import Target
 from ..trace import Run
 from .canvas import Canvas
 
-Overlay = Callable[[Canvas, int], None]  # draws what one frame shows over the samples
+Layer = Callable[[Canvas], Iterator[None]]  # each step draws its part of the next frame
 
 
 class Scene(NamedTuple):

@@ -10,10 +10,11 @@ from ..animation import Frame
 from ..arrays import Points, at, blur
 from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Run
-from .ink import Dots, make_dots
+from .ink import make_dots
 from .routes import hermite
 from .schedule import ease
 from .stage import Scene, Stage
+from .stencils import Dots
 
 STOPS = (0, 0.36, 0.58, 0.8, 1)  # the recorded states to glide through, as shares of the run
 TIMES = (0, 0.34, 0.58, 0.74, 0.85)  # when each is reached, as shares of the film
@@ -38,9 +39,9 @@ def draw(run: Run, stage: Stage) -> Scene:
             canvas.reset(stage.background)
             if time < 1:
                 grown = float(ease((time - 0.81) / 0.15))
-                in_flight(pose_at(time), landed, grown, stage).stamp(canvas)
+                canvas.draw(in_flight(pose_at(time), landed, grown, stage))
             else:
-                landed.stamp(canvas)
+                canvas.draw(landed)
             yield canvas.frame()
 
     return Scene(frames, [run], np.full(count, len(run.trace.points)), landed.colors, shades=2)

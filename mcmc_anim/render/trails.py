@@ -1,6 +1,8 @@
 """Chains as comets with long, fading tails, over the dots that they leave."""
 
 import math
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -33,8 +35,12 @@ def draw(run: Run, stage: Stage) -> Scene:
     look = Comet(moves=4, lengths=150 * left, width=4)
     draw_comets = comets(run.trace, stage, view, times, dots.colors, look)
 
-    def overlay(canvas: Canvas, frame: int) -> None:
-        canvas.reset(mix(canvas.pixels, stage.background, veils[frame, ...]))
-        draw_comets(canvas, frame)
+    def overlay(canvas: Canvas) -> Iterator[None]:
+        flying = draw_comets(canvas)
+        for veil in veils:
+            canvas.reset(mix(canvas.pixels, stage.background, veil))
+            yield next(flying)
 
-    return accumulate(run, stage, times, dots.stamp, overlay, dots.colors)._replace(shades=9)
+    shown = times.astype(np.intp)
+    paint = partial(Canvas.draw_in_turns, dots=dots, stops=shown)
+    return accumulate(run, stage, shown, paint, overlay, dots.colors)._replace(shades=9)
