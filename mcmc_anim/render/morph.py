@@ -11,7 +11,7 @@ from ..trace import Run
 from .schedule import ease
 from .stage import Scene, Stage
 from .stencils import Dots
-from .swarm import Pose, glide, in_flight, journey
+from .swarm import Pose, flying_radii, glide, in_flight, journey
 
 REST = 0.36  # of each logo's time
 TURN = 2  # the pose at which a dissolving logo becomes the next
@@ -25,11 +25,12 @@ def draw(runs: Sequence[Run], stage: Stage) -> Scene:
 
     pairs = list(pairwise([*journeys, journeys[0]]))
     glides = [glide([*leaving[::-1], *arriving], TIMES) for (_, leaving), (_, arriving) in pairs]
+    small = [flying_radii(dots, len(poses[0].centres), stage) for dots, poses in journeys]
 
     def flight(index: int, flown: float) -> Dots:
-        nearer, _ = pairs[index][int(flown >= 0.5)]
+        nearer = (index + (flown >= 0.5)) % len(runs)
         grown = float(ease(1 - min(flown, 1 - flown) / 0.16))
-        return in_flight(glides[index](flown), nearer, grown, stage)
+        return in_flight(glides[index](flown), small[nearer], journeys[nearer][0], grown)
 
     def frames() -> Iterator[Frame]:
         canvas, resting = stage.canvas(), None
@@ -58,7 +59,5 @@ def _sorted(landed: Dots, poses: list[Pose]) -> tuple[Dots, list[Pose]]:
     column = x.argsort().argsort() // math.isqrt(2 * len(x))
     order = np.lexsort((y, column))
     everyone = np.append(order, np.arange(len(order), len(landed.radii)))
-    dots = Dots(
-        landed.centres[everyone], landed.radii[everyone], landed.colors[everyone], landed.box
-    )
+    dots = landed.take(everyone)
     return dots, [Pose(pose.centres[order], pose.colors[order]) for pose in poses[TURN:]]

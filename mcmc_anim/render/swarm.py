@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..animation import Frame
-from ..arrays import Points, at, blur
+from ..arrays import Floats, Points, at, blur
 from ..colors import Colors, mix, pack, unpack, visibility
 from ..trace import Run
 from .ink import make_dots
@@ -32,6 +32,7 @@ class Pose(NamedTuple):
 def draw(run: Run, stage: Stage) -> Scene:
     landed, poses = journey(run, stage)
     count, pose_at = stage.settings.frames, glide(poses, TIMES)
+    small = flying_radii(landed, len(poses[0].centres), stage)
 
     def frames() -> Iterator[Frame]:
         canvas = stage.canvas()
@@ -39,7 +40,7 @@ def draw(run: Run, stage: Stage) -> Scene:
             canvas.reset(stage.background)
             if time < 1:
                 grown = float(ease((time - 0.81) / 0.15))
-                canvas.draw(in_flight(pose_at(time), landed, grown, stage))
+                canvas.draw(in_flight(pose_at(time), small, landed, grown))
             else:
                 canvas.draw(landed)
             yield canvas.frame()
@@ -77,20 +78,26 @@ def glide(poses: list[Pose], times: Sequence[float]) -> Callable[[float], Pose]:
     return pose_at
 
 
-def in_flight(pose: Pose, landed: Dots, grown: float, stage: Stage) -> Dots:
-    """Particles fly small, and swell to their dots as they land.
+def flying_radii(landed: Dots, count: int, stage: Stage) -> Floats:
+    """The first `count` particles' sizes in flight: small, unless a size was asked for."""
+    radii = landed.radii[:count]
+    if stage.settings.dot_size:
+        return radii
+    pale = visibility(unpack(landed.colors[:count])[:, :3], stage.paper) < PALE
+    small: Floats = np.minimum(radii, FLYING_RADIUS * stage.unit * (1 + 0.5 * pale))
+    return small
+
+
+def in_flight(pose: Pose, small: Floats, landed: Dots, grown: float) -> Dots:
+    """Particles fly with `small` radii, and swell to their dots as they land.
 
     They fly from one pixel's corner to another's. So all look alike from frame to frame, which
     keeps them from twinkling and takes a third off a GIF.
     """
-    radii, corners = landed.radii[: len(pose.centres)], np.rint(pose.centres)
-    pale = visibility(unpack(landed.colors[: len(radii)])[:, :3], stage.paper) < PALE
-    small = np.minimum(radii, FLYING_RADIUS * stage.unit * (1 + 0.5 * pale))
-    small = radii if stage.settings.dot_size else small
+    corners = np.rint(pose.centres)
     centres = corners + grown * (pose.centres - corners)
-    return Dots(
-        centres, small + grown * (radii - small), pose.colors, landed.box if grown > 0.5 else None
-    )
+    radii = small + grown * (landed.radii[: len(small)] - small)
+    return Dots(centres, radii, pose.colors, landed.box if grown > 0.5 else None)
 
 
 def _tangent(first: Points, second: Points) -> Points:
