@@ -2,14 +2,24 @@
 
 import os
 import shutil
+import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from common import OURS, SCRIPT, cost, logos, table
+from common import OURS, SCRIPT, Cost, cost, logos, table
 
+ROUNDS = 4  # each runs the script on its share of the logos, so that noise hits all alike
 REPEATS = 10  # for the memory check
+
+
+def script_on(pictures: list[Path], cores: int, folder: str) -> Cost:
+    started = time.perf_counter()
+    with ThreadPoolExecutor(cores) as pool:
+        commands = [[*SCRIPT, logo, f"{folder}/{logo.stem}.gif"] for logo in pictures]
+        peak = max((each.megabytes for each in pool.map(cost, commands)), default=0)
+    return Cost(time.perf_counter() - started, peak)
 
 
 def main() -> None:
@@ -21,23 +31,27 @@ def main() -> None:
             for picture in pictures:
                 shutil.copy(picture, folder)
         ours, once = [*OURS, "-o", f"{scratch}/out/"], f"{scratch}/in/0"
-        rows = []
+        script, alone, together = [], [], []
+        for share in range(ROUNDS):
+            script.append(script_on(pictures[share::ROUNDS], cores, scratch))
+            together.append(cost([*ours, once]))
+            alone.append(cost([*ours, once, "--jobs", "1"]))
+        many = cost([*ours, f"{scratch}/in"])
 
-        def measure(name: str, count: int, seconds: float, megabytes: float) -> None:
-            rows.append([name, count, seconds, count / seconds, megabytes])
+    count, whole = len(pictures), sum(run.seconds for run in script)
 
-        if shutil.which("taskset"):  # a lone worker would borrow the other core to compress
-            measure("one core", len(pictures), *cost(["taskset", "-c", "0", *ours, once]))
-        measure("--jobs 1", len(pictures), *cost([*ours, once, "--jobs", "1"]))
-        measure(f"--jobs {cores}", len(pictures), *cost([*ours, once]))
+    def row(name: str, runs: list[Cost], copies: int = 1) -> list[object]:
+        seconds, peak = [run.seconds for run in runs], max(run.megabytes for run in runs)
+        mean, spread = statistics.mean(seconds), f"{min(seconds):.3g} to {max(seconds):.3g}"
+        return [name, copies * count, mean, spread * (len(runs) > 1), copies * whole / mean, peak]
 
-        started = time.perf_counter()
-        with ThreadPoolExecutor(cores) as pool:
-            commands = [[*SCRIPT, logo, f"{scratch}/{logo.stem}.gif"] for logo in pictures]
-            peak = max(each.megabytes for each in pool.map(cost, commands))
-        measure(f"script, {cores} at once", len(pictures), time.perf_counter() - started, peak)
-        measure(f"--jobs {cores}", REPEATS * len(pictures), *cost([*ours, f"{scratch}/in"]))
-    table(["Run", "Logos", "Seconds", "Logos a second", "Peak MB"], rows)
+    rows = [
+        row(f"script, {cores} at once", [Cost(whole, max(run.megabytes for run in script))]),
+        row("`--jobs 1`", alone),
+        row(f"`--jobs {cores}`", together),
+        row(f"`--jobs {cores}`", [many], REPEATS),
+    ]
+    table(["Run", "Logos", "Seconds", "Range", "Throughput ÷ script's", "Peak MB"], rows)
 
 
 if __name__ == "__main__":

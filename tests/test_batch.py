@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,10 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import QUICK, QUICKLY, decode, drawing, start, unix_only
+from PIL import Image
 
 from mcmc_anim import animate, animate_many
 from mcmc_anim.colors import pack
+from mcmc_anim.encode.patches import Patch, compressed
 from mcmc_anim.samplers import mh
+from mcmc_anim.workers import Workers
 
 NAMES = ["in/a.png", "in/b.JPG", "in/sub/a.webp"]
 
@@ -45,6 +49,31 @@ def test_a_folder_is_mirrored_with_the_bytes_each_would_get_alone(cli, jobs):
     assert files_in("out/mh") == ["a-mh.gif", "b-mh.gif", "sub/a-mh.gif"]
     for name, film in zip(NAMES, files_in("out/mh"), strict=True):
         assert Path("out", film).read_bytes() == alone(name)
+
+
+def threads_that_compress():
+    stream = [Patch(np.zeros((2, 2), np.uint8), 0, 0, 1)] * 5
+    threads = compressed(iter(stream), lambda _: threading.current_thread().name)
+    return {name for _, name in threads}
+
+
+def test_only_a_lone_run_compresses_on_another_thread():
+    assert "MainThread" not in threads_that_compress()
+    with Workers(1) as pool:
+        assert pool.submit(threads_that_compress).result() == {"MainThread"}
+
+
+@pytest.mark.parametrize("format", ["gif", "webp", "apng"])
+@pytest.mark.parametrize("background", ["white", "transparent"])
+def test_workers_write_the_same_bytes_even_for_large_frames(format, background):
+    noise = np.random.default_rng(0).integers(0, 256, (60, 60, 3), np.uint8)
+    for name in "ab":
+        Image.fromarray(noise).save(f"{name}.png")
+    options = {"frames": 2, "size": 700, "background": background, "seed": 1}
+    alone = animate("a.png", **options).save(f"alone.{format}")
+    results = animate_many(["a.png", "b.png"], f"{{stem}}.{format}", jobs=1, **options)
+    assert alone.bytes > 2 * 65536  # a frame is more than one of Pillow's buffers
+    assert Path(results[0].outputs[0].path).read_bytes() == Path(alone.path).read_bytes()
 
 
 def test_a_bad_picture_costs_only_itself(cli):

@@ -18,9 +18,10 @@ from scipy import ndimage
 from mcmc_anim import Settings, animate
 from mcmc_anim.catalog import SAMPLERS, STYLES
 from mcmc_anim.colors import pack, unpack
-from mcmc_anim.render import routes
+from mcmc_anim.render import render, routes
 from mcmc_anim.render.canvas import Canvas
 from mcmc_anim.render.replay import shots
+from mcmc_anim.render.stencils import Dots
 from mcmc_anim.render.verdicts import ACCEPTED, PROPOSED, REJECTED
 from mcmc_anim.samplers import run_sampler
 from mcmc_anim.trace import Run
@@ -48,6 +49,56 @@ def test_dots_past_the_edge_do_not_wrap():
     canvas.stamp(np.array([(-1, 5), (500, -500)]), 3, pack(RED))
     assert canvas.pixels[:, :2].any()
     assert not canvas.pixels[:, 3:].any()
+
+
+@pytest.mark.parametrize("largest", [0.6, 4, 40])
+def test_dots_drawn_in_turns_are_those_drawn_turn_by_turn(largest):
+    rng, count = np.random.default_rng(0), 30_000
+    radii = rng.uniform(0, largest, count) * np.geomspace(1, 0.05, count)
+    colors = pack(rng.integers(0, 256, (count, 3)))
+    dots = Dots(rng.uniform(-5, 205, (count, 2)), radii, colors, opacities=rng.random(count))
+    stops = np.array([0, 1, 1, 9, 400, 401, 900, 25_000, 25_000, 25_100, count, count])
+    ahead, plain = (Canvas(np.zeros((150, 200), np.uint32)) for _ in range(2))
+    turns = ahead.draw_in_turns(dots, stops)
+    for start, stop, _ in zip([0, *stops[:-1]], stops, turns, strict=True):
+        plain.draw(dots.part(slice(start, stop)))
+        assert (ahead.pixels == plain.pixels).all()
+    assert plain.pixels.any()
+
+
+def test_what_is_drawn_briefly_leaves_no_trace():
+    canvas = Canvas(np.zeros((20, 20), np.uint32))
+    canvas.stamp(np.array([(8, 8)]), 5, pack(RED))
+    before = canvas.pixels.copy()
+    with canvas.briefly():
+        canvas.stamp(np.array([(10, 10)]), 5, pack(BLUE), 0.5)
+        canvas.reset(pack(BLUE))
+        canvas.stamp(np.array([(12, 10)]), 5, pack(RED))
+    assert (canvas.pixels == before).all()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"style": style} for style in STYLES),
+        {"sampler": "rejection"},
+        {"background": "transparent"},
+        {"fps": 120},  # drops frames
+        {"poster": True},
+        {"poster": True, "hold": 0},
+        {"hold": 200},  # repeats the last frame
+    ],
+    ids=str,
+)
+def test_a_frame_changes_only_where_it_says_it_was_touched(options):
+    film = animate(drawing(), samples=1000, frames=30, size=300, seed=1, **options)
+    before, listed = None, 0
+    for frame, _ in render(film._panels, film.settings).timeline(100, least=2):
+        if frame.touched is not None:
+            listed += 1
+            assert np.isin(np.flatnonzero(frame.pixels != before), frame.touched).all()
+        before = frame.pixels.copy()
+    assert listed or "fps" in options or film.settings.style not in ("dots", "lines")
 
 
 @pytest.mark.parametrize("style", [name for name in STYLES if name != "explain"])

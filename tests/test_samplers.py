@@ -36,7 +36,7 @@ def test_long_runs_match_the_target(sampler):
 
 @pytest.mark.parametrize("sampler", WALKERS)
 def test_the_same_test_fails_without_the_hastings_term(sampler, monkeypatch):
-    monkeypatch.setattr(Tiles, "height", lambda self, points: np.ones(len(points)))
+    monkeypatch.setattr(Tiles, "cell_heights", lambda self, shape: np.ones(shape))
     assert error_ratio(sampler, thin=6) > 1.6
 
 

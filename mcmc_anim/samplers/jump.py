@@ -12,13 +12,11 @@ class Jump:
     def __init__(self, p: Field, rng: np.random.Generator, typical: Points) -> None:
         """Try ever smaller tiles, until most jumps from the `typical` points succeed."""
         self._rng = rng
-        rows, columns = p.grid.shape
         for side in (8, 4, 2, 1):
             # A tile as high as its darkest cell leaves no thin stroke harder to reach or leave.
-            heights = pool(p.grid, side, np.maximum)
-            self._proposal = Tiles(heights, side)
-            q = (heights + 1e-37).repeat(side, axis=1).repeat(side, axis=0)[:rows, :columns]
-            self._weight = Field(p.grid / q)  # dividing by q is the Hastings term
+            self._proposal = Tiles(pool(p.grid, side, np.maximum), side)
+            q = self._proposal.cell_heights(p.grid.shape)
+            self._weight = Field(p.grid / (q + 1e-37))  # dividing by q is the Hastings term
             self._landings = np.empty((0, 2))
             self.acceptance = float(self(typical)[1].mean())
             if self.acceptance > 0.6:

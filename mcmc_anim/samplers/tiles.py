@@ -23,3 +23,8 @@ class Tiles:
     def height(self, points: Points) -> Floats:
         """Proportional to the density. A tile that overhangs the grid is drawn from whole."""
         return at(self.heights, points / self.side)
+
+    def cell_heights(self, shape: tuple[int, ...]) -> Floats:
+        """The `height` of every cell of a grid of this shape."""
+        cells = self.heights.repeat(self.side, axis=1).repeat(self.side, axis=0)
+        return cells[: shape[0], : shape[1]]
