@@ -37,11 +37,8 @@ def write(animation: Animation, path: Path, loss: int) -> None:
 
     with path.open("wb") as file, tempfile.TemporaryFile(dir=path.parent) as scratch:
         size = animation.width, animation.height
-        file.write(
-            b"GIF89a"
-            + struct.pack("<HHBBB", *size, 0xF7, _code(palette.background), 0)
-            + table.tobytes()
-        )
+        screen = struct.pack("<HHBBB", *size, 0xF7, _code(palette.background), 0)
+        file.write(b"GIF89a" + screen + table.tobytes())
         if animation.loop:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")

@@ -1,11 +1,8 @@
 """Random-walk Metropolis-Hastings."""
 
-from collections.abc import Iterator
-from functools import cache
-
 import numpy as np
 
-from ..arrays import Field, Floats, Points
+from ..arrays import Field, Points
 from ..settings import Settings
 from ..target import Target
 from ..trace import Trace
@@ -17,21 +14,13 @@ def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trac
 
 
 def random_walk(p: Field, width: float, rng: np.random.Generator) -> Kernel:
-    @cache
-    def draws(chains: int) -> Iterator[tuple[Points, Floats]]:
-        """Each step's Normal strides and uniform numbers. Drawing for many at once is quicker."""
-        shape = 1 + 2000 // chains, chains
-        while True:
-            yield from zip(rng.normal(0, width, (*shape, 2)), rng.random(shape), strict=True)
-
     def step(here: Points) -> Move:
-        stride, uniform = next(draws(len(here)))
-        proposal = here + stride
+        proposal = here + rng.normal(0, width, here.shape)
         both = p(np.array((here, proposal)))
         p_here, p_proposal = both[0], both[1]
         # The proposal is symmetric, so accept with probability min(1, p(proposal) / p(here)).
         # Off the picture p is 0: such a proposal is rejected, never clipped.
-        accepted = uniform * p_here < p_proposal
+        accepted = rng.random(len(here)) * p_here < p_proposal
         return Move(proposal, accepted, (), lambda: [_circle(here[0], 2 * width)], "Normal step")
 
     return step
