@@ -35,7 +35,10 @@ def write(animation: Animation, path: Path, loss: int) -> None:
     stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)
     disposal = KEEP if animation.background else CLEAR_AFTER
 
-    with path.open("wb") as file, tempfile.TemporaryFile(dir=path.parent) as scratch:
+    with (
+        path.open("wb", buffering=1 << 18) as file,
+        tempfile.TemporaryFile(dir=path.parent) as scratch,
+    ):
         size = animation.width, animation.height
         screen = struct.pack("<HHBBB", *size, 0xF7, _code(palette.background), 0)
         file.write(b"GIF89a" + screen + table.tobytes())

@@ -54,7 +54,7 @@ def comets(
         tail = spent < 0.92
         fresh, owners = 1 - spent[tail], np.append(comet[tail], np.arange(len(heads)))
         dots = Dots(
-            np.vstack([flight.points[tail], flight.heads]),
+            np.vstack([flight.points.compress(tail, axis=0), flight.heads]),
             np.append(radius * (0.4 + 0.6 * fresh), (radius + 2.1 * stage.unit) * heads),
             colors[flight.goals[owners]],
             opacities=np.append(np.minimum(2 * fresh, 1), heads),
@@ -90,7 +90,7 @@ def _follow(
     comet, age = np.divmod(leg, look.moves + 1)
     age = age + share - 1 + progress[comet]
     behind = age >= 0  # the newest leg is still under way
-    points, comet, age = points[behind], comet[behind], age[behind]
+    points, comet, age = points.compress(behind, axis=0), comet[behind], age[behind]
 
     heads = paths[:, 0, -1].copy()
     tips = (np.diff(comet, prepend=-1) > 0) & (age < progress[comet])
