@@ -62,8 +62,8 @@ class Canvas:
         centres = np.vstack([path[:1], along(path[None], spacing(width / 2))[0], path[-1:]])
         self.stamp(centres, width / 2, color, opacity)
 
-    def _press(self, stencils: Iterable[Stencil]) -> None:
-        for stencil in stencils:
+    def _press(self, in_order: Iterable[Stencil]) -> None:
+        for stencil in in_order:
             covered = stencil.covered.ravel().nonzero()[0]
             places = stencil.places.take(covered).astype(np.intp)
             claims = stencil.claims.take(covered)

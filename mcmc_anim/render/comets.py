@@ -10,7 +10,7 @@ from ..colors import Colors
 from ..trace import Trace
 from .canvas import Canvas, spacing
 from .routes import along, legs
-from .stage import Layer, Stage, View
+from .stage import Painter, Stage, View
 from .stencils import Dots
 
 MOST_COMETS = 40
@@ -38,14 +38,14 @@ class _Flight(NamedTuple):
 
 def comets(
     trace: Trace, stage: Stage, view: View, times: Floats, colors: Colors, look: Comet
-) -> Layer:
+) -> Painter:
     """Draw the first chains at the `times` of a clock. `colors` has one, or one for each sample."""
     lengths = np.broadcast_to(look.lengths, times.shape) * stage.unit + 1e-9
     colors = np.broadcast_to(colors, len(trace.points))
     count, radius = min(trace.chains, MOST_COMETS), stage.unit * look.width / 2
 
     def work_out(frames: slice) -> tuple[Dots, Ints]:
-        """The dots of several frames at once, which is quicker, and where each frame's end."""
+        """The dots of several frames, found at once for speed, and the stop after each frame."""
         first, step = frames.start, spacing(radius)
         flight = _follow(trace, view, times[frames], count, look, step, lengths[frames].max())
         comet, heads = flight.comet, np.ones(len(flight.heads))
@@ -53,9 +53,10 @@ def comets(
         spent = np.maximum(flight.age / look.moves, distance / lengths[first + comet // count])
         tail = spent < 0.92
         fresh, owners = 1 - spent[tail], np.append(comet[tail], np.arange(len(heads)))
+        radii = np.append(radius * (0.4 + 0.6 * fresh), (radius + 2.1 * stage.unit) * heads)
         dots = Dots(
             np.vstack([flight.points.compress(tail, axis=0), flight.heads]),
-            np.append(radius * (0.4 + 0.6 * fresh), (radius + 2.1 * stage.unit) * heads),
+            radii.astype(np.float32),
             colors[flight.goals[owners]],
             opacities=np.append(np.minimum(2 * fresh, 1), heads),
         )

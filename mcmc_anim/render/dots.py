@@ -16,7 +16,7 @@ from .canvas import Canvas
 from .comets import Comet, comets
 from .ink import head_colors, make_dots, text_color
 from .routes import followable
-from .stage import Layer, Scene, Stage
+from .stage import Painter, Scene, Stage
 from .stencils import Dots
 
 MOST_SPARKS = 8
@@ -48,8 +48,8 @@ def accumulate(
     run: Run,
     stage: Stage,
     shown: Ints,
-    paint: Layer,
-    overlay: Layer,
+    paint: Painter,
+    overlay: Painter,
     inks: Colors,
     marks: ArrayLike = (),
 ) -> Scene:
@@ -73,7 +73,7 @@ def draw_crosses(
     canvas.stamp(crosses.reshape(-1, 2), 0.23 * reach, color, opacity)
 
 
-def _sparks(run: Run, stage: Stage, dots: Dots, shown: Ints, color: Colors) -> Layer:
+def _sparks(run: Run, stage: Stage, dots: Dots, shown: Ints, color: Colors) -> Painter:
     """Independent draws have no head to follow: new dots flash, and misses leave a brief cross."""
     missed, view, unit = run.trace.missed, stage.view(run.target), stage.unit
 

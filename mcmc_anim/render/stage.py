@@ -17,7 +17,7 @@ from ..target import Target
 from ..trace import Run
 from .canvas import Canvas
 
-Layer = Callable[[Canvas], Iterator[None]]  # each step draws its part of the next frame
+Painter = Callable[[Canvas], Iterator[None]]  # each step draws its part of the next frame
 
 
 class Scene(NamedTuple):
