@@ -14,7 +14,7 @@ from .stage import Painter, Stage, View
 from .stencils import Dots
 
 MOST_COMETS = 40
-FRAMES_AT_ONCE = 25
+COMETS_AT_ONCE = 280  # over several frames
 
 
 class Comet(NamedTuple):
@@ -64,7 +64,7 @@ def comets(
         return dots.take(frame.argsort(kind="stable")), np.bincount(frame).cumsum()
 
     def overlay(canvas: Canvas) -> Iterator[None]:
-        for frames in batches(len(times), FRAMES_AT_ONCE):
+        for frames in batches(len(times), COMETS_AT_ONCE // count):
             yield from canvas.draw_in_turns(*work_out(frames))
 
     return overlay

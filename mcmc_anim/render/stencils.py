@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints, Points, batches
 from ..colors import Colors
 
 STENCIL_PIXELS = 150_000  # worked on at once, to stay in the processor's cache
+PIXELS_AHEAD = 50_000  # cut before they are due; more would cost memory and save no time
 MOST_DOTS = 100_000  # sorted by size at once
 
 Shape = tuple[int, ...]  # the canvas's height and width
@@ -66,8 +67,8 @@ def stencils_in_turn(dots: Dots, stops: Ints, shape: Shape) -> Iterator[Iterable
     ahead, first, last = None, 0, 0  # a stencil, and the dots that it has
     for start, stop in pairwise([0, *stops.tolist()]):
         if ahead is None or stop > last:
-            span = _widest(dots.radii[start : start + STENCIL_PIXELS])
-            first, last = start, start + STENCIL_PIXELS // span**2
+            span = _widest(dots.radii[start : start + PIXELS_AHEAD])
+            first, last = start, start + PIXELS_AHEAD // span**2
             ahead = _cut(dots.part(slice(first, last)), span, shape) if stop <= last else None
         if ahead is None:
             yield stencils(dots.part(slice(start, stop)), shape)

@@ -16,7 +16,8 @@ class Jump:
             # A tile as high as its darkest cell leaves no thin stroke harder to reach or leave.
             self._proposal = Tiles(pool(p.grid, side, np.maximum), side)
             q = self._proposal.cell_heights(p.grid.shape)
-            self._weight = Field(p.grid / (q + 1e-37))  # dividing by q is the Hastings term
+            q += 1e-37
+            self._weight = Field(np.divide(p.grid, q, out=q))  # dividing by q is the Hastings term
             self._landings = np.empty((0, 2))
             self.acceptance = float(self(typical)[1].mean())
             if self.acceptance > 0.6:
