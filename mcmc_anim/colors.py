@@ -17,7 +17,10 @@ WHITE, NEAR_BLACK, MIDDLE_GRAY = (255, 255, 255), (16, 17, 20), (124, 126, 130)
 VANISHING = 24  # the `visibility` below which a dot is lost on its background
 CLEAR = np.zeros((), np.uint32)
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-_ALTERNATE_BYTES, _HALF = np.uint32(0x00FF00FF), np.uint32(0x00800080)
+# As arrays, which NumPy need not convert at every use.
+_EVEN_BYTES, _ODD_BYTES, _HALF, _WHOLE, _BYTE = (
+    np.array(each, np.uint32) for each in (0x00FF00FF, 0xFF00FF00, 0x00800080, 256, 8)
+)
 
 
 def pack(rgb: ArrayLike) -> Colors:
@@ -49,10 +52,10 @@ def mix(bottom: Colors, top: Colors, share: Ints) -> Colors:
 
     Bytes are mixed two at a time, with a spare byte above each to take the product.
     """
-    rest, mask = 256 - share, _ALTERNATE_BYTES
-    even = ((bottom & mask) * rest + (top & mask) * share + _HALF) >> 8
-    odd = (bottom >> 8 & mask) * rest + (top >> 8 & mask) * share + _HALF
-    mixed: Colors = even & mask | odd & ~mask
+    rest, mask = _WHOLE - share, _EVEN_BYTES
+    even = ((bottom & mask) * rest + (top & mask) * share + _HALF) >> _BYTE
+    odd = (bottom >> _BYTE & mask) * rest + (top >> _BYTE & mask) * share + _HALF
+    mixed: Colors = even & mask | odd & _ODD_BYTES
     return mixed
 
 

@@ -2,6 +2,8 @@
 
 import struct
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -35,17 +37,13 @@ def write(animation: Animation, path: Path, loss: int) -> None:
     stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)
     disposal = KEEP if animation.background else CLEAR_AFTER
 
-    with (
-        path.open("wb", buffering=1 << 18) as file,
-        tempfile.TemporaryFile(dir=path.parent) as scratch,
-    ):
+    with path.open("wb", buffering=1 << 18) as file, _compressor(path.parent) as compress:
         size = animation.width, animation.height
         screen = struct.pack("<HHBBB", *size, 0xF7, _code(palette.background), 0)
         file.write(b"GIF89a" + screen + table.tobytes())
         if animation.loop:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
-        compress = _lzw if is_worker_process() else partial(_lzw_beside_threads, scratch)
         for patch, data in compressed(stream, compress):
             file.write(_frame_header(patch, disposal) + data)
         file.write(b";")
@@ -63,6 +61,15 @@ def _frame_header(patch: Patch, disposal: int) -> bytes:
     return (
         b"!\xf9\x04" + control + b"," + struct.pack("<HHHHx", patch.left, patch.top, width, height)
     )
+
+
+@contextmanager
+def _compressor(folder: Path) -> Iterator[Callable[[Ints], bytes]]:
+    if is_worker_process():
+        yield _lzw
+    else:
+        with tempfile.TemporaryFile(dir=folder) as scratch:
+            yield partial(_lzw_beside_threads, scratch)
 
 
 def _lzw(entries: Ints) -> bytes:

@@ -11,8 +11,10 @@ SIZE = 255  # so that one more than an entry fits in a byte
 TOLERANCES = (11, 18, 30, 48)  # for each loss, the distance at which two inks count as one
 # Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
 AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
-# For red, green, blue and alpha: where a key holds it, and how that turns back into a level.
-KEY_SHIFTS, KEY_STEPS, KEY_CENTRE = np.array([(0, 6, 12, 18), (4, 4, 4, 17), (2, 2, 2, 0)])
+# A key's fields: six bits each of red, green and blue, then alpha's low two and high two.
+KEY_SHIFTS, KEY_MASKS = np.array([(0, 8, 16, 6, 14), (63, 63, 63, 3, 3)])
+KEY_STEPS = np.vstack([np.diag([4, 4, 4, 17]), (0, 0, 0, 4 * 17)])  # from those fields to levels
+KEY_CENTRE = np.array([2, 2, 2, 0])
 
 
 class Palette:
@@ -35,7 +37,7 @@ class Palette:
         self.background = BACKGROUND if animation.background else UNCHANGED
         # |key − choice|² less |key|², which is the same for every choice, is linear in the key.
         choices = _as_vectors(self.colors[self.background :])
-        self._slopes = -2 * (KEY_STEPS[:, None] * AXES.T) @ choices.T
+        self._slopes = -2 * (KEY_STEPS @ AXES.T) @ choices.T
         self._offsets = (choices**2).sum(axis=1) - 2 * (KEY_CENTRE @ AXES.T) @ choices.T
         self._known = np.zeros(1 << 22, np.uint8)  # one more than the entry, for each key met
         self._known[_key(self.colors[self.background, None])] = 1 + self.background
@@ -61,7 +63,7 @@ class Palette:
         return levels.round().clip(max=255).astype(np.uint8)
 
     def _nearest(self, keys: Ints) -> Ints:
-        fields = (keys[:, None] >> KEY_SHIFTS & 63).astype(float)
+        fields = (keys[:, None] >> KEY_SHIFTS & KEY_MASKS).astype(float)
         # All are whole numbers, so no order of adding can change the answer.
         nearest: Ints = (fields @ self._slopes + self._offsets).argmin(axis=1)
         return nearest
@@ -74,11 +76,9 @@ def _shade_count(animation: Animation, loss: int) -> int:
 
 
 def _key(colors: Colors) -> Ints:
-    """The top six bits of red, green and blue, and the top four of alpha."""
-    c = colors.view("<u4")
-    keys: Ints = (c >> 2 & 0x3F | c >> 4 & 0xFC0 | c >> 6 & 0x3F000 | c >> 10 & 0x3C0000).astype(
-        np.intp
-    )
+    """The top six bits of red, green and blue, and the top four of alpha in the gaps."""
+    c = colors.view("<u4") >> 2
+    keys: Ints = (c & 0x3F3F3F | (c >> 26) * 0x1040 & 0xC0C0).astype(np.intp)
     return keys
 
 

@@ -41,19 +41,30 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
         if index == 0:
             yield Patch(screen.reshape(shape).copy(), 0, 0, ticks)
             continue
+        # When everything moves, drawing afresh is less than erasing too.
+        afresh = not animation.background or (
+            frame.touched is None and _mostly_moved(screen, len(places))
+        )
         if not animation.background:
-            places, patch = screen.astype(bool).nonzero()[0], screen.copy()
-        elif frame.touched is None and _mostly_moved(screen, len(places)):
-            patch = screen.copy()  # drawing afresh is less than erasing too
-        else:
-            patch = np.full_like(screen, UNCHANGED)
-            patch[places] = entries
-        places = places if len(places) else np.zeros(1, np.intp)
+            places = screen.astype(bool).nonzero()[0]
         rows = places // animation.width
-        columns = places - rows * animation.width
-        left, top = int(columns.min()) & ~1, int(rows.min()) & ~1
-        box = np.s_[top : rows.max() + 1, left : columns.max() + 1]
-        yield Patch(patch.reshape(shape)[box], left, top, ticks)
+        left, right = _extent(places - rows * animation.width)
+        top, bottom = _extent(rows)
+        if afresh:
+            patch = screen.reshape(shape)[top:bottom, left:right].copy()
+        else:
+            patch = np.full((bottom - top, right - left), UNCHANGED, np.uint8)
+            narrower = animation.width - patch.shape[1]
+            patch.ravel()[places - rows * narrower - (top * patch.shape[1] + left)] = entries
+        yield Patch(patch, left, top, ticks)
+
+
+def _extent(positions: Ints) -> tuple[int, int]:
+    """An even start and a stop that hold them all. No format allows an empty patch."""
+    if not len(positions):
+        return 0, 1
+    # On short arrays, argmin and argmax are several times as quick as min and max.
+    return int(positions[positions.argmin()]) & ~1, int(positions[positions.argmax()]) + 1
 
 
 def _mostly_moved(screen: Ints, changes: int) -> bool:

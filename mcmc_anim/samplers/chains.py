@@ -5,8 +5,8 @@ All chains step together, so a position is a (chains, 2) array.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,8 @@ LEAST_ACCEPTANCE, SMOOTH_ACCEPTANCE = 0.2, 0.8
 TRIAL_POINTS = 1000
 
 
-class Move(NamedTuple):
+@dataclass(slots=True)
+class Move:
     """A kernel's proposal and verdict for each chain, in fresh arrays that jumps may overwrite."""
 
     proposal: Points
@@ -150,7 +151,8 @@ def _steps(kernel: Kernel, jump: Jump, here: Points, rate: float, thin: int) -> 
         if jumping is not None and len(jumpers := jumping.nonzero()[0]):
             move.proposal[jumpers], move.accepted[jumpers] = jump(here.take(jumpers, axis=0))
         # A rejection repeats the current point, and the repeat counts as a sample.
-        after = np.where(move.accepted[:, None], move.proposal, here)
+        after = here.copy()
+        np.copyto(after, move.proposal, where=move.accepted[:, None])
         yield here, move, jumping, after
         here = after
 
