@@ -41,12 +41,10 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
         if index == 0:
             yield Patch(screen.reshape(shape).copy(), 0, 0, ticks)
             continue
-        # When everything moves, drawing afresh is less than erasing too.
-        afresh = not animation.background or (
-            frame.touched is None and _mostly_moved(screen, len(places))
-        )
-        if not animation.background:
-            places = screen.astype(bool).nonzero()[0]
+        if animation.background:  # when everything moves, drawing afresh is less than erasing too
+            afresh = frame.touched is None and _mostly_moved(screen, len(places))
+        else:
+            afresh, places = True, screen.astype(bool).nonzero()[0]
         rows = places // animation.width
         left, right = _extent(places - rows * animation.width)
         top, bottom = _extent(rows)

@@ -53,10 +53,9 @@ def comets(
         spent = np.maximum(flight.age / look.moves, distance / lengths[first + comet // count])
         tail = spent < 0.92
         fresh, owners = 1 - spent[tail], np.append(comet[tail], np.arange(len(heads)))
-        radii = np.append(radius * (0.4 + 0.6 * fresh), (radius + 2.1 * stage.unit) * heads)
         dots = Dots(
             np.vstack([flight.points.compress(tail, axis=0), flight.heads]),
-            radii.astype(np.float32),
+            np.append(radius * (0.4 + 0.6 * fresh), (radius + 2.1 * stage.unit) * heads),
             colors[flight.goals[owners]],
             opacities=np.append(np.minimum(2 * fresh, 1), heads),
         )

@@ -23,7 +23,7 @@ def draw(runs: Sequence[Run], stage: Stage) -> Scene:
     journeys = [_sorted(*journey(run, stage)) for run in runs]
     count = stage.settings.frames
 
-    pairs = list(pairwise([*journeys, journeys[0]]))
+    pairs = pairwise([*journeys, journeys[0]])
     glides = [glide([*leaving[::-1], *arriving], TIMES) for (_, leaving), (_, arriving) in pairs]
     small = [flying_radii(dots, len(poses[0].centres), stage) for dots, poses in journeys]
 

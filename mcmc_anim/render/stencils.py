@@ -55,7 +55,7 @@ def stencils(dots: Dots, shape: Shape) -> Iterator[Stencil]:
             yield _cut(some, widest, shape)
             continue
         # Sorted by size, small dots do not pay for a large square, and end up on top.
-        spans = np.ceil(2 * some.radii) + 1
+        spans = np.ceil(2 * some.radii.astype(np.float32, copy=False)) + 1
         for span in range(widest, int(spans.min()) - 1, -1):
             alike = np.flatnonzero(spans == span)
             for batch in batches(len(alike), STENCIL_PIXELS // span**2):
@@ -77,8 +77,8 @@ def stencils_in_turn(dots: Dots, stops: Ints, shape: Shape) -> Iterator[Iterable
 
 
 def _widest(radii: Floats) -> int:
-    """How many pixels the largest dot can reach across."""
-    return math.ceil(2 * float(radii.max(initial=0))) + 1
+    """How many pixels the largest dot can reach across, at the precision that dots are cut in."""
+    return math.ceil(2 * float(np.float32(radii.max(initial=0)))) + 1
 
 
 def _cut(dots: Dots, span: int, shape: Shape) -> Stencil:
