@@ -31,8 +31,9 @@ done("Sample")
 film = render.render([[trace.Run("mh", goal, samples, subject.paper, "logo")]], settings)
 stream = list(patches.patches(film, palette.Palette(film, 0), 100, 2))
 done("Draw the frames and find what changed")
-for patch in stream:
-    gif._lzw(patch.entries)
+with gif._compressor(None) as compress:
+    for patch in stream:
+        compress(patch.entries)
 done("Compress with Pillow (in a real run, beside the drawing)")
 print(json.dumps(times))
 """
