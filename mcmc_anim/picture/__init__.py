@@ -20,6 +20,7 @@ Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
 class Picture(NamedTuple):
     image: Image.Image  # RGB or RGBA
     size: tuple[float, float]  # in the source's own pixels, which `image` may have more or fewer of
+    notes: tuple[str, ...] = ()  # for the summary, such as that a font was substituted
 
 
 def load(source: Source, side: int) -> Picture:

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from ..errors import AnimationError
+from ...errors import AnimationError
 
 PAINTS = ("style", "fill", "stroke", "color", "stop-color", "flood-color", "lighting-color")
 ARGUMENT = r"(?:[^(),]|\([^()]*\))*"
