@@ -76,4 +76,12 @@ def _runs(
                 trace = run_sampler(
                     choice, layer.target, replace(settings, samples=count, chains=chains), rng
                 )
-                yield Run(name, layer.target, trace, subject.paper, subject.name, layer.channel)
+                yield Run(
+                    name,
+                    layer.target,
+                    trace,
+                    subject.paper,
+                    subject.name,
+                    layer.channel,
+                    subject.notes,
+                )

@@ -41,6 +41,8 @@ class Target:
         self.cell = math.ceil(max(right - left, bottom - top) / GRID_SIDE)
         self.width, self.height = -((left - right) // self.cell), -((top - bottom) // self.cell)
         self.side = max(self.width, self.height)
+        # Ink that is thinner than a cell is not padded out to one, which could take gigabytes.
+        self._pixels = across, down = min(self.cell, right - left), min(self.cell, bottom - top)
         self.corners = np.array([(0, 0), (self.width, self.height)])
         self.paper = sheet.paper
         self._origin = np.array([left, top])
@@ -48,20 +50,20 @@ class Target:
 
         # Whole cells, with bare paper where they reach past the ink.
         extra = (
-            (0, self.height * self.cell + top - bottom),
-            (0, self.width * self.cell + left - right),
+            (0, self.height * down + top - bottom),
+            (0, self.width * across + left - right),
         )
         inside = np.s_[top:bottom, left:right]
         self._contrast = np.pad(sheet.contrast[inside], extra)
         self._ink = np.pad(_ink(sheet, settings.density)[inside], extra)
         image = Image.new("RGB", self._ink.shape[::-1], sheet.paper)
         image.paste(sheet.image, (-left, -top))
-        self.gray = np.asarray(image.convert("L").reduce(self.cell))
+        self.gray = np.asarray(image.convert("L").reduce(self._pixels))
         self.ink_colors = _ink_colors(image, self._contrast)
         del image  # large; let the next picture-sized step reuse its memory
 
         self._weights = (np.arange(256) / self._ink.max()).clip(max=1) ** settings.gamma
-        weights = Image.fromarray(self._ink).point(self._weights.tolist(), "F").reduce(self.cell)
+        weights = Image.fromarray(self._ink).point(self._weights.tolist(), "F").reduce(self._pixels)
         self.pmf = np.array(weights, dtype=float)
         self.pmf /= self.pmf.sum()
         self.density = Field(self.pmf)
@@ -79,26 +81,26 @@ class Target:
         """
         if self.cell == 1:
             return points
-        squares = self._ink.reshape(self.height, self.cell, self.width, self.cell)
+        squares = self._ink.reshape(self.height, self._pixels[1], self.width, self._pixels[0])
         uneven = pool(self._ink, self.cell, np.maximum) != pool(self._ink, self.cell, np.minimum)
         todo = np.flatnonzero(Field(uneven)(points))
         sharp = points.copy()
-        for batch in batches(len(todo), 1_000_000 // self.cell**2):
+        for batch in batches(len(todo), 1_000_000 // math.prod(self._pixels)):
             within, cells = np.modf(points[todo[batch]])
             column, row = cells.astype(np.intp).T
             weights = self._weights[squares[row, :, column, :]]
             y = _inverse_cdf(weights.sum(axis=2), within[:, 1])
             x = _inverse_cdf(weights[np.arange(len(y)), y.astype(np.intp)], within[:, 0])
-            sharp[todo[batch]] = cells + np.column_stack([x, y]) / self.cell
+            sharp[todo[batch]] = cells + np.column_stack([x, y]) / self._pixels
         return sharp
 
     def to_source(self, points: Points) -> Points:
         """From cells to the pixels of the upright source picture."""
-        in_source: Points = (points * self.cell + self._origin) * self._source_scale
+        in_source: Points = (points * self._pixels + self._origin) * self._source_scale
         return in_source
 
     def color_at(self, points: Points) -> Colors:
-        return at(self.ink_colors, points * self.cell)
+        return at(self.ink_colors, points * self._pixels)
 
     def coverage(self) -> Floats:
         """The share of each pixel of `ink_colors` that is covered by that ink."""
@@ -117,13 +119,16 @@ class Subject(NamedTuple):
     name: str
     paper: RGB
     layers: list[Layer]  # the picture's one target, or a gray one for each channel that has ink
+    notes: tuple[str, ...]
 
 
 def make_subject(picture: Picture, name: str, settings: Settings) -> Subject:
     whole = _sheet(picture, settings)
     box, layers = _ink_box(whole), []
     if settings.color != "channels":
-        return Subject(name, whole.paper, [Layer(Target(whole, box, picture.size, settings))])
+        return Subject(
+            name, whole.paper, [Layer(Target(whole, box, picture.size, settings))], picture.notes
+        )
     for channel, band in enumerate(whole.image.split()):
         level = whole.paper[channel]
         sheet = lay_on(band.convert("RGB"), (level, level, level))
@@ -131,7 +136,12 @@ def make_subject(picture: Picture, name: str, settings: Settings) -> Subject:
         if amount := float(sheet.contrast.sum()):
             layers.append(Layer(Target(sheet, box, picture.size, settings), amount, channel))
     total = sum(layer.share for layer in layers)
-    return Subject(name, whole.paper, [each._replace(share=each.share / total) for each in layers])
+    return Subject(
+        name,
+        whole.paper,
+        [each._replace(share=each.share / total) for each in layers],
+        picture.notes,
+    )
 
 
 def _sheet(picture: Picture, settings: Settings) -> Sheet:

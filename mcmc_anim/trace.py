@@ -58,6 +58,7 @@ class Run(NamedTuple):
     paper: RGB  # of the whole picture, even if the target is one channel of it
     picture: str  # its name
     channel: int | None = None
+    notes: tuple[str, ...] = ()  # on how the picture was read
     origins: Ints | None = None  # each sample's own chain, once a style has reordered them
 
     @property
