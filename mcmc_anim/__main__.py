@@ -7,6 +7,10 @@ import sys
 
 
 def run() -> None:
+    # A file that we open must not take the place of a closed standard stream.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(spare, True)
+    os.close(spare)
     # BLAS threads gain nothing on our small matrices, and would compete with batch workers.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -29,6 +33,11 @@ def run() -> None:
         print("mcmc-anim: interrupted", file=sys.stderr)
         sys.exit(130)
     finally:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            try:
+                stream.flush()
+            except OSError:  # already reported; Python would try again, and change the exit code
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         gc.freeze()  # spares the interpreter's last collection
 
 

@@ -28,7 +28,7 @@ class Style(NamedTuple):
 class Format(NamedTuple):
     """`encode/NAME.py` has `write(animation, path, loss)`.
 
-    A file that could be taken for a still picture must have SIGNATURE near its start or its end.
+    The file must hold SIGNATURE as plain bytes, so that a later run may replace it.
     """
 
     transparency: bool = True
@@ -75,5 +75,4 @@ FORMATS = {
 SAMPLE_FORMATS = ("csv", "npz")
 REPORT_FORMATS = ("png", "svg", "pdf")
 
-SIGNATURE = "Sampled and drawn by mcmc-anim"  # tells our pictures from artwork, never replaced
 STANDARD_STREAM = "-"

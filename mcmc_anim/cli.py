@@ -28,7 +28,7 @@ EXAMPLES = (
     "mcmc-anim logo.svg --style swarm --size 1280x400 -o banner.webp",
     "mcmc-anim logo.png --style explain --size 1920x1080 -o slide.mp4",
     "mcmc-anim logo.png --sampler rejection,gibbs,mh",
-    "mcmc-anim --text 'Hello' --color teal",
+    "mcmc-anim --text Hello --color teal",
     "mcmc-anim icons/ -o films/ --seed 1 --check --json",
 )
 
@@ -103,9 +103,10 @@ def command(
 ) -> int:
     """Turn a logo into an animation of a sampler discovering it.
 
-    IMAGE is a raster or SVG file, - for standard input, or several files and folders.
+    IMAGE is a raster, SVG or PDF file, - for standard input, or several files and folders.
     """
     from .batch import Batch
+    from .files import STANDARD_OUTPUT
 
     if sys.platform == "win32":  # its shells leave wildcards to us; Click would expand --text too
         images = tuple(name for each in images for name in glob(each.replace("[", "[[]")) or [each])  # noqa: PTH207
@@ -118,8 +119,10 @@ def command(
             if source(name) is not ParameterSource.DEFAULT
         },
     )
-    if as_json and STANDARD_STREAM in batch.delivery.output:
-        raise UsageError("--json and -o - both need standard output")
+    if as_json and any(name in STANDARD_OUTPUT for job in batch.jobs for name in job.destinations):
+        raise UsageError("--json and an output both need standard output")
+    if as_json and not sys.stdout:
+        raise AnimationError("--json needs standard output, which is closed")
     if images == (STANDARD_STREAM,) and (not sys.stdin or sys.stdin.isatty()):
         raise UsageError("- reads a picture from a pipe, and standard input is not one")
 

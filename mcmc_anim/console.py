@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +24,9 @@ class Bar:
     """One progress bar at a time, on a terminal, once the work has proved long."""
 
     def __init__(self) -> None:
-        self._due = time.monotonic() + PATIENCE if sys.stderr.isatty() else float("inf")
+        self._due = (
+            time.monotonic() + PATIENCE if sys.stderr and sys.stderr.isatty() else float("inf")
+        )
         self._open, self._task = ExitStack(), ""
         self._bar: Any = None
 
@@ -56,6 +58,9 @@ def summarise(results: Sequence[Result]) -> None:
     seeds = {each.diagnostics[0].seed for each in made}
     seed = f", seed {seeds.pop()}" if len(seeds) == 1 else ""
     if len(results) > 1:
+        for each in made:
+            for note in each.notes:
+                _say(f"{each.input}: {note}")
         outputs = [output for each in made for output in each.outputs]
         counts = {
             "reduced to fit --max-bytes": sum(bool(output.concessions) for output in outputs),
@@ -71,7 +76,7 @@ def summarise(results: Sequence[Result]) -> None:
             + (f", with {concessions} to fit)" if concessions else ")")
             for name, size, concessions in made[0].outputs
         ]
-        _say(f"Wrote {', '.join(files)}{seed}")
+        _say("; ".join([f"Wrote {', '.join(files)}{seed}", *made[0].notes]))
     elif results[0].skipped:
         _say(f"Skipped {results[0].input}: its outputs are up to date")
 
@@ -89,6 +94,8 @@ def print_json(result: Result) -> None:
             {"path": name, "bytes": size} | ({"concessions": concessions} if concessions else {})
             for name, size, concessions in result.outputs
         ]
+    if result.notes:
+        line["notes"] = result.notes
     for figures in [asdict(each) for each in result.diagnostics] or [{}]:
         if figures:
             figures["seconds"] = round(result.seconds, 3)
@@ -100,4 +107,5 @@ def print_json(result: Result) -> None:
 
 def _say(line: str) -> None:
     """Names stay text: a newline or an escape code in one is spelled out."""
-    click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), err=True)
+    with suppress(OSError):  # that nobody is listening is no reason to stop
+        click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), err=True)

@@ -1,7 +1,8 @@
 """Samples that are ready to be drawn, as often and in as many formats as wanted."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -32,6 +33,11 @@ class Film:
         return self.settings.seed or 0
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know about how the pictures were read."""
+        return tuple(dict.fromkeys(note for run in self._panels[0] for note in run.notes))
+
+    @property
     def panels(self) -> "list[Film]":
         """A film for each sampler. `trace` and `diagnostics` are those of the first."""
         return [self] if len(self._panels) == 1 else list(self._rivals)
@@ -60,28 +66,32 @@ class Film:
                 )
 
     def save(
-        self, path: FileName, *, format: str | None = None, max_bytes: int | str | None = None
+        self,
+        path: FileName,
+        *,
+        format: str | None = None,
+        max_bytes: int | str | None = None,
+        overwrite: bool | None = None,
     ) -> Written:
         """Write the film in the format that the extension names, or in `format` if it has none."""
         format = options.parse(Delivery, {"format": format}).get("format")
         limit = options.parse(Settings, {"max_bytes": max_bytes}).get("max_bytes")
-        name = self._destination(path)
-        if not format or Path(name).suffix:
-            format, asked = format_of(name, FORMATS), format
-            if asked not in (None, format):
-                raise UsageError(f"format={asked!r} contradicts the extension of {name}")
-        with drafting() as drafts:
+        with self._drafting(path, overwrite) as (drafts, name):
+            if not format or Path(name).suffix:
+                format, asked = format_of(name, FORMATS), format
+                if asked not in (None, format):
+                    raise UsageError(f"format={asked!r} contradicts the extension of {name}")
             return self.draft(drafts, name, format, limit)
 
-    def save_samples(self, path: FileName) -> Written:
+    def save_samples(self, path: FileName, *, overwrite: bool | None = None) -> Written:
         """Write `trace` as .csv or .npz."""
-        with drafting() as drafts:
-            return self.draft_samples(drafts, self._destination(path))
+        with self._drafting(path, overwrite) as (drafts, name):
+            return self.draft_samples(drafts, name)
 
-    def save_report(self, path: FileName) -> Written:
+    def save_report(self, path: FileName, *, overwrite: bool | None = None) -> Written:
         """Write a page of diagnostics as .png, .svg or .pdf."""
-        with drafting() as drafts:
-            return self.draft_report(drafts, self._destination(path))
+        with self._drafting(path, overwrite) as (drafts, name):
+            return self.draft_report(drafts, name)
 
     # The `draft` methods let several files be published together.
 
@@ -113,10 +123,14 @@ class Film:
             write_report([run for runs in self._panels for run in runs], self.seed, path, format)
         return Written(name, path.stat().st_size)
 
-    def _destination(self, path: FileName) -> str:
+    @contextmanager
+    def _drafting(self, path: FileName, overwrite: bool | None) -> Iterator[tuple[Drafts, str]]:
         (name,) = options.parse(Delivery, {"output": [path]})["output"]
-        require_replaceable(name, self._inputs)
-        return str(name)
+        given = options.parse(Settings, {"overwrite": overwrite})
+        allowed = given.get("overwrite", self.settings.overwrite)
+        require_replaceable(name, self._inputs, allowed)
+        with drafting(allowed) as drafts:
+            yield drafts, name
 
     def _advice(self, sampler: str) -> str:
         usable = SAMPLERS[sampler].uses if sampler in SAMPLERS else ()

@@ -35,6 +35,7 @@ class Result:
     skipped: bool = False
     error: AnimationError | None = None
     warning: str | None = None  # that the samples missed the target, where `check` was off
+    notes: tuple[str, ...] = ()  # on how the picture was read, such as a font that stood in
 
 
 def run_job(job: Job, settings: Settings) -> Result:
@@ -47,7 +48,7 @@ def run_job(job: Job, settings: Settings) -> Result:
             missed = CheckError(f"{job.name}: {error}")
         failed = missed if settings.check else None
         # A failed check still gets its samples and report, which show what went wrong.
-        with drafting(job.tag) as drafts:
+        with drafting(settings.overwrite, job.tag) as drafts:
             outputs = [film.draft(drafts, *each) for each in (() if failed else job.films)]
             for panel, name in zip(film.panels, job.samples, strict=False):
                 outputs.append(panel.draft_samples(drafts, name))
@@ -57,6 +58,9 @@ def run_job(job: Job, settings: Settings) -> Result:
         return Result(job.name, error=type(error)(str(error)))
     except MemoryError:
         return Result(job.name, error=AnimationError(f"{job.name}: out of memory"))
+    except Exception as error:  # a user's sampler may raise anything, and it costs one picture
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        return Result(job.name, error=AnimationError(f"{job.name}: {cause}"))
     return Result(
         job.name,
         tuple(outputs),
@@ -64,4 +68,5 @@ def run_job(job: Job, settings: Settings) -> Result:
         time.perf_counter() - started,
         error=failed,
         warning=str(missed) if missed and not failed else None,
+        notes=film.notes,
     )

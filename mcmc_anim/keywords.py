@@ -48,6 +48,7 @@ class Keywords(TypedDict, total=False):
     loop: bool
     poster: bool
     max_bytes: int | str | None
+    overwrite: bool
     check: bool
 
 

@@ -110,7 +110,7 @@ class Color(Choice):
         except ValueError:
             pass
         hint = suggestion(name, [*self.names, *ImageColor.colormap])
-        css = "an opaque CSS colour such as teal or '#008080'"
+        css = "an opaque CSS colour such as teal or #008080"
         raise ValueError(listing([*self.names, css]) + hint)
 
 

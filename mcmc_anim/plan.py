@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,10 @@ from PIL import Image
 
 from .catalog import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, STANDARD_STREAM
 from .errors import AnimationError, UsageError
-from .files import format_of, identities, is_ours, new_tag, require_replaceable
+from .files import STANDARD_OUTPUT, format_of, identities, is_stream, new_tag, require_replaceable
 from .job import Job
 from .settings import Delivery, Settings
+from .signature import is_ours
 
 NAME = "{stem}-{sampler}"
 NOT_PICTURES = {"BUFR", "EPS", "FITS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF"}  # that Pillow knows
@@ -22,6 +24,7 @@ NOT_PICTURES = {"BUFR", "EPS", "FITS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF"}  #
 class Input(NamedTuple):
     path: str
     subfolder: Path = Path()  # under the folder that it was found in
+    readable: bool = True  # False for a subfolder that cannot be listed, which will fail alone
 
 
 def find_inputs(names: Sequence[str]) -> list[Input]:
@@ -63,18 +66,19 @@ def make_jobs(inputs: Sequence[Input], settings: Settings, delivery: Delivery) -
             tuple(pattern.fill(first, together) for pattern in reports),
             new_tag(),
         )
-        jobs.append(job)
-    _refuse_clashes(jobs, settings)
+        jobs.append(job if first.readable else job._replace(films=(), samples=(), reports=()))
+    _refuse_clashes(jobs, settings, delivery)
     return jobs
 
 
 def is_done(job: Job) -> bool:
-    """Whether every output is there, and no older than the pictures."""
-    try:
+    """Whether every output is there, is not empty, and is no older than the pictures."""
+    with suppress(OSError):
         changed = max((Path(name).stat().st_mtime_ns for name in job.sources), default=0)
-        return all(Path(name).stat().st_mtime_ns >= changed for name in job.destinations)
-    except OSError:
-        return False
+        outputs = [Path(name).stat() for name in job.destinations]
+        fresh = all(each.st_size and each.st_mtime_ns >= changed for each in outputs)
+        return bool(outputs) and fresh and not any(map(is_stream, job.destinations))
+    return False
 
 
 class _Pattern(NamedTuple):
@@ -96,16 +100,15 @@ class _Pattern(NamedTuple):
 def _pattern(name: str, default: str) -> _Pattern:
     if unknown := re.search(r"\{(?!stem\}|sampler\})\w*\}", Path(name).name):
         raise UsageError(f"{name}: a pattern can hold {{stem}} and {{sampler}}, not {unknown[0]}")
-    if name.endswith(("/", os.sep)) or os.path.isdir(name):  # noqa: PTH112, never raises
+    is_folder = name.endswith(("/", os.sep)) or os.path.isdir(name)  # noqa: PTH112, never raises
+    if is_folder and name != STANDARD_STREAM:
         return _Pattern(default, folder=name)
     return _Pattern(name)
 
 
 def _film_pattern(name: str, format: str | None) -> tuple[_Pattern, str]:
-    if name == STANDARD_STREAM:
-        return _Pattern(name), format or "gif"
     pattern = _pattern(name, f"{NAME}.{format or 'gif'}")
-    return pattern, format_of(pattern.text, FORMATS)
+    return pattern, format_of(pattern.text, FORMATS, format)
 
 
 def _side_pattern(name: str | None, ending: str, formats: Sequence[str]) -> list[_Pattern]:
@@ -115,12 +118,13 @@ def _side_pattern(name: str | None, ending: str, formats: Sequence[str]) -> list
     return patterns
 
 
-def _refuse_clashes(jobs: Sequence[Job], settings: Settings) -> None:
+def _refuse_clashes(jobs: Sequence[Job], settings: Settings, delivery: Delivery) -> None:
     inputs = identities([*(name for job in jobs for name in job.sources), settings.font or ""])
     owners: dict[str, Job] = {}
     for job in jobs:
-        for name in job.destinations:
-            real = os.path.realpath(name)
+        untouched = delivery.skip_existing and is_done(job)
+        for name in (each for each in job.destinations if each != os.devnull):
+            real = STANDARD_STREAM if name in STANDARD_OUTPUT else os.path.realpath(name)
             real = real.casefold() if sys.platform in ("darwin", "win32") else real
             if owners.get(real) is job:
                 raise UsageError(f"{name} is named as an output twice")
@@ -130,22 +134,38 @@ def _refuse_clashes(jobs: Sequence[Job], settings: Settings) -> None:
                     "use a folder/ or {stem} in the output, and pictures with different names"
                 )
             owners[real] = job
-            require_replaceable(name, inputs)
+            require_replaceable(name, inputs, settings.overwrite or untouched)
 
 
 def _pictures_in(folder: Path) -> Iterator[Input]:
     """Every picture below a folder, but for hidden files and those that we made."""
-    extensions = {".svg", ".svgz", ".heic"} | {
+    extensions = {".svg", ".svgz", ".heic", ".heif", ".pdf", ".ai"} | {
         extension
         for extension, format in Image.registered_extensions().items()
         if format in Image.OPEN and format not in NOT_PICTURES
     }
 
-    def unreadable(error: OSError) -> None:
-        raise AnimationError(f"{error.filename}: {error.strerror}")
+    root = folder.resolve()
+    seen = {root}
 
-    for parent, subfolders, names in os.walk(folder, onerror=unreadable):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            if path.suffix.lower() in extensions and not is_ours(path):
-                yield Input(str(path), path.parent.relative_to(folder))
+    def scan(parent: Path) -> Iterator[Input]:
+        below = parent.relative_to(folder)
+        try:
+            paths = sorted(path for path in parent.iterdir() if not path.name.startswith("."))
+        except OSError:
+            yield Input(str(parent), below, readable=False)
+            return
+        subfolders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112, never raises
+        for path in (each for each in paths if each.suffix.lower() in extensions):
+            # Opening a pipe would wait for ever.
+            if path not in subfolders and not is_stream(str(path)) and not is_ours(path):
+                yield Input(str(path), below)
+        for path in subfolders:
+            # Links are followed, but not to what is searched anyway, nor up and out of the folder.
+            real = path.resolve()
+            circular = real.is_relative_to(root) or root.is_relative_to(real)
+            if real not in seen and not (path.is_symlink() and circular):
+                seen.add(real)
+                yield from scan(path)
+
+    return scan(folder)

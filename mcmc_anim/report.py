@@ -11,9 +11,9 @@ from matplotlib.figure import Figure, SubFigure
 
 from .arrays import Floats
 from .borrow import borrowed_settings
-from .catalog import SIGNATURE
 from .diagnostics import Bins, autocorrelation, by_chain, diagnose, split
 from .options import flag
+from .signature import SIGNATURE
 from .trace import Run
 
 STYLE = {

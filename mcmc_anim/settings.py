@@ -1,5 +1,6 @@
 """Every option's default, limits and help. The command and the Python keywords come from here."""
 
+import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,7 +15,9 @@ PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Picture", "Sampling", "Look and timi
 DENSITIES = ("contrast", "darkness", "shape", "edges")
 DEFAULT_SIDE = 512
 LONGEST_FILM = 3600  # seconds
-MOST_STEPS = 2_000_000_000
+MOST_STEPS, MOST_STEPS_IN_A_CHAIN = 2_000_000_000, 20_000_000
+MOST_THINNING = 22  # that a chain sampler chooses for itself
+MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
 
@@ -91,6 +94,8 @@ class Settings:
 
     max_bytes: int | None = option(None, OUTPUT, kinds.byte_count, "SIZE",
         "Such as 128kB or 5MB: write the best film that fits.")
+    overwrite: bool = option(False, OUTPUT, switch, "",
+        "Also replace files that mcmc-anim did not make, and read-only ones. Never an input.")
     check: bool = option(False, OUTPUT, switch, "",
         "If the samples do not match the target, write no film and exit with 3.")
     # fmt: on
@@ -133,9 +138,13 @@ class Settings:
             )
         if (self.chains or 1) > self.samples:
             raise UsageError(f"--chains cannot be more than --samples ({self.samples:,})")
-        if (self.chains or 1) * self.burn_in + self.samples * (self.thin or 1) > MOST_STEPS:
+        if any("chains" in _row(choice).uses for choice in self.sampler):
+            self._limit_steps()
+        redrawn = self.frames if self.wants("states") else 1
+        if self.dot_size and self.samples * self.dot_size**2 * redrawn > MOST_PAINTED:
             raise UsageError(
-                f"--chains × --burn-in + --samples × --thin is over {MOST_STEPS:,} steps"
+                f"--samples × --dot-size²{' × --frames' * (redrawn > 1)} is over the limit of "
+                f"{MOST_PAINTED:,} pixels"
             )
         if self.font and not self.text:
             raise UsageError("--font needs --text")
@@ -143,6 +152,25 @@ class Settings:
             raise UsageError("--color channels mixes inks on paper, which cannot be transparent")
         if self.color == "channels" and self.morph:
             raise UsageError("--morph moves one swarm, and --color channels makes three")
+
+    def _limit_steps(self) -> None:
+        chains = self.chain_count
+        if chains * self.burn_in + self.samples * (self.thin or MOST_THINNING) > MOST_STEPS:
+            raise UsageError(
+                f"{chains:,} chains × --burn-in + --samples × --thin is over the limit of "
+                f"{MOST_STEPS:,} steps"
+            )
+        if self.burn_in + self.samples / chains * (self.thin or 1) > MOST_STEPS_IN_A_CHAIN:
+            raise UsageError(
+                f"each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, which is the limit; "
+                "use more --chains"
+            )
+
+    @property
+    def chain_count(self) -> int:
+        """Many chains step together almost as quickly as one, but each must be long enough."""
+        many = 8 * math.ceil(math.sqrt(self.samples) / 25)
+        return self.chains or min(math.ceil(self.samples / 50), many)
 
     def _refuse_unusable(self, asked: set[str]) -> None:
         style, samplers = STYLES[self.style], [_row(choice) for choice in self.sampler]

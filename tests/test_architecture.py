@@ -9,7 +9,7 @@ STAGES = [
     "picture",
     "paper target",
     "trace samplers dmol",
-    "diagnostics samples report",
+    "diagnostics samples signature report",
     "animation render",
     "encode budget files",
 ]

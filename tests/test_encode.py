@@ -135,6 +135,7 @@ def test_a_full_disk_leaves_the_old_output(logo, format):
     Path(f"a.{format}").write_bytes(b"old")
     done = run(
         logo,
+        "--overwrite",
         "-o",
         f"a.{format}",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
@@ -163,17 +164,7 @@ def test_ctrl_c_leaves_nothing_behind(refused, logo, monkeypatch):
 
     Path("a.gif").write_bytes(b"old")
     monkeypatch.setattr(encode, "write", interrupted)
-    assert "interrupted" in refused(130, logo, "-o", "a.gif")
-
-
-@pytest.mark.parametrize("name", ["art.png", "art.gif", "art.webp"])
-def test_artwork_is_never_replaced_but_our_own_stills_are(cli, refused, logo, name):
-    drawing().save(name)
-    assert "did not make" in refused(2, logo, "-o", name)
-    with pytest.raises(AnimationError, match="did not make"):
-        animate(logo, **QUICK).save(name)
-    Path(name).unlink()
-    assert [cli(logo, "-o", name, "--frames", "1")[0] for _ in range(2)] == [0, 0]
+    assert "interrupted" in refused(130, logo, "-o", "a.gif", "--overwrite")
 
 
 def test_a_report_does_not_replace_artwork(refused, logo):

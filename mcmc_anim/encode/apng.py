@@ -10,7 +10,7 @@ from PIL.PngImagePlugin import ChunkStream, putchunk
 
 from ..animation import Animation
 from ..arrays import Ints
-from ..catalog import SIGNATURE
+from ..signature import SIGNATURE
 from .palette import Palette
 from .patches import compressed, patches
 

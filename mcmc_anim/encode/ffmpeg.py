@@ -12,6 +12,7 @@ from PIL import Image
 from ..animation import Animation
 from ..colors import Colors, to_image, unpack
 from ..errors import AnimationError
+from ..signature import SIGNATURE
 
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time
 
@@ -36,8 +37,9 @@ def encode(animation: Animation, path: Path, codec: str) -> None:
         f"-vf {','.join(filters)} -frames:v {animation.ticks(rate)} "
         f"-threads {threads} -fflags +bitexact {codec}"
     )
+    signature = "-metadata", f"comment={SIGNATURE}"
     try:
-        command = [get_ffmpeg_exe(), *options.split(), f"file:{path}"]
+        command = [get_ffmpeg_exe(), *options.split(), *signature, f"file:{path}"]
     except RuntimeError as error:
         raise AnimationError("FFmpeg is missing; reinstall imageio-ffmpeg") from error
 

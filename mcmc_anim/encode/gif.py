@@ -13,8 +13,8 @@ from PIL import GifImagePlugin, Image
 
 from ..animation import Animation
 from ..arrays import Ints
-from ..catalog import SIGNATURE
 from ..colors import pack
+from ..signature import SIGNATURE
 from .palette import UNCHANGED, Palette
 from .patches import Patch, compressed, is_worker_process, patches
 

@@ -6,8 +6,8 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from ..animation import Animation
-from ..catalog import SIGNATURE
 from ..colors import to_image
+from ..signature import SIGNATURE
 from .palette import Palette
 
 

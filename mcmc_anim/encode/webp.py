@@ -8,7 +8,7 @@ from PIL import Image, WebPImagePlugin
 
 from ..animation import Animation
 from ..arrays import Ints
-from ..catalog import SIGNATURE
+from ..signature import SIGNATURE
 from .palette import Palette
 from .patches import compressed, patches
 

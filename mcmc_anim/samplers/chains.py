@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Points, pool
 from ..progress import track
-from ..settings import Settings
+from ..settings import MOST_THINNING, Settings
 from ..target import Target
 from ..trace import Event, Trace, noted_steps
 from .jump import Jump
@@ -62,7 +62,7 @@ def run_chains(
         kernel_of_width, widths, default_width, target.side, typical
     )
     jump = Jump(target.density, rng, typical)
-    chains = settings.chains or _chain_count(settings.samples)
+    chains = settings.chain_count
     thin = settings.thin or _thinning(float(trial.accepted.mean()))
     jump_rate = settings.jump_rate
     if jump_rate is None:
@@ -126,11 +126,6 @@ def _widest_that_works(
     return width, kernel, trial
 
 
-def _chain_count(samples: int) -> int:
-    """Many chains step together almost as quickly as one, but each must be long enough to judge."""
-    return min(math.ceil(samples / 50), 8 * math.ceil(math.sqrt(samples) / 25))
-
-
 def _is_specks(target: Target) -> bool:
     """A few specks offer no ground to walk on, and only jumps can weigh them."""
     places = 1 / (pool(target.pmf, math.ceil(target.side / 16)) ** 2).sum()
@@ -141,7 +136,7 @@ def _thinning(acceptance: float) -> int:
     """Steps per kept sample. A kernel that always moves needs only one."""
     if acceptance > 0.95:
         return 1
-    return math.ceil(MOVES_PER_SAMPLE / max(acceptance, LEAST_ACCEPTANCE / 2))
+    return min(math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9)), MOST_THINNING)
 
 
 def _steps(kernel: Kernel, jump: Jump, here: Points, rate: float, thin: int) -> Iterator[Step]:
