@@ -78,5 +78,11 @@ def test_the_gallery_is_small():
 
 
 def test_ci_runs_the_readmes_test_command():
-    (line,) = re.findall(r"^.*pytest.*$", PAGES[ROOT / "README.md"], re.M)
-    assert line in (ROOT / ".ci" / "run").read_text()
+    (block,) = re.findall(r"```sh\n([^`]*pytest[^`]*)```", PAGES[ROOT / "README.md"])
+    assert block in (ROOT / ".ci" / "run").read_text()
+
+
+def test_commands_suit_windows_shells_too():
+    """cmd.exe passes single quotes on, and PowerShell reads `&&` and bare braces differently."""
+    for block in [*re.findall(r"```sh\n(.*?)```", TEXT, re.S), *EXAMPLES]:
+        assert not re.search(r"['&{#(]", re.sub(r'"[^"]*"', "", block)), block
