@@ -6,6 +6,7 @@ A kind takes a Python value or the command line's text, and raises ValueError wi
 import os
 import re
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import field, fields
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -100,18 +101,31 @@ class Color(Choice):
     def __call__(self, value: Any) -> Any:
         from PIL import ImageColor
 
-        name = f"rgb{value}" if isinstance(value, tuple) else str(value).strip().lower()
+        if isinstance(value, tuple | list) and len(value) == 3:
+            return tuple(map(whole(0, 255), value))
+        name = str(value).strip().lower()
         if name in self.names:
             return name
-        try:
-            red, green, blue, alpha = ImageColor.getcolor(name, "RGBA")  # type: ignore[misc]
-            if max(red, green, blue) <= 255 == alpha:
+        with suppress(ValueError):
+            red, green, blue, alpha = css_color(name)
+            if alpha == 255:
                 return red, green, blue
-        except ValueError:
-            pass
         hint = suggestion(name, [*self.names, *ImageColor.colormap])
         css = "an opaque CSS colour such as teal or #008080"
         raise ValueError(listing([*self.names, css]) + hint)
+
+
+def css_color(text: str) -> tuple[int, ...]:
+    """Red, green, blue and alpha, from 0 to 255."""
+    if "(" not in text:  # a name or a hex code is not worth coloraide's slow import
+        from PIL import ImageColor
+
+        return tuple(ImageColor.getcolor(text, "RGBA"))  # type: ignore[arg-type]
+    from coloraide import Color
+
+    return tuple(
+        round(255 * each) for each in Color(text).convert("srgb").clip().normalize(nans=False)
+    )
 
 
 def switch(value: object) -> bool:

@@ -122,7 +122,8 @@ def test_absurd_numbers_are_refused_before_the_picture_is_read(refused, name):
         ("--size 5000", "4096"),
         ("--size 10x", "WIDTHxHEIGHT"),
         ("--color bluu", "did you mean blue"),
-        ("--color rgb(300,0,0)", "--color"),
+        ("--color rgb(1,2)", "--color"),
+        ("--color rgba(1,2,3,0.5)", "opaque"),
         ("--background #ff000080", "opaque"),
         ("--max-bytes lots", "128kB"),
         ("--frames 10000 --fps 1", "an hour"),
@@ -157,6 +158,18 @@ def test_absurd_numbers_are_refused_before_the_picture_is_read(refused, name):
 )
 def test_usage_errors(refused, arguments, cause):
     assert cause in refused(2, "missing.png", *arguments.split())
+
+
+@pytest.mark.parametrize(
+    "color",
+    [
+        *("RebeccaPurple", "#639", "#663399FF", "rgb(102 51 153 / 100%)", "rgba(40%, 20%, 60%, 1)"),
+        *("hsl(270deg 50% 40%)", "HWB(0.75turn 20% 40%)", "oklch(0.4403 0.1603 303.37)"),
+        *("color(srgb 0.4 0.2 0.6)", (102, 51, 153)),
+    ],
+)
+def test_any_opaque_css_colour(color):
+    assert Settings.choose({"color": color}).color == (102, 51, 153)
 
 
 def test_missing_things(refused, logo):
