@@ -12,7 +12,10 @@ from PIL import Image, ImageChops
 from ..arrays import Array
 from ..catalog import STANDARD_STREAM
 from ..errors import AnimationError
-from . import raster
+from . import pdf, raster
+from .isolated import LARGEST_SIDE, OverLimit
+
+COARSEST_SIDE = 512
 
 Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
 
@@ -66,14 +69,32 @@ def _read(file: BinaryIO, side: int) -> Picture:
             from .svg import draw
 
             return Picture(*draw(file, wanted))
+        if _is_pdf(head):
+            return Picture(*pdf.draw(file, wanted))
         return Picture(*raster.decode(file, head, wanted))
 
-    picture = at_side(side)
+    def coarser(wanted: int, least: int) -> Picture:
+        """A filter's cost grows at least with the area, so a smaller page may be within reach."""
+        picture = at_side(max(least, min(wanted, LARGEST_SIDE) // 3))
+        note = f"too costly to draw in full detail, so drawn at {max(picture.image.size)} pixels"
+        return picture._replace(notes=(*picture.notes, note))
+
+    drawn = _is_svg(head) or _is_pdf(head)
+    try:
+        picture = at_side(side)
+    except OverLimit:
+        if not drawn or side < 1.5 * COARSEST_SIDE:
+            raise
+        return coarser(side, COARSEST_SIDE)
     # A small logo on a large page needs the page in more detail, if there is more to be had.
-    if _is_svg(head) or picture.image.size != picture.size:
+    if drawn or picture.image.size != picture.size:
         share = _drawn_share(picture.image)
-        if share * max(picture.image.size) < 0.7 * side:
-            return at_side(round(side / share))
+        length = max(picture.image.size)
+        if share * length < 0.7 * side and not (drawn and length >= LARGEST_SIDE):
+            try:
+                return at_side(round(side / share))
+            except OverLimit:
+                return coarser(round(side / share), side)
     return picture
 
 
@@ -83,6 +104,10 @@ def _drawn_share(page: Image.Image) -> float:
     drawn = ImageChops.difference(page, corner).point(lambda level: level > 24)
     left, top, right, bottom = drawn.getbbox(alpha_only=False) or (0, 0, *page.size)
     return max(right - left, bottom - top) / max(page.size)
+
+
+def _is_pdf(head: bytes) -> bool:
+    return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF")
 
 
 def _is_svg(head: bytes) -> bool:

@@ -4,24 +4,27 @@ import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, PngImagePlugin, UnidentifiedImageError
+from PIL import Image, ImageOps, ImageSequence, PngImagePlugin, UnidentifiedImageError
 
 from ..arrays import Array
 from ..borrow import borrowed_settings
 from ..errors import AnimationError
+from . import isolated
 
 MOST_PIXELS = 170_000_000
 MOST_PIXELS_KEPT = 17_000_000  # larger pictures are reduced once they are decoded
 TOO_LARGE = f"the picture has more than {MOST_PIXELS // 10**6} megapixels; scale it down"
+HEIC_SECONDS = 30
+ANIMATIONS = ("GIF", "PNG", "WEBP", "AVIF")  # other formats' frames are pages, layers or previews
+MOST_FRAMES_READ, MOST_FRAME_PIXELS_READ = 1000, 200_000_000
 
 # Files that people take for pictures, by a mark in their first bytes.
 NOT_READ = {
-    (b"ftyphei", b"ftyphev", b"ftypmif1"): "a HEIC photo; export it as JPEG or PNG",
-    (b"%PDF",): "a PDF or Illustrator file; export it as SVG or PNG",
-    (b"%!PS", b"\xc5\xd0\xd3\xc6"): "PostScript; export it as SVG or PNG",
+    (b"%!PS", b"\xc5\xd0\xd3\xc6"): "PostScript (EPS or old Illustrator); export it as PDF or SVG",
     (b"version https://git-lfs",): "a Git LFS pointer; run `git lfs pull`",
 }
 
@@ -32,10 +35,12 @@ def decode(file: BinaryIO, head: bytes, side: int) -> Loaded:
     if not head:
         raise AnimationError("the file is empty")
     with _pillow_errors(head):
-        image = Image.open(file)
+        image = _open_heic(file) if _is_heic(head) else Image.open(file)
         if image.format == "EPS":  # Pillow would run it through Ghostscript
             raise UnidentifiedImageError
         size = _checked_size(image)
+        if image.format in ANIMATIONS and getattr(image, "is_animated", False):
+            image = _fullest_frame(image)
         shrinkage = max(size) / (1.5 * side)
         image.draft(None, (math.ceil(size[0] / shrinkage), math.ceil(size[1] / shrinkage)))
         return _upright_srgb(image, size)
@@ -96,6 +101,45 @@ def _pillow_errors(head: bytes) -> Iterator[None]:
             PngImagePlugin.MAX_TEXT_CHUNK = limit
 
 
+def _is_heic(head: bytes) -> bool:
+    brands = head[8 : int.from_bytes(head[:4])] if head[4:8] == b"ftyp" else b""
+    return b"avi" not in brands and any(each in brands for each in (b"hei", b"hev", b"mif1"))
+
+
+def _open_heic(file: BinaryIO) -> Image.Image:
+    """In a child process: the decoder handles no signal, and takes seconds over a large photo."""
+    try:
+        decoded = isolated.call("the HEIC", "heic", file.read(), MOST_PIXELS, seconds=HEIC_SECONDS)
+    except ValueError as error:
+        cause = " ".join(str(error).split())
+        raise AnimationError(f"the HEIC is damaged or cut off ({cause})") from error
+    if decoded is None:
+        raise AnimationError(TOO_LARGE)
+    mode, size, pixels, profile = decoded
+    image = Image.frombytes(mode, size, pixels)
+    image.info["icc_profile"] = profile
+    return image
+
+
+def _fullest_frame(film: Image.Image) -> Image.Image:
+    """The frame with the most ink. Each is decoded from the one before, so the search has an end."""
+    affordable = MOST_FRAME_PIXELS_READ // (film.width * film.height)
+    fullest, most = film, -1.0
+    for frame in islice(ImageSequence.Iterator(film), min(affordable, MOST_FRAMES_READ)):
+        if (ink := _ink(frame)) > most:
+            fullest, most = frame.copy(), ink
+    return fullest
+
+
+def _ink(frame: Image.Image) -> float:
+    """How far a grid of pixels is from the paper, which is the median colour of the border."""
+    grid = frame.resize((128, 128), Image.Resampling.NEAREST).convert("RGBA")
+    pixels = np.asarray(grid, np.float32)
+    pixels[..., :3] *= pixels[..., 3:] / 255
+    paper = np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0)
+    return float(np.abs(pixels - paper).max(axis=-1).sum())
+
+
 def _checked_size(image: Image.Image) -> tuple[int, int]:
     if image.width * image.height > MOST_PIXELS:
         raise AnimationError(TOO_LARGE)
@@ -106,7 +150,7 @@ def _checked_size(image: Image.Image) -> tuple[int, int]:
 
 def _upright_srgb(source: Image.Image, size: tuple[int, int]) -> Loaded:
     image = _eight_bits(source)
-    if source.format != "JPEG":
+    if source.format not in ("JPEG", "MPO"):
         size = image.size  # icons and TIFFs settle theirs as they load; only a JPEG is drafted
     if image.width * image.height > MOST_PIXELS_KEPT:
         image = image.reduce(math.ceil(math.sqrt(image.width * image.height / MOST_PIXELS_KEPT)))

@@ -12,13 +12,14 @@ from .document import parse
 from .fonts import require_glyphs
 from .images import cut_links, refuse_visible_links
 from .page import fix_page
-from .renderer import LARGEST_SIDE, Size, render
+from .renderer import LARGEST_SIDE, Size, render, require_shallow
 from .unsupported import refuse_undrawable
 
 
 def draw(file: BinaryIO, side: int) -> tuple[Image.Image, Size, tuple[str, ...]]:
     """Return the page, `side` pixels long, its size in CSS pixels, and notes for the user."""
     root = parse(file)
+    require_shallow(root)
     links = cut_links(root)
     refuse_undrawable(root)
     require_glyphs(root)

@@ -1,0 +1,79 @@
+"""The child process of `isolated`. It imports nothing of the package, so that it starts quickly."""
+
+import _thread
+import marshal
+import sys
+
+STACK_BYTES = 128 << 20  # resvg takes about 32 kB for each level of nesting
+
+
+def svg(options: dict[str, object]) -> bytes:
+    import resvg_py
+
+    return resvg_py.svg_to_bytes(**options)  # type: ignore[arg-type]
+
+
+def pdf(data: bytes, side: int) -> tuple[tuple[int, int], bytes, tuple[float, float], str, int]:
+    """The first page's RGBA pixels, its size in points and its text, and the number of pages."""
+    import pypdfium2
+
+    document = pypdfium2.PdfDocument(data)
+    document.init_forms()
+    page = document[0]
+    size = page.get_size()
+    scale = (side - 0.01) / max(size)  # the library rounds up
+    image = page.render(scale, fill_color=(255, 255, 255, 0)).to_pil().convert("RGBA")
+    return image.size, image.tobytes(), size, page.get_textpage().get_text_bounded(), len(document)
+
+
+def heic(data: bytes, most_pixels: int) -> tuple[str, tuple[int, int], bytes, bytes | None] | None:
+    """The main image, upright, and its colour profile; None if it has too many pixels."""
+    import pi_heif
+
+    file = pi_heif.open_heif(data)
+    if file.size[0] * file.size[1] > most_pixels:
+        return None
+    image = file.to_pillow()
+    return image.mode, image.size, image.tobytes(), file.info.get("icc_profile")
+
+
+def _limit(seconds: float, most_bytes: int) -> None:
+    """The kernel enforces these: a library that holds the interpreter's lock cannot delay them."""
+    if sys.platform != "win32":
+        import resource
+        import signal
+
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux":
+        import ctypes
+
+        present = resource.getrlimit(resource.RLIMIT_DATA)[0]
+        if not 0 <= present <= most_bytes:
+            resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
+        ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG: end when the parent does
+
+
+def _serve() -> None:
+    sys.path[:], seconds, most_bytes, function, arguments = marshal.load(sys.stdin.buffer)
+    _limit(seconds, most_bytes)
+    done = _thread.allocate_lock()
+    replies: list[tuple[object, str | None]] = []
+
+    def work() -> None:
+        try:
+            replies.append((globals()[function](*arguments), None))
+        except BaseException as error:  # a panic in Rust is no Exception
+            replies.append((None, str(error).strip() or type(error).__name__))
+        finally:
+            done.release()
+
+    done.acquire()
+    _thread.stack_size(STACK_BYTES)
+    _thread.start_new_thread(work, ())
+    done.acquire()
+    marshal.dump(replies[0], sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _serve()
