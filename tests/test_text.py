@@ -1,7 +1,10 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import QUICKLY
+from made_fonts import variable_bar_font
+from PIL import features
 
 from mcmc_anim import picture
 from mcmc_anim.fonts import bundled_font
@@ -42,3 +45,22 @@ def test_missing_characters_are_named(refused):
 )
 def test_bad_fonts(refused, logo, font, cause):
     assert cause in refused(1, "--text", "a", "--font", font)
+
+
+@pytest.mark.parametrize("words", ["שלום", "سلام", "नमस्ते"])
+def test_a_script_that_cannot_be_shaped_is_refused(refused, monkeypatch, words):
+    monkeypatch.setattr(features, "check", lambda feature: False)
+    assert "cannot shape" in refused(1, "--text", words)
+    assert drawn("σ Привет é").getbbox()
+
+
+def test_a_variable_font_opens_at_its_regular_weight():
+    Path("thin.ttf").write_bytes(variable_bar_font())
+    left, top, right, bottom = drawn("A", "thin.ttf").getbbox()
+    assert (right - left) / (bottom - top) == pytest.approx(310 / 700, abs=0.01)
+
+
+def test_long_text_gives_a_small_picture():
+    for text in ("a\n" * 1000, "a" * 2000):
+        assert max(drawn(text).size) < 2048
+        assert np.asarray(drawn(text)).any()

@@ -1,25 +1,37 @@
 """Words as a picture: black on transparency, centred line by line."""
 
 import math
+import re
 import unicodedata
 from pathlib import Path
 
 from matplotlib.ft2font import FT2Font
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
 from ..errors import AnimationError, blaming
 from ..fonts import bundled_font, name_characters, visible_characters
 
 TRIAL_SIZE = 64
+LIGHTEST_WEIGHT = 400  # regular; a variable font's own default may be a hairline
+# Scripts whose letters join, stack or change places: those of India, Tibet, Mongolia and South-East
+# Asia, and Korean in loose parts. Right-to-left scripts are known by their direction.
+SHAPED = re.compile(
+    "[\u0900-\u109f\u1100-\u11ff\u1700-\u18af\u1900-\u1aaf\u1b00-\u1c4f\ua800-\uab2f"
+    "\uabc0-\uabff\U00011000-\U00011fff]"
+)
 
 
 def draw(text: str, font_file: str | None, side: int) -> Image.Image:
     text = "\n".join(unicodedata.normalize("NFC", text).expandtabs(4).splitlines())
     path = Path(font_file or bundled_font("DejaVuSans-Bold"))
+    _require_shaping(text)
     _require_glyphs(text, path)
+    axes = _readable_axes(path)
 
     def layout(size: float) -> tuple[ImageFont.FreeTypeFont, tuple[float, float, float, float]]:
         font = ImageFont.truetype(path, size)
+        if axes:
+            font.set_variation_by_axes(axes)
         pen = ImageDraw.Draw(Image.new("L", (1, 1)))
         return font, pen.multiline_textbbox((0, 0), text, font, spacing=size / 4, align="center")
 
@@ -31,9 +43,41 @@ def draw(text: str, font_file: str | None, side: int) -> Image.Image:
     ImageDraw.Draw(ink).multiline_text(
         (margin - left, margin - top), text, 255, font, spacing=size / 4, align="center"
     )
+    ink = ink.reduce(max(1, max(ink.size) // (2 * side)))  # long text, at the smallest font size
     image = Image.new("RGBA", ink.size)
     image.putalpha(ink)
     return image
+
+
+def _require_shaping(text: str) -> None:
+    """Without Raqm, Pillow sets letters side by side from the left, whatever the script."""
+    shaped = [
+        each
+        for each in visible_characters(text)
+        if SHAPED.match(each) or unicodedata.bidirectional(each) in ("R", "AL")
+    ]
+    if shaped and not features.check("raqm"):
+        raise AnimationError(
+            f"--text cannot shape {name_characters(shaped[:3])}, because Pillow lacks Raqm here; "
+            "install FriBiDi, or put the words in an SVG"
+        )
+
+
+def _readable_axes(path: Path) -> list[float]:
+    """A value for each axis of a variable font, and none for any other font."""
+    try:
+        ImageFont.truetype(path, TRIAL_SIZE).get_variation_axes()
+    except OSError:
+        return []
+    from fontTools.ttLib import TTFont  # Pillow gives the axes' names, but not their tags
+
+    with TTFont(path, fontNumber=0, lazy=True) as font:
+        return [
+            min(max(axis.defaultValue, LIGHTEST_WEIGHT), axis.maxValue)
+            if axis.axisTag == "wght"
+            else axis.defaultValue
+            for axis in font["fvar"].axes
+        ]
 
 
 def _require_glyphs(text: str, path: Path) -> None:
