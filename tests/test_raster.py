@@ -111,11 +111,33 @@ def test_an_embedded_profile_is_applied():
     assert pixels("broken.png")[0, 0].tolist() == [255, 0, 0, 255]
 
 
-def test_icons_give_their_largest_size_and_animations_their_first_frame():
+def test_icons_give_their_largest_size():
     BLACK.resize((64, 64)).save("app.ico", sizes=[(16, 16), (64, 64), (32, 32)])
     assert picture.load("app.ico", 512).size == (64, 64)
-    BLACK.save("moving.gif", save_all=True, append_images=[BLACK.rotate(90)])
-    assert distance(density_of("moving.gif"), density_of(BLACK)) < 0.01
+
+
+@pytest.mark.parametrize("format", ["GIF", "PNG", "WEBP"])
+@pytest.mark.parametrize("paper", ["white", "navy", (0, 0, 0, 0)])
+def test_an_animation_gives_its_fullest_frame(format, paper):
+    blank, half, whole = (
+        drawing(left, right, paper, "RGBA")
+        for left, right in ((paper, paper), ("red", paper), ("red", "red"))
+    )
+    blank.save("film", format, save_all=True, append_images=[half, whole, half], lossless=True)
+    assert distance(density_of("film"), density_of(whole)) < 0.05
+
+
+def test_the_pages_of_a_tiff_are_not_frames():
+    first = drawing("black", "white")
+    first.save("pages.tiff", save_all=True, append_images=[BLACK.copy()])
+    assert (pixels("pages.tiff") == pixels(first)).all()
+
+
+def test_a_camera_jpeg_with_two_pictures_keeps_its_own_size():
+    large = BLACK.resize((4000, 3000))
+    large.save("camera.jpg", "MPO", save_all=True, append_images=[BLACK.copy()])
+    loaded = picture.load("camera.jpg", 512)
+    assert (loaded.size, loaded.image.size) == ((4000, 3000), (1000, 750))
 
 
 def test_large_metadata_leaves_pillows_limit_alone():

@@ -15,7 +15,7 @@ from ..errors import AnimationError
 from . import pdf, raster
 from .isolated import LARGEST_SIDE, OverLimit
 
-COARSEST_SIDE = 512
+COARSE_SIDE = 720
 
 Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
 
@@ -50,13 +50,6 @@ def lettering(text: str, font: str | None, side: int) -> Picture:
     return Picture(image, image.size)
 
 
-def is_still(path: Path) -> bool:
-    """Whether a file is a still picture of any kind."""
-    with path.open("rb") as file:
-        head = file.read(512)
-        return _is_svg(head) or head.startswith(b"%PDF") or raster.is_still(file)
-
-
 def _read(file: BinaryIO, side: int) -> Picture:
     """The content decides what a file is, whatever its name says."""
     if not file.seekable():
@@ -65,7 +58,7 @@ def _read(file: BinaryIO, side: int) -> Picture:
 
     def at_side(wanted: int) -> Picture:
         file.seek(0)
-        if _is_svg(head):
+        if is_svg(head):
             from .svg import draw
 
             return Picture(*draw(file, wanted))
@@ -73,29 +66,30 @@ def _read(file: BinaryIO, side: int) -> Picture:
             return Picture(*pdf.draw(file, wanted))
         return Picture(*raster.decode(file, head, wanted))
 
-    def coarser(wanted: int, least: int) -> Picture:
-        """A filter's cost grows at least with the area, so a smaller page may be within reach."""
-        picture = at_side(max(least, min(wanted, LARGEST_SIDE) // 3))
-        note = f"too costly to draw in full detail, so drawn at {max(picture.image.size)} pixels"
-        return picture._replace(notes=(*picture.notes, note))
-
-    drawn = _is_svg(head) or _is_pdf(head)
+    drawn = is_svg(head) or _is_pdf(head)
     try:
         picture = at_side(side)
     except OverLimit:
-        if not drawn or side < 1.5 * COARSEST_SIDE:
+        if not drawn or side <= COARSE_SIDE:
             raise
-        return coarser(side, COARSEST_SIDE)
+        # A filter's cost grows at least with the area, so a smaller page may be within reach.
+        return _coarse(at_side(min(side // 2, COARSE_SIDE)))
     # A small logo on a large page needs the page in more detail, if there is more to be had.
-    if drawn or picture.image.size != picture.size:
+    length = max(picture.image.size)
+    has_more = side <= length < LARGEST_SIDE if drawn else picture.image.size != picture.size
+    if has_more:
         share = _drawn_share(picture.image)
-        length = max(picture.image.size)
-        if share * length < 0.7 * side and not (drawn and length >= LARGEST_SIDE):
+        if share * length < 0.7 * side:
             try:
                 return at_side(round(side / share))
             except OverLimit:
-                return coarser(round(side / share), side)
+                return _coarse(picture)
     return picture
+
+
+def _coarse(picture: Picture) -> Picture:
+    note = f"too costly to draw in full detail, so drawn at {max(picture.image.size)} pixels"
+    return picture._replace(notes=(*picture.notes, note))
 
 
 def _drawn_share(page: Image.Image) -> float:
@@ -110,6 +104,6 @@ def _is_pdf(head: bytes) -> bool:
     return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF")
 
 
-def _is_svg(head: bytes) -> bool:
+def is_svg(head: bytes) -> bool:
     """Gzip, or XML after a byte-order mark and blank lines in any Unicode encoding."""
     return head.startswith(b"\x1f\x8b") or head.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] == b"<"

@@ -27,7 +27,7 @@ class OverLimit(AnimationError):
     """The picture needs too much time or memory at this size."""
 
 
-def call(what: str, function: str, *arguments: object, seconds: float | None = None) -> Any:
+def call(what: str, function: str, *arguments: Any, seconds: float | None = None) -> Any:
     """Call a function of `native`. What it raises comes back as a ValueError."""
     seconds = seconds or MOST_SECONDS
     deadline = time.monotonic() + WAIT_FACTOR * seconds

@@ -4,6 +4,10 @@ import _thread
 import marshal
 import sys
 
+TYPE_CHECKING = False  # `typing` is slow to import
+if TYPE_CHECKING:
+    from typing import Any
+
 STACK_BYTES = 128 << 20  # resvg takes about 32 kB for each level of nesting
 
 
@@ -58,7 +62,7 @@ def _serve() -> None:
     sys.path[:], seconds, most_bytes, function, arguments = marshal.load(sys.stdin.buffer)
     _limit(seconds, most_bytes)
     done = _thread.allocate_lock()
-    replies: list[tuple[object, str | None]] = []
+    replies: list[tuple[Any, str | None]] = []
 
     def work() -> None:
         try:

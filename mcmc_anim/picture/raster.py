@@ -52,18 +52,6 @@ def adopt(image: Image.Image) -> Loaded:
         return _upright_srgb(image, _checked_size(image))
 
 
-def is_still(file: BinaryIO) -> bool:
-    """Whether a file is a picture and not an animation. One that only nearly opens counts."""
-    try:
-        with _pillow_errors(b""):
-            image = Image.open(file)
-            return image.format in ("MPO", "PSD", "TIFF") or not getattr(
-                image, "is_animated", False
-            )
-    except AnimationError as error:
-        return not isinstance(error.__cause__, UnidentifiedImageError)
-
-
 def from_array(array: Array) -> Image.Image:
     """Take gray, RGB or RGBA values: floats from 0 to 1, or integers of 8 or 16 bits."""
     if array.ndim == 3 and array.shape[2] == 1:
@@ -122,7 +110,7 @@ def _open_heic(file: BinaryIO) -> Image.Image:
 
 
 def _fullest_frame(film: Image.Image) -> Image.Image:
-    """The frame with the most ink. Each is decoded from the one before, so the search has an end."""
+    """The frame with the most ink. Each one costs a decoding, so the search is bounded."""
     affordable = MOST_FRAME_PIXELS_READ // (film.width * film.height)
     fullest, most = film, -1.0
     for frame in islice(ImageSequence.Iterator(film), min(affordable, MOST_FRAMES_READ)):

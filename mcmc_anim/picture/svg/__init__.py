@@ -9,8 +9,8 @@ from PIL import Image
 from ...errors import AnimationError
 from .css import simplify_colors
 from .document import parse
-from .fonts import require_glyphs
-from .images import cut_links, refuse_visible_links
+from .fonts import choose_fonts, fit_substitutes
+from .images import Prepared, convert_embedded, cut_links, refuse_visible_links
 from .page import fix_page
 from .renderer import LARGEST_SIDE, Size, render, require_shallow
 from .unsupported import refuse_undrawable
@@ -18,17 +18,25 @@ from .unsupported import refuse_undrawable
 
 def draw(file: BinaryIO, side: int) -> tuple[Image.Image, Size, tuple[str, ...]]:
     """Return the page, `side` pixels long, its size in CSS pixels, and notes for the user."""
-    root = parse(file)
-    require_shallow(root)
-    links = cut_links(root)
-    refuse_undrawable(root)
-    require_glyphs(root)
-    simplify_colors(root)
-    size = fix_page(root)
-    refuse_visible_links(root, size, links)
+    root, size, notes = _prepare(file, side, 0)
     page = render(root, size, min(side, LARGEST_SIDE))
     if not page.getbbox() and re.search(
         r"@keyframes|:animate", ElementTree.tostring(root, "unicode")
     ):
         raise AnimationError("the SVG is empty until it is animated; export its finished state")
-    return page, size, ()
+    return page, size, tuple(dict.fromkeys(notes))
+
+
+def _prepare(file: BinaryIO, side: int, level: int) -> Prepared:
+    """Rewrite an SVG, or one embedded `level` deep in it, in terms that resvg knows."""
+    root = parse(file)
+    require_shallow(root)
+    links = cut_links(root)
+    refuse_undrawable(root)
+    simplify_colors(root)
+    unreadable, notes = convert_embedded(root, side, level, _prepare)
+    substituted, font_notes = choose_fonts(root)
+    size = fix_page(root)
+    # A browser, too, leaves out what an embedded SVG links to.
+    refuse_visible_links(root, size, unreadable if level else links + unreadable)
+    return root, size, notes + font_notes + fit_substitutes(root, size, substituted)

@@ -17,6 +17,7 @@ from .. import isolated, native
 from .document import SVG
 
 LARGEST_SIDE = isolated.LARGEST_SIDE
+LARGEST_FILTERED_SIDE = 2048  # at which a drop shadow over the whole page takes about 2 s
 PROBE_SIDE = 256
 MOST_DEPTH = 128
 FONT = "{mcmc-anim}font"  # a child of the root that holds an embedded font, in hexadecimal
@@ -38,6 +39,8 @@ def require_shallow(root: Element) -> None:
 
 
 def render(root: Element, size: Size, side: int) -> Image.Image:
+    if any(each.get("filter", "none") != "none" for each in root.iter()):
+        side = min(side, LARGEST_FILTERED_SIDE)
     # Sizing the root in whole pixels spares us resvg's rounding of sizes of a few units.
     width, height = (max(1, round(side * length / max(size))) for length in size)
     root.attrib.update(width=str(width), height=str(height))
