@@ -56,9 +56,19 @@ threading.Thread(target=draw).start()
     assert subprocess.check_output([sys.executable, "-c", script]).strip()[:1] == b"("
 
 
-def test_a_slow_filter_names_its_limit(refused, monkeypatch):
+@pytest.mark.parametrize(
+    "content",
+    [
+        DILATED.format(40),
+        '<circle r="1e37" stroke="red"/><path d="M0 0A1e38 1e38 0 1 1 1e30 1e30z" stroke="red"/>',
+        '<linearGradient id="a" href="#b"/><linearGradient id="b" href="#c"/>'
+        '<linearGradient id="c" href="#b"/><circle r="50" fill="url(#a)"/>',
+    ],
+    ids=["filter", "vast arc", "gradients in a loop"],
+)
+def test_a_slow_drawing_names_its_limit(refused, monkeypatch, content):
     monkeypatch.setattr(isolated, "MOST_SECONDS", 0.3)
-    assert "limit of 0.3 s" in refused(1, saved(DILATED.format(40)))
+    assert "limit of 0.3 s" in refused(1, saved(content))
 
 
 def test_a_filter_that_is_slow_only_when_large_is_drawn_smaller(monkeypatch):

@@ -54,7 +54,8 @@ def call(what: str, function: str, *arguments: Any, seconds: float | None = None
         raise OverLimit(f"{what} takes longer to draw than the limit of {seconds:g} s; {advice}")
     if child.returncode:
         raise OverLimit(
-            f"{what} cannot be drawn within the limit of {MOST_BYTES >> 30} GB of memory; {advice}"
+            f"{what} cannot be drawn within the limits on nesting and on memory "
+            f"({MOST_BYTES >> 30} GB); {advice}"
         )
     result, error = marshal.loads(reply)
     if error is not None:

@@ -19,6 +19,7 @@ CELL = 20  # the width of the box in which a glyph is tried
 MARGIN, FITTING_SIDE = 0.1, 600  # around the page, where text that is cut off is looked for
 SMALLEST_SCALE = 0.4  # text that crosses the edge even at this scale is meant to
 MOST_FITTED_ALONE = 8  # more texts than this are all scaled alike
+ARTWORK = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "image")
 LETTERING = (f"{SVG}text", f"{SVG}tspan", f"{SVG}textPath", f"{SVG}a")
 
 
@@ -70,7 +71,7 @@ def fit_substitutes(root: Element, size: Size, texts: list[Element]) -> tuple[st
     places = {element: place for place, element in enumerate(root.iter())}
 
     def margin(shown: list[Element], scale: float) -> Array:
-        """What lies just outside the page, when no text but these is drawn."""
+        """What lies just outside the page, when only these texts are drawn."""
         page = copy.deepcopy(root)
         copies = [*page.iter()]
         for text in {*texts} - {*shown}:
@@ -80,6 +81,8 @@ def fit_substitutes(root: Element, size: Size, texts: list[Element]) -> tuple[st
         for element in copies:  # a frame's clip cuts text off as the page does; a shadow may be cut
             element.attrib.pop("clip-path", None)
             element.attrib.pop("filter", None)
+            if element.tag.removeprefix(SVG) in ARTWORK:
+                element.set("display", "none")
         width, height, gap = (
             round(FITTING_SIDE * each / max(size)) or 1 for each in (*size, MARGIN * max(size))
         )
@@ -107,7 +110,7 @@ def fit_substitutes(root: Element, size: Size, texts: list[Element]) -> tuple[st
                 middle = (low + high) / 2
                 low, high = (middle, high) if fits(group, middle) else (low, middle)
             for text in group:
-                _scale(text, low)
+                _scale(text, 0.97 * low)  # clear of the edge
             notes = ("text in a substitute font is made smaller to fit the page",)
     return notes
 

@@ -17,7 +17,7 @@ from .addresses import data_in
 from .document import SVG
 from .renderer import LARGEST_SIDE, PROBE_SIDE, Size, render
 
-MOST_SECONDS = 10  # for all the embedded images of one SVG
+MOST_SECONDS, MOST_BYTES = 5, 200_000_000  # for all the embedded images of one SVG
 MOST_LEVELS = 4  # of SVGs embedded in each other
 
 # Opaque red, to stand in for an image that is left out.
@@ -54,10 +54,12 @@ def convert_embedded(
     converted: dict[str, tuple[str, Size]] = {}
     unreadable: list[Link] = []
     notes: tuple[str, ...] = ()
+    length = 0
     for element, attribute, address in _addresses(root):
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline or length > MOST_BYTES:
             raise AnimationError(
-                f"the SVG's images take longer to read than the limit of {MOST_SECONDS} s"
+                f"the SVG's images pass the limit of {MOST_SECONDS} s to read, "
+                f"or of {MOST_BYTES // 10**6} MB once read"
             )
         try:
             if address not in converted:
@@ -67,6 +69,7 @@ def convert_embedded(
                 notes += more
             new, size = converted[address]
             element.set(attribute, new)
+            length += len(new)
             unsized = all(element.get(name, "auto") == "auto" for name in ("width", "height"))
             if unsized and element.tag == f"{SVG}image":  # its pixels may be more or fewer by now
                 element.attrib.update(width=str(size[0]), height=str(size[1]))

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import tempfile
 import threading
 from pathlib import Path
@@ -24,7 +25,9 @@ FONT = "{mcmc-anim}font"  # a child of the root that holds an embedded font, in 
 
 # An SVG within these bounds is drawn in a moment, so it is spared the start of a child process.
 PLAIN_DEPTH, PLAIN_BYTES, PLAIN_PIXELS_PAINTED = 12, 30_000, 30_000_000
-COSTLY = ("filter", "mask", "pattern", "marker", "use", "image", "text", "dasharray", "clipPath")
+COSTLY = re.compile(r"filter|mask|pattern|marker|href|dasharray|clipPath|[:<](text|style)\b")
+# A vast arc or stroke is cut into countless pieces.
+VAST_NUMBER = re.compile(r"(?<![\d.])\d{5}|[\d.][eE]\+?\d")
 
 Size = tuple[float, float]
 
@@ -78,9 +81,15 @@ def _is_plain(root: Element, source: str, pixels: int) -> bool:
     return (
         threading.current_thread() is threading.main_thread()  # others may have small stacks
         and len(source) <= PLAIN_BYTES
-        and not any(word in source for word in COSTLY)
+        and not COSTLY.search(source)
         and not _deeper_than(PLAIN_DEPTH, root)
         and pixels * sum(1 for _ in root.iter()) <= PLAIN_PIXELS_PAINTED
+        and not any(
+            VAST_NUMBER.search(re.sub(r"#\w+", "", value))
+            for element in root.iter()
+            for name, value in element.items()
+            if name not in ("id", "class")
+        )
     )
 
 
