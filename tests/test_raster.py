@@ -127,6 +127,13 @@ def test_an_animation_gives_its_fullest_frame(format, paper):
     assert distance(density_of("film"), density_of(whole)) < 0.05
 
 
+def test_a_search_that_stops_early_says_so(monkeypatch):
+    monkeypatch.setattr(picture.raster, "MOST_FRAMES_READ", 2)
+    first, *others = (BLACK.rotate(angle) for angle in (0, 10, 20))
+    first.save("film.gif", save_all=True, append_images=others)
+    assert "first 2 frames" in picture.load("film.gif", 512).notes[0]
+
+
 def test_the_pages_of_a_tiff_are_not_frames():
     first = drawing("black", "white")
     first.save("pages.tiff", save_all=True, append_images=[BLACK.copy()])

@@ -4,7 +4,6 @@ import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
@@ -20,7 +19,7 @@ MOST_PIXELS_KEPT = 17_000_000  # larger pictures are reduced once they are decod
 TOO_LARGE = f"the picture has more than {MOST_PIXELS // 10**6} megapixels; scale it down"
 HEIC_SECONDS = 30
 ANIMATIONS = ("GIF", "PNG", "WEBP", "AVIF")  # other formats' frames are pages, layers or previews
-MOST_FRAMES_READ, MOST_FRAME_PIXELS_READ = 1000, 200_000_000
+MOST_FRAMES_READ, MOST_FRAME_PIXELS_READ = 1000, 400_000_000
 
 # Files that people take for pictures, by a mark in their first bytes.
 NOT_READ = {
@@ -31,7 +30,11 @@ NOT_READ = {
 Loaded = tuple[Image.Image, tuple[int, int]]  # the pixels, and the source's upright size
 
 
-def decode(file: BinaryIO, head: bytes, side: int) -> Loaded:
+def decode(
+    file: BinaryIO, head: bytes, side: int
+) -> tuple[Image.Image, tuple[int, int], tuple[str, ...]]:
+    """Return the pixels, the source's upright size, and notes for the user."""
+    notes: tuple[str, ...] = ()
     if not head:
         raise AnimationError("the file is empty")
     with _pillow_errors(head):
@@ -40,10 +43,10 @@ def decode(file: BinaryIO, head: bytes, side: int) -> Loaded:
             raise UnidentifiedImageError
         size = _checked_size(image)
         if image.format in ANIMATIONS and getattr(image, "is_animated", False):
-            image = _fullest_frame(image)
+            image, notes = _fullest_frame(image)
         shrinkage = max(size) / (1.5 * side)
         image.draft(None, (math.ceil(size[0] / shrinkage), math.ceil(size[1] / shrinkage)))
-        return _upright_srgb(image, size)
+        return *_upright_srgb(image, size), notes
 
 
 def adopt(image: Image.Image) -> Loaded:
@@ -109,14 +112,16 @@ def _open_heic(file: BinaryIO) -> Image.Image:
     return image
 
 
-def _fullest_frame(film: Image.Image) -> Image.Image:
-    """The frame with the most ink. Each one costs a decoding, so the search is bounded."""
-    affordable = MOST_FRAME_PIXELS_READ // (film.width * film.height)
+def _fullest_frame(film: Image.Image) -> tuple[Image.Image, tuple[str, ...]]:
+    """The frame with the most ink, and a note if there were too many to look at them all."""
+    affordable = min(MOST_FRAMES_READ, MOST_FRAME_PIXELS_READ // (film.width * film.height))
     fullest, most = film, -1.0
-    for frame in islice(ImageSequence.Iterator(film), min(affordable, MOST_FRAMES_READ)):
+    for number, frame in enumerate(ImageSequence.Iterator(film)):
+        if number == affordable:
+            return fullest, (f"the fullest of the animation's first {number} frames is used",)
         if (ink := _ink(frame)) > most:
             fullest, most = frame.copy(), ink
-    return fullest
+    return fullest, ()
 
 
 def _ink(frame: Image.Image) -> float:

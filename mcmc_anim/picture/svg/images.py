@@ -118,10 +118,10 @@ def _convert(
 ) -> tuple[str, Size, tuple[str, ...]]:
     """The content decides what an image is, as in a browser; resvg goes by the declared type."""
     if not is_svg(data[:512]):
-        image, pixels = raster.decode(io.BytesIO(data), data[:512], raster.MOST_PIXELS)
+        image, pixels, notes = raster.decode(io.BytesIO(data), data[:512], raster.MOST_PIXELS)
         plain = image.format in ("PNG", "JPEG") and "icc_profile" not in image.info
         # An image that still has a format came through unchanged, so its bytes will do.
-        return _address(f"{image.format}".lower(), data) if plain else _png(image), pixels, ()
+        return _address(f"{image.format}".lower(), data) if plain else _png(image), pixels, notes
     if level >= MOST_LEVELS:
         raise AnimationError(f"SVGs are embedded deeper than the limit of {MOST_LEVELS} levels")
     root, size, notes = prepare(io.BytesIO(data), side, level + 1)
