@@ -13,7 +13,7 @@ from scipy import ndimage
 
 import mcmc_anim
 from mcmc_anim.catalog import SAMPLERS
-from mcmc_anim.paper import separate
+from mcmc_anim.picture.paper import separate
 
 
 def traps() -> dict[str, Image.Image]:

@@ -10,8 +10,8 @@ from .arrays import Field, Floats, Ints, Points, at, batches, pool, shrink, spre
 from .colors import WHITE, Colors, from_image, to_image, unpack
 from .errors import AnimationError
 from .options import RGB
-from .paper import Sheet, lay_on, separate
 from .picture import Picture
+from .picture.paper import Sheet, lay_on, separate
 from .settings import Settings
 
 GRID_SIDE = 512

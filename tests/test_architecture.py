@@ -7,7 +7,7 @@ from helpers import ROOT
 STAGES = [
     "arrays borrow catalog colors errors fonts options progress settings",
     "picture",
-    "paper target",
+    "target",
     "trace samplers dmol",
     "diagnostics samples signature report",
     "animation render",

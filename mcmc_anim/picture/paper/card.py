@@ -1,0 +1,101 @@
+"""Take away a white card or a translucent plate that only carries the mark."""
+
+import numpy as np
+from PIL import Image, ImageChops
+
+from ...arrays import Bools, Ints, shrink, spread
+from ...colors import from_image, unpack
+from ...options import RGB
+from .sheet import CLEAN, VISIBLE, thumbnail
+
+PALE = 225  # the least level of a white card, in each channel
+OPAQUE = 245
+OUTLINE = 0.015  # a line around the card that is wider than this share of it is part of a logo
+
+
+def without_card(image: Image.Image, page: RGB | None) -> Image.Image | None:
+    """Return the picture without its card, if it has one. `page` is None if that is clear."""
+    around = np.array((*page, 255) if page else (0, 0, 0, 0), np.int16)
+    color = _card_color(image, around)
+    if color is None:
+        return None
+    small = np.asarray(thumbnail(image).convert("RGBA")).astype(np.int16)
+    small[small[..., 3] == 0] = 0
+    translucent = color[3] < OPAQUE
+    channels = np.s_[3:] if translucent else np.s_[:]
+    off_card, off_page = _apart(small[..., channels], color[channels]), _apart(small, around)
+    face = _face((off_card <= CLEAN) & (off_card < off_page))
+    if face is None or not _stands_alone(small, face, around):
+        return None
+
+    inside = shrink(np.pad(face, 1), 2)[1:-1, 1:-1]
+    mark = inside & (off_card > (CLEAN if translucent else VISIBLE))
+    # Where the page shows through, the letters are knocked out of a tile, which is the logo.
+    knocked_out = small[..., 3] < color[3] - CLEAN if page is None else off_page <= CLEAN
+    if not mark.any() or knocked_out[mark].mean() > 0.3:
+        return None
+
+    mask = Image.fromarray(inside).resize(image.size)
+    if translucent:
+        image = _without_plate(image, color)
+        bare = Image.new("RGBA", image.size)
+    else:
+        bare = Image.new("RGB", image.size, tuple(color[:3].tolist()))
+    bare.paste(image, mask=mask)
+    return bare
+
+
+def _without_plate(image: Image.Image, color: Ints) -> Image.Image:
+    """Undo laying the mark over a translucent colour, so that its edges keep none of it."""
+    plate = int(color[3]) + CLEAN
+    levels = [max(0, level - plate) * 255 // (255 - plate) for level in range(256)]
+    alpha = image.getchannel("A").point(levels)
+    under = Image.new("RGBA", image.size, tuple(color.tolist())).convert("RGBa")
+    under.paste((0, 0, 0, 0), mask=alpha)
+    mark = ImageChops.subtract(image.convert("RGBa"), under)
+    return Image.merge("RGBa", [*mark.split()[:3], alpha]).convert("RGBA")
+
+
+def _card_color(image: Image.Image, around: Ints) -> Ints | None:
+    """The commonest colour that is white or translucent and not the page's, if there is much."""
+    pixels = unpack(from_image(thumbnail(image, 48))).reshape(-1, 4)
+    alpha = pixels[:, 3]
+    pale = np.minimum(np.minimum(pixels[:, 0], pixels[:, 1]), pixels[:, 2]) >= PALE
+    pixels = pixels[(pale | (alpha < OPAQUE)) & (alpha > 0) & (_apart(pixels, around) > 2)]
+    if len(pixels) < 0.03 * len(alpha):
+        return None
+    # A plate may change colour and keep its alpha.
+    keys = np.where(pixels[:, 3] < OPAQUE, pixels[:, 3], pixels[:, 1].astype(int) + 256)
+    common = pixels[keys == np.bincount(keys).argmax()]
+    return common[len(common) // 2].astype(np.int16) if len(common) > 0.02 * len(alpha) else None
+
+
+def _face(blank: Bools) -> Bools | None:
+    """If the blank pixels are a margin around a rectangle, rounded or not, return all of that."""
+    blank = spread(shrink(np.pad(blank, 1)))[1:-1, 1:-1]  # a shadow has thin lines of any tone
+    face = np.ones_like(blank)
+    for axis in (0, 1):
+        face &= np.maximum.accumulate(blank, axis)
+        face &= np.flip(np.maximum.accumulate(np.flip(blank, axis), axis), axis)
+    height, width = face.any(axis=1).sum(), face.any(axis=0).sum()
+    if min(height, width) < 12 or face.sum() < 0.85 * height * width:
+        return None
+    margin = face & ~shrink(np.pad(face, 1), 2)[1:-1, 1:-1]
+    return face if blank[margin].mean() > 0.98 else None
+
+
+def _stands_alone(small: Ints, face: Bools, around: Ints) -> bool:
+    """Whether nothing beyond the card and a thin outline has a sharp edge. A shadow has none."""
+    shown = np.empty((len(small) + 2, small.shape[1] + 2, 4), np.float32)
+    shown[:] = around
+    shown[1:-1, 1:-1] = small
+    shown[..., :3] *= shown[..., 3:] / 255
+    sharp = _apart(spread(shown), shrink(shown)) > VISIBLE
+    length = max(face.any(axis=0).sum(), face.any(axis=1).sum())
+    return not (sharp & ~spread(np.pad(face, 1), 2 + round(OUTLINE * length))).any()
+
+
+def _apart(first: Ints, second: Ints) -> Ints:
+    """The largest difference in any channel."""
+    apart: Ints = np.abs(np.moveaxis(first - second, -1, 0), order="C").max(axis=0)
+    return apart

@@ -1,0 +1,74 @@
+"""Measure a picture against paper of one colour."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ...arrays import Floats, Ints, shrink, spread
+from ...colors import LUMA
+from ...options import RGB
+
+SAME_COLOR = 20  # levels of contrast within which the border counts as one colour
+CLEAN = 5
+VISIBLE = 44  # the least `visibility` at which a piece of a logo reads well
+FAINT = 10  # contrast that might be noise
+
+
+class Sheet(NamedTuple):
+    image: Image.Image  # RGB: the picture as it looks on its paper
+    paper: RGB
+    contrast: Ints  # (height, width) distance from the paper's colour, 0 to 255
+
+
+def lay_on(image: Image.Image, paper: RGB) -> Sheet:
+    flat = flatten(image, paper)
+    return Sheet(flat, paper, contrast_with(flat, paper))
+
+
+def flatten(image: Image.Image, paper: RGB) -> Image.Image:
+    if image.mode == "RGB":
+        return image
+    flat = Image.new("RGB", image.size, paper)
+    flat.paste(image, mask=image)
+    return flat
+
+
+def contrast_with(image: Image.Image, paper: RGB) -> Ints:
+    """0.299 |ΔR| + 0.587 |ΔG| + 0.114 |ΔB|, which is how Pillow makes gray."""
+    differences = [abs(level - channel) for channel in paper for level in range(256)]
+    return np.asarray(image.point(differences).convert("L"))
+
+
+def thumbnail(image: Image.Image, side: int = 256) -> Image.Image:
+    """Nearest neighbours keep each ink's colour unmixed."""
+    scale = min(1, side / max(image.size))
+    width, height = (max(1, round(length * scale)) for length in image.size)
+    return image.resize((width, height), Image.Resampling.NEAREST)
+
+
+def distance(rgb: Ints, color: Ints) -> Floats:
+    distance: Floats = np.abs(rgb.astype(np.float32) - color) @ LUMA
+    return distance
+
+
+def without_noise(contrast: Ints, grain: float) -> Ints:
+    """Clear the grain of a scan and the ripples that JPEG leaves around ink."""
+    strongest = int(contrast.max())
+    faint = min(FAINT, strongest // 4)
+    if not grain and not _is_speckled(contrast, faint):
+        return contrast
+    floor = min(max(round(grain), faint // 2), strongest // 3)
+    # Ripples stay within one 8-pixel block of their edge, and are much weaker than it.
+    strong = (contrast > min(2 * floor, strongest // 2)) & (contrast > spread(contrast, 8) // 4)
+    # Pale ink is weak too, but it is weak evenly.
+    even = spread(shrink(contrast, 2) > floor, 2)
+    cleaned: Ints = contrast * (spread(strong | even) & (contrast > floor))
+    return cleaned
+
+
+def _is_speckled(contrast: Ints, faint: int) -> bool:
+    """Whether there are faint bumps, which neither clean edges nor smooth shadows have."""
+    left, middle, right = contrast[:, :-2], contrast[:, 1:-1], contrast[:, 2:]
+    bumps = (middle > left) & (middle > right) & (spread(contrast) <= faint)[:, 1:-1]
+    return bool(np.count_nonzero(bumps) > 8)

@@ -1,0 +1,198 @@
+"""Replace paper that changes from place to place: gradients, uneven light and checkerboards.
+
+What the border shows is continued under the whole picture. That is the paper if it explains the
+border and much of the rest, and all that is left has sharp edges. A photo fails one or the other.
+"""
+
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageChops
+
+from ...arrays import Bools, Floats, Ints, batches, pool, shrink, spread
+from ...colors import LUMA, is_dark
+from ...options import RGB
+from .sheet import CLEAN, FAINT, SAME_COLOR, Sheet, distance, lay_on, thumbnail, without_noise
+
+GRID = 96  # cells a side on which smooth paper is fitted
+KNOTS = 16  # of its spline, a side
+STIFFNESS = 0.02
+MOST_GRAIN = 32
+MOST_SWING = 110  # between the tones of a checkerboard; more is a drawing
+
+
+def on_even_paper(image: Image.Image, small: Ints) -> Sheet | None:
+    """Move the mark of an RGB picture from uneven paper to flat. `small` is its thumbnail."""
+    if min(image.size) < 40 or min(small.shape[:2]) < 8:
+        return None
+    found = _two_tones(image) or (None if _is_plain(small) else _smooth(image))
+    if not found:
+        return None
+    paper, color = found
+    contrast = _mark(_difference(image, paper))
+    return None if contrast is None else _moved(image, paper, contrast, color)
+
+
+def _is_plain(small: Ints) -> bool:
+    """A quick look that spares most logos the fit, since uneven paper changes by small steps."""
+    small = small[:: 1 + len(small) // 64, :: 1 + small.shape[1] // 64]
+    border = np.concatenate([small[0], small[:, -1], small[-1, ::-1], small[::-1, 0]])
+    steps = distance(border[1:], border[:-1])
+    edges = (steps > 2 * SAME_COLOR).sum()
+    if edges > 6 or (edges and (steps == 0).mean() > 0.75):  # a logo cropped tight
+        return True
+    color = np.sort(border, axis=0)[len(border) // 2]
+    if (distance(border, color) <= 1.5).mean() < 0.6:
+        return False
+    same, near, further = np.histogram(distance(small, color), [0, 1.5, CLEAN, 2 * FAINT])[0]
+    return bool(min(near, further) <= 0.05 * same)
+
+
+def _two_tones(image: Image.Image) -> tuple[Image.Image, RGB] | None:
+    """If two tones alternate along every side, the paper is either, or any mix of them."""
+    width, height = image.size
+    boxes = [(0, 1, width, 7), (1, 0, 7, height), (0, height - 7, width, height - 1)]
+    sides, squares = [], []
+    for box in [*boxes, (width - 7, 0, width - 1, height)]:
+        strip = image.crop(box)
+        gray = np.asarray(strip.convert("L"))
+        lines = gray if box[0] == 0 else gray.T
+        low, high = np.sort(lines, axis=None)[[lines.size // 8, -lines.size // 8]].tolist()
+        if not CLEAN <= high - low <= MOST_SWING:
+            return None
+        # Squares are all of one length, unlike the ups and downs of noise.
+        line = lines[lines.std(axis=1).argmax()]
+        runs = np.diff(np.flatnonzero(np.diff(line > (low + high) / 2)))
+        if len(runs) < 2:
+            return None
+        usual = np.median(runs)
+        if usual < 2 or runs[abs(runs - usual) <= 1 + usual / 8].sum() < 0.7 * runs.sum():
+            return None
+        sides.append(np.asarray(strip).reshape(-1, 3))
+        squares.append(usual)
+    if max(squares) > 1 + 1.2 * min(squares):
+        return None
+    border = np.concatenate(sides)
+    border = border[np.argsort(border @ LUMA)]
+    dark, light = (np.median(part, axis=0) for part in np.array_split(border, 4)[::3])
+    ends = [dark @ LUMA, light @ LUMA]
+    mixes = np.concatenate([np.interp(range(256), ends, pair) for pair in np.c_[dark, light]])
+    paper = image.convert("L").convert("RGB").point(mixes.round().astype(int).tolist())
+    return paper, _rgb(dark if is_dark(dark) else light)
+
+
+def _smooth(image: Image.Image) -> tuple[Image.Image, RGB] | None:
+    """Fit a smooth surface to the border, and grow it inward over the cells that it predicts."""
+    cells = np.asarray(image.resize((GRID, GRID), Image.Resampling.BOX)).astype(float)
+    border = _border(cells.shape, 2)
+    known = border
+    for tolerance in (40, 20, 10):  # let go of any ink that reaches the border
+        known = border & (distance(cells, _spline(cells, known, 1)) <= tolerance)
+        if known.sum() < 0.6 * border.sum():
+            return None
+    for step in range(16):
+        surface = _spline(cells, known, STIFFNESS)
+        off = distance(cells, surface)
+        # Cells next to an edge hold a little ink, which would lead the surface into the mark.
+        bend = distance(spread(cells - surface), shrink(cells - surface))
+        fits = (off <= FAINT) & (bend <= 8 + 6 * np.median(off[known]))
+        known = fits & spread(known, 4 if step < 12 else GRID)
+        if not known.any():
+            return None
+    fits = off <= FAINT
+    if fits[border].mean() < 0.85 or fits.mean() < 0.3 or fits.all():
+        return None
+    # A tile that fills the picture is a logo, and shows the real paper in its corners.
+    right, bottom = image.width - 1, image.height - 1
+    corners = [image.getpixel((x, y)) for y in (0, bottom) for x in (0, right)]
+    expected = surface[:: GRID - 1, :: GRID - 1].reshape(4, 3)
+    if (distance(np.array(corners), expected) > 1.5 * SAME_COLOR).sum() > 2:
+        return None
+    # Paper that is mostly one colour is flat, and a shadow on it belongs to the mark.
+    if (distance(surface[known], np.median(surface[border], axis=0)) <= 2).mean() > 0.6:
+        return None
+    paper = Image.fromarray(surface.round().clip(0, 255).astype(np.uint8))
+    color = np.average(surface, axis=(0, 1), weights=off * ~fits)  # as it is behind the mark
+    return paper.resize(image.size, Image.Resampling.BILINEAR), _rgb(color)
+
+
+def _spline(cells: Floats, known: Bools, stiffness: float) -> Floats:
+    """The least-squares cubic spline through the known cells, which bends little elsewhere."""
+    gap = np.abs(np.linspace(1, KNOTS - 2, GRID) - np.arange(KNOTS)[:, None])
+    basis = ((2 - gap).clip(min=0) ** 3 - 4 * (1 - gap).clip(min=0) ** 3) / 6
+    pairs = (basis[:, None] * basis).reshape(KNOTS**2, GRID)
+    normal = (pairs @ known @ pairs.T).reshape((KNOTS,) * 4).swapaxes(1, 2).reshape(KNOTS**2, -1)
+    sums = basis @ (np.moveaxis(cells, -1, 0) * known) @ basis.T
+    weights = np.linalg.solve(normal + stiffness * _bending(), sums.reshape(3, -1).T)
+    surface: Floats = basis.T @ weights.T.reshape(3, KNOTS, KNOTS) @ basis
+    return np.moveaxis(surface, 0, -1)
+
+
+@cache
+def _bending() -> Floats:
+    """The energy of a thin plate, as a quadratic form of the spline's weights."""
+    steps = (np.diff(np.eye(KNOTS), order, axis=0) for order in range(3))
+    level, slope, curve = (each.T @ each for each in steps)
+    energy: Floats = np.kron(curve, level) + 2 * np.kron(slope, slope) + np.kron(level, curve)
+    return energy
+
+
+def _mark(off: Ints) -> Ints | None:
+    """Clear the noise from each pixel's distance to the paper. Return it if a mark is left."""
+    small = np.asarray(thumbnail(Image.fromarray(off)))
+    border = _border(small.shape, 1 + min(small.shape) // 40)
+    grain = 2.5 * np.quantile(small[border], 0.8)
+    if grain > MOST_GRAIN:
+        return None
+    contrast = without_noise(off, max(grain, FAINT))
+    # The fit misses a little where a gradient turns. Unlike ink, that has no edge.
+    cell = -(-max(off.shape) // 384)
+    reduced = np.asarray(Image.fromarray(off).reduce(cell))
+    steep = spread(reduced, 2) - shrink(reduced, 2)
+    strongest = int(reduced.max())
+    ink = pool(contrast, cell, np.maximum) > 0
+    sharp = (steep > max(1.5 * FAINT, grain, strongest / 8)) & (shrink(reduced, 2) < steep // 2)
+    kept = ink & sharp
+    while (more := spread(kept) & ink & ~kept).any():
+        kept |= more
+    outline = kept & ~shrink(kept)
+    if not outline.any():
+        return None
+    # Ink reaches its full strength at its edge, and stands well clear of the noise.
+    least_step = max(0.55 * np.quantile(reduced[kept], 0.75), 3 * grain, 2 * FAINT)
+    if np.median(steep[outline]) < least_step or sharp[outline].mean() < 0.7:
+        return None
+    if kept[_border(kept.shape, 2)].mean() > 0.15:
+        return None
+    cleaned: Ints = contrast * kept.repeat(cell, 0).repeat(cell, 1)[: len(off), : off.shape[1]]
+    return cleaned
+
+
+def _moved(image: Image.Image, paper: Image.Image, contrast: Ints, color: RGB) -> Sheet:
+    """Swap the paper for a colour, also in the share of an edge pixel that the ink leaves bare."""
+    full = spread(contrast, 2).clip(min=1)
+    moved = Image.new("RGB", image.size, color)
+    for rows in batches(image.height, 250_000 // image.width):
+        if (ink := contrast[rows] > 0).any():
+            box = (0, rows.start, image.width, rows.stop)
+            pixels, under = np.array(image.crop(box)), np.asarray(paper.crop(box))
+            bare = 1 - contrast[rows][ink] / full[rows][ink]
+            change = bare[:, None] * np.subtract(color, under[ink])
+            pixels[ink] = (pixels[ink] + change).round().clip(0, 255)
+            moved.paste(Image.fromarray(pixels), box, Image.fromarray(ink))
+    return lay_on(moved, color)
+
+
+def _difference(image: Image.Image, paper: Image.Image) -> Ints:
+    return np.asarray(ImageChops.difference(image, paper).convert("L"))
+
+
+def _border(shape: tuple[int, ...], depth: int) -> Bools:
+    border = np.ones(shape[:2], bool)
+    border[depth:-depth, depth:-depth] = False
+    return border
+
+
+def _rgb(color: Floats) -> RGB:
+    red, green, blue = color.round().clip(0, 255).astype(int).tolist()
+    return red, green, blue
