@@ -53,6 +53,13 @@ def test_the_mark_keeps_its_colour_and_an_even_weight_on_one_flat_paper():
     assert len(np.unique(sheet.contrast[20:180, 80:120])) == 1
 
 
+def test_a_mark_may_be_much_stronger_inside_than_at_its_edge():
+    image = ImageOps.colorize(Image.linear_gradient("L"), "#bbb", "white")
+    image.paste("#e84", (60, 60, 200, 200))
+    image.paste("black", (75, 75, 185, 185))
+    assert Image.fromarray(separate(image, None).contrast).getbbox() == (60, 60, 200, 200)
+
+
 def test_a_white_mark_keeps_no_dark_edge_from_its_plate():
     plate, mark = (Image.new("RGBA", (200, 200), color) for color in ((0, 0, 0, 128), "white"))
     mark.putalpha(tile(CLEAR, CLEAR, "white").getchannel("A").filter(ImageFilter.BoxBlur(1)))

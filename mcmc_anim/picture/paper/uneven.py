@@ -44,8 +44,11 @@ def _is_plain(small: Ints) -> bool:
     color = np.sort(border, axis=0)[len(border) // 2]
     if (distance(border, color) <= 1.5).mean() < 0.6:
         return False
-    same, near, further = np.histogram(distance(small, color), [0, 1.5, CLEAN, 2 * FAINT])[0]
-    return bool(min(near, further) <= 0.05 * same)
+    # The border is flat, but a glow may lie within it. JPEG ripples are patchy and next to ink.
+    off = distance(small, color)
+    glow = (shrink(off) > 1) & (spread(off) <= 2 * SAME_COLOR)
+    near, further = np.histogram(off[glow], [0, FAINT, SAME_COLOR])[0]
+    return bool(min(near, further) <= 0.03 * (off <= 1.5).sum())
 
 
 def _two_tones(image: Image.Image) -> tuple[Image.Image, RGB] | None:
@@ -100,7 +103,7 @@ def _smooth(image: Image.Image) -> tuple[Image.Image, RGB] | None:
         if not known.any():
             return None
     fits = off <= FAINT
-    if fits[border].mean() < 0.85 or fits.mean() < 0.3 or fits.all():
+    if fits[border].mean() < 0.85 or fits.mean() < 0.15 or fits.all():
         return None
     # A tile that fills the picture is a logo, and shows the real paper in its corners.
     right, bottom = image.width - 1, image.height - 1
@@ -159,7 +162,8 @@ def _mark(off: Ints) -> Ints | None:
     if not outline.any():
         return None
     # Ink reaches its full strength at its edge, and stands well clear of the noise.
-    least_step = max(0.55 * np.quantile(reduced[kept], 0.75), 3 * grain, 2 * FAINT)
+    full_step = min(0.55 * np.quantile(reduced[kept], 0.75), 2 * SAME_COLOR)
+    least_step = max(full_step, 3 * grain, 2 * FAINT)
     if np.median(steep[outline]) < least_step or sharp[outline].mean() < 0.7:
         return None
     if kept[_border(kept.shape, 2)].mean() > 0.15:
