@@ -13,6 +13,8 @@ from ...errors import AnimationError
 
 MOST_BYTES = 50_000_000
 SVG = "{http://www.w3.org/2000/svg}"
+HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 HTML = re.compile(rb"(?i)<(!doctype html|html|head|body)\b")
 WEB_PAGE = "this is a web page, not a picture; download the raw file instead"
 
@@ -38,6 +40,20 @@ def parse(file: BinaryIO) -> Element:
     if root.tag != SVG + "svg":
         raise AnimationError(WEB_PAGE if HTML.search(data[:2000]) else "this is XML, but not SVG")
     return root
+
+
+def by_id(root: Element) -> dict[str, Element]:
+    """The first element with each id."""
+    return {each.attrib["id"]: each for each in reversed([*root.iter()]) if "id" in each.attrib}
+
+
+def address_of(element: Element) -> str:
+    return next((element.attrib[name].strip() for name in HREFS if name in element.attrib), "")
+
+
+def target_of(element: Element, ids: dict[str, Element]) -> Element | None:
+    address = address_of(element)
+    return ids.get(address[1:]) if address.startswith("#") else None
 
 
 def _decoded(data: bytes) -> bytes | str:

@@ -1,45 +1,92 @@
-"""The size of the page."""
+"""The size of the page, and what CSS does to the page as a whole."""
 
 import math
-import re
 from xml.etree.ElementTree import Element
 
 from ...errors import AnimationError
+from .document import SVG
+from .properties import numbers, pixels
 from .renderer import LARGEST_SIDE, Size, render
 
-PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
-PIXELS_PER |= {"em": 16, "ex": 8}
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+SEARCH_SIDE = 512
+FARTHEST = LARGEST_SIDE * 8**3
+
+
+def stated_size(root: Element) -> Size:
+    """The size that a browser would show the page at, with 0 for a side that nothing states."""
+    width, height = (max(pixels(root.get(name, "")), 0) for name in ("width", "height"))
+    if box := _view_box(root):
+        aspect = box[2] / box[3]
+        width = width or (height * aspect if height else box[2])
+        height = height or width / aspect
+    return width, height
+
+
+def viewport_of(element: Element, outer: Size) -> Size:
+    """The size, in user units, that percentages inside an <svg> or <symbol> refer to."""
+    if box := _view_box(element):
+        return box[2], box[3]
+    width, height = map(pixels, (element.get("width", ""), element.get("height", "")), outer)
+    return width or outer[0], height or outer[1]
+
+
+def page_scale(root: Element) -> float:
+    """CSS pixels to a user unit."""
+    (width, height), box = stated_size(root), _view_box(root)
+    return min(width / box[2], height / box[3]) if box else 1
 
 
 def fix_page(root: Element) -> Size:
     """Give the root a viewBox, and return the size that a browser would show it at."""
-    styled = dict(re.findall(r"(?:^|;)\s*(width|height)\s*:([^;]*)", root.get("style", "")))
-    width, height = (
-        _length(styled.get(name, "")) or _length(root.get(name, "")) for name in ("width", "height")
-    )
-    fills_page = True
-    box = [float(number) for number in re.findall(NUMBER, root.get("viewBox", ""))]
-    if len(box) == 4 and min(box[2:]) > 0:
-        aspect = box[2] / box[3]
-        width = width or (height * aspect if height else box[2])
-        height = height or width / aspect
-        fills_page = math.isclose(width, height * aspect, rel_tol=0.003)
-    else:
-        if not (width and height):  # the page ends where the drawing does
-            page = (LARGEST_SIDE, LARGEST_SIDE)
-            root.set("viewBox", "0 0 {} {}".format(*page))
-            drawn = render(root, page, LARGEST_SIDE // 8).getbbox() or (0, 0, 1, 1)
-            width, height = width or 8 * drawn[2], height or 8 * drawn[3]
+    width, height = stated_size(root)
+    background = root.attrib.pop("background-color", "transparent")
+    if not _view_box(root):
+        if not (width and height):
+            right, bottom = _extent(root)
+            width, height = width or right, height or bottom
         root.set("viewBox", f"0 0 {width} {height}")
-    if not 0 < width * height < math.inf:
+    if not 0 < width * height < math.inf or not (box := _view_box(root)):
         raise AnimationError("the SVG's width and height are not usable numbers")
-    if fills_page:  # so that rounding the page to whole pixels leaves no clear sliver
+    # The page's corner and size in user units, if it is centred on the viewBox.
+    scale = min(width / box[2], height / box[3])
+    across, down = width / scale, height / scale
+    left, top = box[0] + (box[2] - across) / 2, box[1] + (box[3] - down) / 2
+    if background != "transparent":
+        cover = {"x": left - across, "y": top - down, "width": 3 * across, "height": 3 * down}
+        paint = {"fill": background, "fill-opacity": "1", "stroke": "none"}
+        root.insert(0, Element(f"{SVG}rect", {k: str(v) for k, v in cover.items()} | paint))
+    # The root's transform is in CSS pixels about the page's centre, unlike any other.
+    x, y, *_ = *numbers(root.attrib.pop("transform-origin", "")), width / 2, height / 2
+    if transform := root.attrib.pop("transform", ""):
+        x, y = left + x / scale, top + y / scale
+        there, back = f"translate({x} {y}) scale({1 / scale})", f"scale({scale}) translate({-x} {-y})"
+        group = Element(f"{SVG}g", transform=f"{there} {transform} {back}")
+        group[:], root[:] = root[:], [group]
+    # So that rounding the page to whole pixels leaves no clear sliver.
+    if math.isclose(across / down, box[2] / box[3], rel_tol=0.003):
         root.set("preserveAspectRatio", "none")
     return width, height
 
 
-def _length(text: str) -> float:
-    """In CSS pixels; 0 for a percentage or anything else that gives no size of its own."""
-    match = re.fullmatch(rf"\s*({NUMBER})\s*([a-z]*)\s*", text.lower())
-    return max(float(match[1]), 0) * PIXELS_PER.get(match[2], 0) if match else 0
+def _view_box(element: Element) -> list[float]:
+    box = numbers(element.get("viewBox", ""))
+    is_usable = len(box) == 4 and min(box[2:]) > 0 and 0 < box[2] / box[3] < math.inf
+    return box if is_usable else []
+
+
+def _extent(root: Element) -> Size:
+    """Where the drawing ends, found by drawing ever larger pages."""
+    side, extent = LARGEST_SIDE, (8.0, 8.0)
+    while side <= FARTHEST:
+        root.set("viewBox", f"0 0 {side} {side}")
+        # Percentages would grow with the page, so they refer to an inner one of a fixed size.
+        size = str(LARGEST_SIDE)
+        inner = Element(f"{SVG}svg", width=size, height=size, overflow="visible")
+        inner[:], root[:] = root[:], [inner]
+        drawn = render(root, (side, side), SEARCH_SIDE).getbbox()
+        root[:] = inner[:]
+        step = side / SEARCH_SIDE
+        if drawn and (side == LARGEST_SIDE or max(drawn[2:]) > SEARCH_SIDE // 8 + 1):
+            extent = step * drawn[2], step * drawn[3]
+        side *= 8
+    return extent
