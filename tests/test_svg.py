@@ -152,7 +152,6 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
             "convert it to paths",
         ),
         (svg(content=SHAPES + '<use href="other.svg#a"/>'), "other.svg#a"),
-        (svg(content='<circle r="9" fill="color-mix(in srgb, red, blue)"/>'), "color-mix"),
         (svg(content='<circle r="0"><animate attributeName="r" to="9"/></circle>'), "animated"),
         (svg(content=""), "blank"),
         (svg('width="1e999" height="1"'), "width"),

@@ -6,6 +6,7 @@ import io
 import re
 import zlib
 from typing import BinaryIO
+from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -53,7 +54,7 @@ def address_of(element: Element) -> str:
 
 def target_of(element: Element, ids: dict[str, Element]) -> Element | None:
     address = address_of(element)
-    return ids.get(address[1:]) if address.startswith("#") else None
+    return ids.get(address[1:], ids.get(unquote(address[1:]))) if address[:1] == "#" else None
 
 
 def _decoded(data: bytes) -> bytes | str:

@@ -35,11 +35,17 @@ def bounding_box(
         if tag in SHAPES:
             _outline(piece, viewport).replay(TransformPen(pen, placed))
         elif tag == "use" and (target := target_of(piece, ids)) is not None:
-            placed = placed.translate(*map(pixels, (piece.get("x", ""), piece.get("y", "")), viewport))
+            placed = placed.translate(
+                *map(pixels, (piece.get("x", ""), piece.get("y", "")), viewport)
+            )
             pieces.append((target, placed.transform(_matrix(target))))
         elif tag in ("g", "a", "switch"):
             shown = (each for each in children if each.get("display") != "none")
-            pieces += [(each, placed.transform(_matrix(each))) for each in shown if each.tag != f"{SVG}symbol"]
+            pieces += [
+                (each, placed.transform(_matrix(each)))
+                for each in shown
+                if each.tag != f"{SVG}symbol"
+            ]
     left, top, right, bottom = pen.bounds or (0, 0, 0, 0)
     return left, top, right - left, bottom - top
 
@@ -58,11 +64,13 @@ def scale_strokes(root: Element, findings: Findings) -> None:
         stroke = stroke | {name: element.attrib[name] for name in STROKE if name in element.attrib}
         if element is not root:
             is_direct = tag in (*SHAPES, "g", "a", "switch", "text") and element not in reused
-            placed = placed.transform(_matrix(element)) if placed and is_direct else None
+            placed = (
+                placed.transform(_matrix(element)) if placed is not None and is_direct else None
+            )
         pending += [(child, placed, stroke) for child in element]
         dashes = re.findall(r"[^\s,]+", stroke.get("stroke-dasharray", "").replace("none", ""))
         factor = 1.0
-        if placed and stroke.get("stroke", "none") == "none":
+        if placed is not None and stroke.get("stroke", "none") == "none":
             continue
         if tag in SHAPES and (stated := pixels(element.get("pathLength", ""))) > 0:
             if dashes:
@@ -70,10 +78,12 @@ def scale_strokes(root: Element, findings: Findings) -> None:
                     factor = _length(_outline(element, viewport)) / stated
                 except NotImplementedError:
                     findings.add_gap(element, "pathLength")
-            elif not placed and any(use.get("stroke-dasharray") for use in root.iter(f"{SVG}use")):
+            elif placed is None and any(
+                use.get("stroke-dasharray") for use in root.iter(f"{SVG}use")
+            ):
                 findings.add_gap(element, "pathLength")
         if element.get("vector-effect") == "non-scaling-stroke" and tag in (*SHAPES, "text"):
-            if scale := placed and _even_scale(placed):
+            if placed is not None and (scale := _even_scale(placed)):
                 width = pixels(stroke.get("stroke-width", "1"), diagonal)
                 element.set("stroke-width", str(width / scale))
                 factor /= scale

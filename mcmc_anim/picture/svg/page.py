@@ -59,7 +59,10 @@ def fix_page(root: Element) -> Size:
     x, y, *_ = *numbers(root.attrib.pop("transform-origin", "")), width / 2, height / 2
     if transform := root.attrib.pop("transform", ""):
         x, y = left + x / scale, top + y / scale
-        there, back = f"translate({x} {y}) scale({1 / scale})", f"scale({scale}) translate({-x} {-y})"
+        there, back = (
+            f"translate({x} {y}) scale({1 / scale})",
+            f"scale({scale}) translate({-x} {-y})",
+        )
         group = Element(f"{SVG}g", transform=f"{there} {transform} {back}")
         group[:], root[:] = root[:], [group]
     # So that rounding the page to whole pixels leaves no clear sliver.

@@ -2,10 +2,13 @@
 
 import re
 from functools import lru_cache
+from xml.etree.ElementTree import Element
 
 from PIL import ImageColor
 
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+from .document import SVG
+
+NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 PIXELS_PER |= {"q": 96 / 101.6, "em": 16, "rem": 16, "ex": 8, "ch": 8}
 
@@ -33,6 +36,7 @@ KEYWORDS = {
     "color-interpolation-filters": "linearRGB sRGB auto",
     "shape-rendering": "auto optimizeSpeed crispEdges geometricPrecision",
     "text-rendering": "auto optimizeSpeed optimizeLegibility geometricPrecision",
+    "color-interpolation": "sRGB linearRGB auto",
     "vector-effect": "none non-scaling-stroke",
 }
 WORDS = _each("font-style font-weight font-stretch font-variant paint-order", "normal")
@@ -43,14 +47,31 @@ WORDS |= {"font-family": "serif", "transform-origin": "0 0"}
 PRESENTATION = COLORS | NUMBERS | LINKS | WORDS | {k: v.split()[0] for k, v in KEYWORDS.items()}
 
 NOT_INHERITED = {
-    *"opacity stop-color stop-opacity flood-color flood-opacity lighting-color display".split(),
-    *"clip-path mask filter mask-type overflow vector-effect baseline-shift".split(),
-    *"alignment-baseline text-decoration unicode-bidi background-color transform-origin".split(),
+    *[
+        "opacity",
+        "stop-color",
+        "stop-opacity",
+        "flood-color",
+        "flood-opacity",
+        "lighting-color",
+        "display",
+    ],
+    *["clip-path", "mask", "filter", "mask-type", "overflow", "vector-effect", "baseline-shift"],
+    *[
+        "alignment-baseline",
+        "text-decoration",
+        "unicode-bidi",
+        "background-color",
+        "transform-origin",
+    ],
 }
 # Attributes that CSS may set, and the elements on which it may.
 GEOMETRY = _each("x y width height", "rect image foreignObject svg use")
 GEOMETRY |= _each("cx cy", "circle ellipse") | _each("rx ry", "rect ellipse")
 GEOMETRY |= {"r": "circle", "d": "path"}
+# Lengths that CSS may not set, on lines and text. Some may be lists.
+POSITIONS = ("x", "y", "dx", "dy", "x1", "y1", "x2", "y2")
+NEVER_NEGATIVE = ("stroke-width", "font-size", "rx", "ry")
 
 LENGTH = rf"{NUMBER}(?:px|pt|pc|in|cm|mm|em|ex|%)?"
 LINK = r"none|url\(#[^\s()'\"]+\)"
@@ -68,13 +89,31 @@ def is_plain(name: str, value: str) -> bool:
         return value in KEYWORDS[name].split()
     if name == "stroke-dasharray":
         return bool(re.fullmatch(r"none|[\d., ]+", value))
-    if name in NUMBERS or name in GEOMETRY:
-        return bool(re.fullmatch(LENGTH, value))
+    if name in NUMBERS or name in GEOMETRY or name in POSITIONS:
+        is_negative = value.startswith("-") and name in NEVER_NEGATIVE
+        pattern = rf"{LENGTH}(?:[\s,]+{LENGTH})*" if name in POSITIONS else LENGTH
+        return not is_negative and bool(re.fullmatch(pattern, value))
+    if name == "font-weight":
+        return bool(re.fullmatch("normal|bold|bolder|lighter|[1-9]00", value))
     if name in LINKS:
         return bool(re.fullmatch(LINK, value))
     words = r"[^(\\]+" if name == "font-family" else r"[a-z\d -]+"
     special = name == "transform-origin" or value in ("initial", "unset", "revert", "inherit")
     return not special and bool(re.fullmatch(words, value))
+
+
+def is_property(name: str, element: Element) -> bool:
+    """Whether CSS may set this attribute of the element."""
+    return name in PRESENTATION or element.tag.removeprefix(SVG) in GEOMETRY.get(name, "").split()
+
+
+def css_attributes(element: Element) -> dict[str, str]:
+    """The attributes whose values are written in CSS's syntax."""
+    return {
+        name: value
+        for name, value in element.items()
+        if name != "d" and (name in POSITIONS or is_property(name, element))
+    }
 
 
 def pixels(text: str, whole: float = 0) -> float:

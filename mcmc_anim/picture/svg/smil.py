@@ -1,11 +1,11 @@
 """SMIL animations: those that end and hold are drawn finished, and the others at rest."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from .document import SVG, by_id, target_of
 from .properties import NUMBER, numbers
 from .unsupported import Findings
-import re
 
 ANIMATIONS = {SVG + tag for tag in ("set", "animate", "animateTransform", "animateMotion")}
 # A start that waits for the reader, which never comes in a picture.
@@ -25,7 +25,9 @@ def finish_animations(root: Element, findings: Findings) -> None:
         repeats = animation.get("repeatCount", "1") + animation.get("repeatDur", "")
         ends = "indefinite" not in repeats and len(starts) == 1
         lasts = tag == "set" and not {"dur", "end"} & {*animation.keys()}
-        holds = ends and (lasts or (animation.get("fill") == "freeze" and "dur" in animation.attrib))
+        holds = ends and (
+            lasts or (animation.get("fill") == "freeze" and "dur" in animation.attrib)
+        )
         stated = animation.get("values") or f"{animation.get('from', '')};{animation.get('to', '')}"
         values = [each.strip() for each in stated.split(";") if each.strip()]
         adds = animation.get("additive") == "sum"
@@ -41,12 +43,12 @@ def finish_animations(root: Element, findings: Findings) -> None:
             elif tag == "animateMotion":  # to see whether it starts off the page
                 path = numbers(animation.get("path", "") or stated)[:2] or [0]
                 moved = f"translate({' '.join(map(str, path))}) {target.get('transform', '')}"
-                findings.add_poses(target, f"<{tag}>", [{"transform": moved}])
+                findings.add_poses(target, [{"transform": moved}])
         elif re.fullmatch(r"[a-zA-Z][\w-]*", name) and values:
             if holds:
                 target.set(name, values[-1])
             else:
-                findings.add_poses(target, f"<{tag}>", [{name: each} for each in values])
+                findings.add_poses(target, [{name: each} for each in values])
 
 
 def _start(animation: Element) -> float:

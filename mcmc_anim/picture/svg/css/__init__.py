@@ -2,8 +2,9 @@
 
 from xml.etree.ElementTree import Element
 
-from ..document import SVG
-from ..properties import GEOMETRY, PRESENTATION, is_plain
+from ....errors import AnimationError
+from ..properties import css_attributes, is_plain
+from ..smil import ANIMATIONS
 from ..unsupported import Findings
 
 
@@ -12,15 +13,14 @@ def resolve_css(root: Element, findings: Findings) -> None:
     if any(map(_has_css, root.iter())):
         from .cascade import Cascade  # its libraries are slow to import
 
-        Cascade(root, findings).apply()
+        try:
+            Cascade(root, findings).apply()
+        except RecursionError:
+            raise AnimationError("the SVG nests its CSS or <use> elements too deeply") from None
 
 
 def _has_css(element: Element) -> bool:
     if element.tag.endswith("}style") or element.get("style"):
         return True
-    tag = element.tag.removeprefix(SVG)
-    return any(
-        not is_plain(name, value)
-        for name, value in element.items()
-        if name in PRESENTATION or (name != "d" and tag in GEOMETRY.get(name, "").split())
-    )
+    attributes = {} if element.tag in ANIMATIONS else css_attributes(element)
+    return not all(is_plain(name, value) for name, value in attributes.items())

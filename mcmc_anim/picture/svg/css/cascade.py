@@ -1,10 +1,10 @@
 """Decide each element's CSS properties, and write them as attributes."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
-import re
 from xml.etree.ElementTree import Element
 
 import cssselect2
@@ -12,8 +12,17 @@ import cssselect2
 from ....errors import AnimationError
 from ..document import HREFS, SVG, XML_SPACE, by_id, target_of
 from ..page import stated_size, viewport_of
-from ..properties import GEOMETRY, NOT_INHERITED, PRESENTATION, pixels
-from ..unsupported import Findings
+from ..properties import (
+    GEOMETRY,
+    NOT_INHERITED,
+    POSITIONS,
+    PRESENTATION,
+    css_attributes,
+    is_property,
+    pixels,
+)
+from ..smil import ANIMATIONS
+from ..unsupported import HIDDEN, Findings
 from .sheets import Declaration, Sheets, declarations
 from .shorthands import ANIMATION, expand
 from .transforms import TRANSFORMS, Box, origin, transform
@@ -27,10 +36,21 @@ MOST_COPIES = 100_000
 STYLE_ONLY = ("mix-blend-mode", "isolation", "font-kerning", "image-rendering")
 # Properties that we pass on or act upon, though they are not presentation attributes.
 OTHERS = (*STYLE_ONLY, "font-variation-settings", "text-transform", "white-space", "color-scheme")
+KNOWN = {*PRESENTATION, *GEOMETRY, *POSITIONS, *OTHERS}
 # Browsers draw these and resvg does not. The second kind has an effect only on the root.
-UNDRAWABLE = ("text-shadow", "offset-path", "offset", "font-variant-caps", "font-feature-settings")
+UNDRAWABLE = (
+    "text-shadow",
+    "font-variant-caps",
+    "font-feature-settings",
+    "offset-path",
+    "offset",
+    "outline",
+    "outline-style",
+    "mask-mode",
+    "all",
+)
 UNDRAWABLE_ON_ROOT = ("background-image", "border-radius", "border", "box-shadow", "padding")
-NO_EFFECT = ("none", "normal", "0", "0px")
+NO_EFFECT = ("none", "normal", "0", "0px", "match-source")
 RESETS = ("initial", "unset", "revert", "revert-layer", "inherit")
 CASES: dict[str, Callable[[str], str]] = {
     "uppercase": str.upper,
@@ -69,12 +89,14 @@ class Cascade:
 
     def _declared(self, wrapper: cssselect2.ElementWrapper) -> Declared:
         element = wrapper.etree_element
-        attributes = [
-            Declaration(name, value.strip())
-            for name, value in element.items()
-            if name != "d" and _is_attribute(name, element)
+        attributes = [Declaration(k, v.strip()) for k, v in css_attributes(element).items()]
+        is_inner_svg = element.tag == f"{SVG}svg" and element is not self.root
+        styles = [
+            each
+            for each in (*self.sheets.matching(wrapper), *declarations(element.get("style", "")))
+            if each.name not in (*GEOMETRY, *POSITIONS)
+            or (is_property(each.name, element) and not is_inner_svg)
         ]
-        styles = [*self.sheets.matching(wrapper), *declarations(element.get("style", ""))]
         declared: Declared = {}
         for each in sorted([*attributes, *styles], key=lambda each: each.important):
             declared.setdefault(each.name, []).append(each)
@@ -89,6 +111,8 @@ class Cascade:
         users: tuple[Element, ...],
     ) -> None:
         declared = self.declared[element]
+        if element.tag in ANIMATIONS:  # their `fill` is no paint
+            return
         if not element.tag.startswith(SVG):  # HTML: all that matters is whether it paints
             element.set("style", " ".join(declared))
             for child in element:
@@ -99,10 +123,9 @@ class Cascade:
         declared = _overlaid(declared, held)
         variables = _variables(_overlaid({}, held), variables)
         values, inner = self._values(element, declared, variables, inherited, context)
-        for name in ("style", *declared):
-            if name == "style" or (name != "d" and _is_attribute(name, element)):
-                element.attrib.pop(name, None)
-        element.attrib |= _attributes(element, values)
+        for name in ("style", *css_attributes(element)):
+            element.attrib.pop(name, None)
+        element.attrib |= _attributes(values)
         inherited = {k: v for k, v in inherited.items() if k not in NOT_INHERITED} | values
         if case := CASES.get(inherited.get("text-transform", "")):
             element.text = case(element.text or "")
@@ -130,8 +153,8 @@ class Cascade:
             posed = _overlaid(declared, frame)
             values, _ = self._values(element, posed, variables, inherited, context)
             placed = self._placement(element, posed, variables, context)
-            poses.append(_attributes(element, values) | placed)
-        self.findings.add_poses(element, "CSS animation", poses)
+            poses.append(_attributes(values) | placed)
+        self.findings.add_poses(element, poses)
         element.attrib |= self._placement(element, declared, variables, context)
 
     def _copy(self, element: Element) -> Element:
@@ -172,19 +195,18 @@ class Cascade:
         for name in sorted(declared, key=lambda name: (*first, name).index(name)):
             texts = _texts(declared, name, variables)
             if name in UNDRAWABLE or (name in UNDRAWABLE_ON_ROOT and element is self.root):
-                if next(texts, "none").lower() not in (*NO_EFFECT, *RESETS):
-                    self.findings.add_gap(element, f"CSS {name}")
+                if next(texts, "none").lower() not in (*NO_EFFECT, *RESETS * (name != "all")):
+                    self._add_gap(element, name)
                 continue
-            if name == "transform-origin" or not (name in OTHERS or _is_attribute(name, element)):
+            if name == "transform-origin" or name not in KNOWN:
                 continue
             value = self._winner(element, texts, name, partial(plain, name, context=context))
             if value == "initial":
                 value = PRESENTATION.get(name, "auto" if name in GEOMETRY else "normal")
             elif value == "inherit" and name in NOT_INHERITED:
                 value = inherited.get(name)
-            if value in (None, "auto" * (name in GEOMETRY), *RESETS) and name != "d":
-                continue
-            if value is None or (name, value) == ("color", "currentColor"):
+            is_inherited = value in RESETS or (name, value) == ("color", "currentColor")
+            if value is None or is_inherited or (name in GEOMETRY and value == "auto"):
                 continue
             values[name] = value
             if name == "color":
@@ -196,6 +218,13 @@ class Cascade:
                 scale = context.font_size / 16 if value.endswith(("em", "ex")) else 1
                 context = context._replace(font_size=size * scale)
         return values, context
+
+    def _add_gap(self, element: Element, name: str) -> None:
+        is_for_text = name.startswith(("text-", "font-")) and element.tag != f"{SVG}tspan"
+        for each in element.iter(f"{SVG}text") if is_for_text else [element]:
+            self.findings.add_gap(
+                each, f"CSS {name}", {"mask": "none"} if name == "mask-mode" else HIDDEN
+            )
 
     def _placement(
         self, element: Element, declared: Declared, variables: Variables, context: Context
@@ -262,12 +291,8 @@ class Cascade:
         return held, passing
 
 
-def _is_attribute(name: str, element: Element) -> bool:
-    return name in PRESENTATION or element.tag.removeprefix(SVG) in GEOMETRY.get(name, "").split()
-
-
-def _attributes(element: Element, values: dict[str, str]) -> dict[str, str]:
-    found = {k: v for k, v in values.items() if _is_attribute(k, element) or k.startswith("font-")}
+def _attributes(values: dict[str, str]) -> dict[str, str]:
+    found = {k: v for k, v in values.items() if k not in OTHERS or k.startswith("font-")}
     if style := ";".join(f"{name}:{values[name]}" for name in STYLE_ONLY if name in values):
         found["style"] = style
     return found
@@ -278,7 +303,11 @@ def _texts(declared: Declared, name: str, variables: Variables) -> Iterator[str]
     for each in reversed(declared.get(name, [])):
         with suppress(ValueError):
             text = substitute(each.value, variables)
-            yield expand(each.shorthand, text)[name] if each.shorthand and text not in RESETS else text
+            yield (
+                expand(each.shorthand, text)[name]
+                if each.shorthand and text not in RESETS
+                else text
+            )
         if "var(" in each.value.lower():  # it wins even if it turns out to be invalid
             return
 

@@ -21,7 +21,7 @@ SCREEN |= {"any-hover": "hover", "any-pointer": "fine", "forced-colors": "none"}
 SCREEN |= dict.fromkeys(("prefers-reduced-motion", "prefers-contrast"), "no-preference")
 SCREEN |= {"color-gamut": "srgb", "dynamic-range": "standard", "scripting": "none"}
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-COMPARISONS |= {"=": math.isclose}
+COMPARISONS |= {"=": operator.eq}
 MOST_SELECTOR_CHARACTERS = 100_000
 
 

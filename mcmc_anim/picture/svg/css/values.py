@@ -9,11 +9,22 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
+from urllib.parse import quote
 
 import tinycss2
 
 from ....errors import AnimationError
-from ..properties import COLORS, GEOMETRY, KEYWORDS, LINKS, NUMBERS, PIXELS_PER, is_plain
+from ..properties import (
+    COLORS,
+    GEOMETRY,
+    KEYWORDS,
+    LINKS,
+    NEVER_NEGATIVE,
+    NUMBERS,
+    PIXELS_PER,
+    POSITIONS,
+    is_plain,
+)
 
 Token: TypeAlias = Any  # tinycss2 has no type annotations
 
@@ -130,6 +141,8 @@ def _sum(tokens: list[Token], context: Context, whole: float) -> float:
 
 @lru_cache(4096)
 def plain(name: str, text: str, context: Context) -> str:
+    if name == "mix-blend-mode" and text.lower() == "plus-lighter":
+        raise NotImplementedError
     if is_plain(name, text):
         return text
     first, *rest = tokens = significant(text)
@@ -150,11 +163,13 @@ def plain(name: str, text: str, context: Context) -> str:
     if name == "d":
         if function(first) != "path" and word(first) != "none":
             raise ValueError
-        return "".join(each.value for each in getattr(first, "arguments", []) if each.type == "string")
-    if name in NUMBERS or name in GEOMETRY:
+        return "".join(
+            each.value for each in getattr(first, "arguments", []) if each.type == "string"
+        )
+    if name in NUMBERS or name in GEOMETRY or name in POSITIONS:
         return _numbers(name, tokens, context)
-    if name.startswith("font-") and function(first):
-        return str(round(measure(first, context)))
+    if name == "font-weight" and not word(first):  # resvg knows only the hundreds
+        return str(min(max(100 * round(measure(first, context) / 100), 100), 900))
     return text if name in ("font-family", "font-variation-settings") else text.lower()
 
 
@@ -164,13 +179,18 @@ def _numbers(name: str, tokens: list[Token], context: Context) -> str:
         return keyword
     if name == "font-size" and keyword in FONT_SIZES:
         return FONT_SIZES[keyword]
-    if len(tokens) > 1 and name != "stroke-dasharray":
+    if len(tokens) > 1 and name not in ("stroke-dasharray", *POSITIONS):
         raise ValueError
     width, height = context.viewport
-    wholes = dict.fromkeys(("x", "cx", "rx", "width"), width) | {"font-size": context.font_size}
-    wholes |= dict.fromkeys(("y", "cy", "ry", "height"), height)
+    wholes = dict.fromkeys(("x", "x1", "x2", "dx", "cx", "rx", "width"), width) | {
+        "font-size": context.font_size
+    }
+    wholes |= dict.fromkeys(("y", "y1", "y2", "dy", "cy", "ry", "height"), height)
     whole = 1 if "opacity" in name else wholes.get(name, math.hypot(width, height) / math.sqrt(2))
-    return " ".join(f"{measure(each, context, whole):.9g}" for each in tokens if each != ",")
+    amounts = [measure(each, context, whole) for each in tokens if each != ","]
+    if name in NEVER_NEGATIVE and min(amounts) < 0:
+        raise ValueError
+    return " ".join(f"{each:.9g}" for each in amounts)
 
 
 def _is_link(token: Token) -> bool:
@@ -183,7 +203,7 @@ def _link(token: Token) -> str:
     if _is_link(token):
         address = (token if token.type == "url" else significant(token.arguments)[0]).value
         if address.startswith("#"):
-            return f"url({address})"
+            return f"url(#{quote(address[1:], safe='%')})"
     raise NotImplementedError if _is_link(token) or function(token) else ValueError
 
 
