@@ -146,7 +146,7 @@ TWINS = [
         RED,
     ),
     (
-        f'<switch><foreignObject requiredExtensions="urn:editor">Data</foreignObject>{RED}</switch>',
+        f'<switch><foreignObject requiredExtensions="urn:ai">Data</foreignObject>{RED}</switch>',
         RED,
     ),
     (f'<switch><g requiredFeatures="urn:any">{RED}</g>{box()}</switch>', RED),
@@ -171,8 +171,8 @@ TWINS = [
     (GRADIENT.format("é (1)", "red") + box("fill=\"url('#%C3%A9 (1)')\""), RED),
     ('<g id="a"/>' + box('mask="url(#a)" clip-path="url(#a)" filter="url(#a)"'), box()),
     (
-        '<symbol id="s" viewBox="0 0 1 1" width="40" height="40"><rect width="1" height="1"/></symbol>'
-        '<use href="#s"/>',
+        '<symbol id="s" viewBox="0 0 1 1" width="40" height="40"><rect width="1" height="1"/>'
+        '</symbol><use href="#s"/>',
         '<rect width="40" height="40"/>',
     ),
     (

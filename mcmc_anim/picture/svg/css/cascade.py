@@ -51,6 +51,9 @@ UNDRAWABLE = (
 )
 UNDRAWABLE_ON_ROOT = ("background-image", "border-radius", "border", "box-shadow", "padding")
 NO_EFFECT = ("none", "normal", "0", "0px", "match-source")
+# In place of a value that we cannot work out, so that the element shows if it can.
+STAND_INS = {"fill": "#f1e", "stroke": "#f1e", "opacity": "1"}
+STAND_INS |= dict.fromkeys(("r", "rx", "ry", "width", "height"), "100%")
 RESETS = ("initial", "unset", "revert", "revert-layer", "inherit")
 CASES: dict[str, Callable[[str], str]] = {
     "uppercase": str.upper,
@@ -90,17 +93,22 @@ class Cascade:
     def _declared(self, wrapper: cssselect2.ElementWrapper) -> Declared:
         element = wrapper.etree_element
         attributes = [Declaration(k, v.strip()) for k, v in css_attributes(element).items()]
-        is_inner_svg = element.tag == f"{SVG}svg" and element is not self.root
         styles = [
             each
             for each in (*self.sheets.matching(wrapper), *declarations(element.get("style", "")))
-            if each.name not in (*GEOMETRY, *POSITIONS)
-            or (is_property(each.name, element) and not is_inner_svg)
+            if self._applies(each, element)
         ]
         declared: Declared = {}
         for each in sorted([*attributes, *styles], key=lambda each: each.important):
             declared.setdefault(each.name, []).append(each)
         return declared
+
+    def _applies(self, declaration: Declaration, element: Element) -> bool:
+        if declaration.name not in GEOMETRY and declaration.name not in POSITIONS:
+            return True
+        if element.tag == f"{SVG}svg":  # `width: 100%` fits it to a web page, and gives no size
+            return element is self.root and not declaration.value.endswith(("%", "auto"))
+        return is_property(declaration.name, element)
 
     def _visit(
         self,
@@ -176,8 +184,8 @@ class Cascade:
                 return text.lower() if text.lower() in RESETS else convert(text)
             except NotImplementedError:
                 self.findings.add_gap(element, f"CSS {f'{name}: {text}'[:70]!r}")
-                return "#f0f" if name in ("fill", "stroke") else None  # so that the gap shows
-            except (ValueError, IndexError):
+                return STAND_INS.get(name)
+            except (ValueError, LookupError, OverflowError):
                 continue
         return None
 

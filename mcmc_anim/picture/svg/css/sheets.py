@@ -114,7 +114,8 @@ class Sheets:
     def _compiled(self, selector: str) -> list[Token]:
         try:
             return list(cssselect2.compile_selector_list(selector, self.namespaces))
-        except cssselect2.SelectorError:  # a browser drops a rule with a malformed selector
+        except (cssselect2.SelectorError, AttributeError):  # the latter if it ends too soon
+            # A browser drops a rule with a malformed selector, but knows more of these.
             if not re.search(r":(dir|defined|is|where|has|not)\b", selector):
                 return []
         except (NotImplementedError, SyntaxError):
@@ -154,7 +155,7 @@ class Sheets:
         try:
             if name in PRESENTATION and "var(" not in value:
                 plain(name, value, self.context)
-        except ValueError:
+        except (ValueError, LookupError, OverflowError):
             return False
         except NotImplementedError:  # refused where it is used
             pass
