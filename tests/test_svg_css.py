@@ -162,7 +162,7 @@ TWINS = [
     (
         box(
             "",
-            '<animateTransform attributeName="transform" type="scale" to="1.5" '
+            '<animateTransform attributeName="transform" type="scale" to="2" '
             'dur=".1s" fill="freeze"/>',
         ),
         box('transform="scale(2)"'),
