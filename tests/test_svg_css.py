@@ -1,4 +1,4 @@
-"""Each SVG is drawn as its plain twin is. Chromium draws the twins alike."""
+"""An SVG that uses a feature is drawn as its twin is, which gets the same effect without it."""
 
 import io
 import subprocess
@@ -180,6 +180,11 @@ TWINS = [
         LINE.format(""),
     ),
     (WORDS.format('font-weight="680"', "ab"), WORDS.format('font-weight="bold"', "ab")),
+    (
+        RED + '<linearGradient id="g" gradientTransform="matrix(0 4 0 1 0 0)">'
+        '<stop/><stop offset="1"/></linearGradient>' + box('fill="url(#g)"'),
+        RED,
+    ),
     # What we cannot draw does no harm where it would not show.
     (
         f'<foreignObject x="30" y="30" width="9" height="9"><p {HTML}>Hi</p></foreignObject>{RED}',
@@ -208,6 +213,7 @@ def test_css_on_the_page_as_a_whole(root, twin):
 def test_a_looping_animation_is_drawn_at_rest():
     css = "rect { animation: turn 1s infinite } @keyframes turn { to { rotate: 1turn } }"
     assert_alike(svg(styled(css)), svg(box()))
+    assert "drawn at rest" in draw(io.BytesIO(svg(styled(css)).encode()), 64)[2][0]
 
 
 DOUBLING = "".join(f"--v{n + 1}: var(--v{n}) var(--v{n});" for n in range(40))

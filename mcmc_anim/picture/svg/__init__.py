@@ -44,4 +44,5 @@ def _prepare(file: BinaryIO, side: int, level: int) -> Prepared:
     # A browser, too, leaves out what an embedded SVG links to.
     refuse_visible_links(root, size, unreadable if level else links + unreadable)
     findings.refuse_visible(root, size)
+    notes += ("the SVG's animation is drawn at rest",) if findings.poses else ()
     return root, size, notes + font_notes + fit_substitutes(root, size, substituted)

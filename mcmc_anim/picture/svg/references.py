@@ -5,6 +5,7 @@ from urllib.parse import quote, unquote
 from xml.etree.ElementTree import Element
 
 from .document import HREFS, SVG, by_id, target_of
+from .properties import numbers
 
 KINDS = {"clip-path": "clipPath", "mask": "mask", "filter": "filter"}
 LINK = re.compile(r"url\(#([^)]*)\)")
@@ -29,12 +30,23 @@ def mend_references(root: Element) -> None:
             link = LINK.fullmatch(element.get(name, ""))
             if link and ids.get(link[1], root).tag != SVG + kind:
                 del element.attrib[name]
+        if _is_flat(element.get("gradientTransform", "")):  # a browser paints nothing with it
+            element[:] = [Element(f"{SVG}stop", {"stop-opacity": "0"})]
         if element.tag == f"{SVG}tref":  # browsers have dropped it
             element.attrib.clear()
         target = target_of(element, ids) if element.tag == f"{SVG}use" else None
         if target is not None and target.tag == f"{SVG}symbol":
             size = {name: value for name, value in target.items() if name in ("width", "height")}
             element.attrib = size | element.attrib
+
+
+def _is_flat(transform: str) -> bool:
+    """Whether a transform leaves no area."""
+    steps = re.findall(r"(matrix|scale)\s*\(([^)]*)", transform)
+    return any(
+        0 in n if name == "scale" else len(n) == 6 and n[0] * n[3] == n[1] * n[2]
+        for name, n in ((name, numbers(text)) for name, text in steps)
+    )
 
 
 def _escaped(name: str) -> str:
