@@ -89,7 +89,7 @@ def judge(page: Page, path: Path, keep: Path | None) -> tuple[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--count", type=int, default=100, help="files a folder, evenly spaced")
+    parser.add_argument("--count", type=int, default=100, help="the most files from a folder")
     parser.add_argument("--keep", type=Path, help="save differing pairs here, ours on the left")
     arguments = parser.parse_args()
     rows = []
