@@ -11,8 +11,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 import mcmc_anim
-from mcmc_anim.cli import command
-from mcmc_anim.fonts import bundled_font
+from mcmc_anim.cli.command import command
+from mcmc_anim.common.fonts import bundled_font
 
 ROOT = Path(__file__).resolve().parent.parent
 PANEL, LABEL = 230, 26

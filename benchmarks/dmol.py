@@ -10,11 +10,11 @@ from scipy import ndimage
 from sklearn.mixture import GaussianMixture
 
 from mcmc_anim import Settings, Target, picture
-from mcmc_anim.colors import unpack
-from mcmc_anim.dmol.positions import fit_positions, kl_divergence, position_pmf
-from mcmc_anim.samplers import run_sampler
-from mcmc_anim.samplers.tiles import Tiles
-from mcmc_anim.target import make_subject
+from mcmc_anim.common.colors import unpack
+from mcmc_anim.sampling.dmol.positions import fit_positions, kl_divergence, position_pmf
+from mcmc_anim.sampling.run import run_sampler
+from mcmc_anim.sampling.tiles import Tiles
+from mcmc_anim.target.target import make_subject
 
 RIVALLED = 5  # logos; the rival is slow
 RIVAL_COMPONENTS, RIVAL_SAMPLES = (256, 1024), 30_000

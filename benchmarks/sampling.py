@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 import mcmc_anim
-from mcmc_anim.catalog import SAMPLERS
+from mcmc_anim.options.tables import SAMPLERS
 from mcmc_anim.picture.paper import separate
 
 

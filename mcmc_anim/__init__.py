@@ -21,22 +21,22 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .api import animate
-    from .batch import animate_many
+    from .batch.batch import animate_many
+    from .batch.job import Result
     from .film import Film
-    from .job import Result
-    from .settings import Settings
-    from .target import Target
-    from .trace import Trace
+    from .options.settings import Settings
+    from .sampling.trace import Trace
+    from .target.target import Target
 else:
     # Imported on first use, so that `--help` loads no NumPy.
     _HOMES = {
         "animate": "api",
-        "animate_many": "batch",
+        "animate_many": "batch.batch",
         "Film": "film",
-        "Result": "job",
-        "Settings": "settings",
-        "Target": "target",
-        "Trace": "trace",
+        "Result": "batch.job",
+        "Settings": "options.settings",
+        "Target": "target.target",
+        "Trace": "sampling.trace",
     }
 
     def __getattr__(name: str) -> object:

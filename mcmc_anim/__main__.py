@@ -26,7 +26,7 @@ def run() -> None:
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, signal.default_int_handler)
     try:
-        from .cli import main
+        from .cli.command import main
 
         sys.exit(main())
     except KeyboardInterrupt:  # while Click was still loading

@@ -8,16 +8,16 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import picture
-from .catalog import STANDARD_STREAM
 from .errors import UsageError, blaming
-from .files import identities
 from .film import Film
-from .keywords import Keywords
+from .options.keywords import Keywords
+from .options.settings import DEFAULT_SIDE, SamplerChoice, Settings
+from .options.tables import STANDARD_STREAM
+from .output.files import identities
 from .picture import Source
-from .samplers import run_sampler
-from .settings import DEFAULT_SIDE, SamplerChoice, Settings
-from .target import Subject, make_subject
-from .trace import Run
+from .sampling.run import run_sampler
+from .sampling.trace import Run
+from .target.target import Subject, make_subject
 
 
 def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Keywords]) -> Film:

@@ -6,16 +6,17 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
-from . import encode, options
-from .catalog import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, SAMPLERS
-from .diagnostics import Diagnostics, diagnose
+from .diagnostics.figures import Diagnostics, diagnose
+from .diagnostics.table import Samples
 from .errors import CheckError, UsageError, blaming, listing
-from .files import Drafts, Identity, Written, drafting, format_of, require_replaceable
-from .keywords import FileName
-from .render import render
-from .samples import Samples
-from .settings import Delivery, Settings
-from .trace import Run
+from .options import kinds as options
+from .options.keywords import FileName
+from .options.settings import Delivery, Settings
+from .options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, SAMPLERS
+from .output import formats as encode
+from .output.files import Drafts, Identity, Written, drafting, format_of, require_replaceable
+from .sampling.trace import Run
+from .scene.compose import render
 
 
 class Film:
@@ -100,7 +101,7 @@ class Film:
         path, limit, concessions = drafts.new(name), limit or self.settings.max_bytes, ""
         with blaming(name):
             if limit:
-                from .budget import write_within
+                from .output.budget import write_within
 
                 concessions = write_within(
                     limit, path, format, self.settings, partial(render, self._panels)
@@ -116,7 +117,7 @@ class Film:
         return Written(name, path.stat().st_size)
 
     def draft_report(self, drafts: Drafts, name: str) -> Written:
-        from .report import write_report
+        from .diagnostics.report import write_report
 
         format, path = format_of(name, REPORT_FORMATS), drafts.new(name)
         with blaming(name):

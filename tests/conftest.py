@@ -4,7 +4,7 @@ import pytest
 from helpers import drawing
 from hypothesis import HealthCheck, settings
 
-from mcmc_anim.cli import main
+from mcmc_anim.cli.command import main
 
 settings.register_profile(
     "seeded",

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageSequence
 
 from mcmc_anim import Settings, picture
-from mcmc_anim.target import make_subject
+from mcmc_anim.target.target import make_subject
 
 ROOT = Path(__file__).parent.parent
 ASSETS = ROOT / "assets"

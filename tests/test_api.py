@@ -12,8 +12,8 @@ from helpers import QUICK, QUICKLY, ROOT, decode, drawing, run
 from PIL import Image
 
 from mcmc_anim import AnimationError, Trace, UsageError, animate
-from mcmc_anim.keywords import BatchKeywords, Keywords
-from mcmc_anim.settings import Delivery, Settings
+from mcmc_anim.options.keywords import BatchKeywords, Keywords
+from mcmc_anim.options.settings import Delivery, Settings
 
 
 def gif_of(image, name="a.gif", **options):

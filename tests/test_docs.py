@@ -13,8 +13,8 @@ import pytest
 from helpers import ASSETS, ROOT
 from PIL import Image
 
-from mcmc_anim.cli import EXAMPLES, command
-from mcmc_anim.options import byte_count
+from mcmc_anim.cli.command import EXAMPLES, command
+from mcmc_anim.options.kinds import byte_count
 
 PAGES = {
     page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from mcmc_anim import AnimationError, UsageError, animate
-from mcmc_anim.catalog import FORMATS, SAMPLERS, STYLES
-from mcmc_anim.settings import DENSITIES
+from mcmc_anim.options.settings import DENSITIES
+from mcmc_anim.options.tables import FORMATS, SAMPLERS, STYLES
 
 pictures = st.tuples(st.integers(1, 24), st.integers(1, 24), st.integers(1, 4)).flatmap(
     lambda shape: arrays(np.uint8, shape, elements=st.sampled_from([0, 1, 90, 200, 254, 255]))

@@ -9,9 +9,9 @@ from typing import BinaryIO, NamedTuple, TypeAlias
 import numpy as np
 from PIL import Image, ImageChops
 
-from ..arrays import Array
-from ..catalog import STANDARD_STREAM
+from ..common.arrays import Array
 from ..errors import AnimationError
+from ..options.tables import STANDARD_STREAM
 from . import pdf, raster
 from .isolated import LARGEST_SIDE, OverLimit
 

@@ -9,8 +9,8 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence, PngImagePlugin, UnidentifiedImageError
 
-from ..arrays import Array
-from ..borrow import borrowed_settings
+from ..common.arrays import Array
+from ..common.global_state import global_state_lock
 from ..errors import AnimationError
 from . import isolated
 
@@ -73,7 +73,7 @@ def from_array(array: Array) -> Image.Image:
 @contextmanager
 def _pillow_errors(head: bytes) -> Iterator[None]:
     """Silence Pillow, lift its limit on PNG metadata, and put what it raises in plain words."""
-    with borrowed_settings():
+    with global_state_lock():
         limit, PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_CHUNK, 64 << 20
         try:
             yield

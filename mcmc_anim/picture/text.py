@@ -8,8 +8,8 @@ from pathlib import Path
 from matplotlib.ft2font import FT2Font
 from PIL import Image, ImageDraw, ImageFont, features
 
+from ..common.fonts import bundled_font, name_characters, visible_characters
 from ..errors import AnimationError, blaming
-from ..fonts import bundled_font, name_characters, visible_characters
 
 TRIAL_SIZE = 64
 LIGHTEST_WEIGHT = 400  # regular; a variable font's own default may be a hairline

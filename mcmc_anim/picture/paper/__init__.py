@@ -7,8 +7,8 @@ paper with a plain one, and `flat` names the colour of that.
 import numpy as np
 from PIL import Image
 
-from ...colors import WHITE
-from ...options import RGB
+from ...common.colors import WHITE
+from ...options.kinds import RGB
 from .card import without_card
 from .flat import border_paper, is_cut_out, paper_that_shows
 from .sheet import SAME_COLOR, Sheet, flatten, lay_on, thumbnail, without_noise

@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image, ImageChops
 
-from ...arrays import Bools, Ints, shrink, spread
-from ...colors import from_image, unpack
-from ...options import RGB
+from ...common.arrays import Bools, Ints, shrink, spread
+from ...common.colors import from_image, unpack
+from ...options.kinds import RGB
 from .sheet import CLEAN, VISIBLE, thumbnail
 
 PALE = 225  # the least level of a white card, in each channel

@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image
 
-from ...arrays import Bools, Ints, shrink, spread
-from ...colors import MIDDLE_GRAY, NEAR_BLACK, WHITE, visibility
-from ...options import RGB
+from ...common.arrays import Bools, Ints, shrink, spread
+from ...common.colors import MIDDLE_GRAY, NEAR_BLACK, WHITE, visibility
+from ...options.kinds import RGB
 from .sheet import CLEAN, SAME_COLOR, VISIBLE, distance, thumbnail
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ...arrays import Floats, Ints, shrink, spread
-from ...colors import LUMA
-from ...options import RGB
+from ...common.arrays import Floats, Ints, shrink, spread
+from ...common.colors import LUMA
+from ...options.kinds import RGB
 
 SAME_COLOR = 20  # levels of contrast within which the border counts as one colour
 CLEAN = 5

@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageChops
 
-from ...arrays import Bools, Floats, Ints, batches, pool, shrink, spread
-from ...colors import LUMA, is_dark
-from ...options import RGB
+from ...common.arrays import Bools, Floats, Ints, batches, pool, shrink, spread
+from ...common.colors import LUMA, is_dark
+from ...options.kinds import RGB
 from .sheet import CLEAN, FAINT, SAME_COLOR, Sheet, distance, lay_on, thumbnail, without_noise
 
 GRID = 96  # cells a side on which smooth paper is fitted

@@ -33,7 +33,7 @@ def _prepare(file: BinaryIO, side: int, level: int) -> Prepared:
     finish_animations(root, findings)
     mend_references(root)
     if any({"pathLength", "vector-effect"} & each.attrib.keys() for each in root.iter()):
-        from .geometry import scale_strokes  # its library is slow to import
+        from .geometry import scale_strokes
 
         scale_strokes(root, findings)
     find_undrawable(root, findings)

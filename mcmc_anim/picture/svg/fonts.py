@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
-from ...arrays import Array
+from ...common.arrays import Array
+from ...common.fonts import name_characters, visible_characters
 from ...errors import AnimationError
-from ...fonts import name_characters, visible_characters
 from .document import SVG
 from .renderer import FONT, Size, render
 from .substitutes import GENERIC, class_of, twins_of

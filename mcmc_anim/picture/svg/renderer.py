@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element
 
 from PIL import Image
 
+from ...common.fonts import bundled_font
 from ...errors import AnimationError
-from ...fonts import bundled_font
 from .. import isolated, native
 from .document import SVG
 

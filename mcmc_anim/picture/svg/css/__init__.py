@@ -11,7 +11,7 @@ from ..unsupported import Findings
 def resolve_css(root: Element, findings: Findings) -> None:
     """Leave no CSS but @font-face rules, and the few properties that resvg reads only there."""
     if any(map(_has_css, root.iter())):
-        from .cascade import Cascade  # its libraries are slow to import
+        from .cascade import Cascade
 
         try:
             Cascade(root, findings).apply()

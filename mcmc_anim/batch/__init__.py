@@ -1,0 +1,1 @@
+"""Many pictures, each with its own outputs."""

@@ -1,0 +1,178 @@
+"""Decide which files each picture makes, and refuse a bad plan before any work starts."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from ..errors import AnimationError, UsageError
+from ..options.settings import Delivery, Settings
+from ..options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, STANDARD_STREAM
+from ..output.files import (
+    STANDARD_OUTPUT,
+    format_of,
+    identities,
+    is_stream,
+    new_tag,
+    require_replaceable,
+)
+from ..output.signature import is_ours
+from .job import Job
+
+NAME = "{stem}-{sampler}"
+NOT_PICTURES = {"BUFR", "EPS", "FITS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF"}  # that Pillow knows
+
+
+class Input(NamedTuple):
+    path: str
+    subfolder: Path = Path()  # under the folder that it was found in
+    readable: bool = True  # False for a subfolder that cannot be listed, which will fail alone
+
+
+def find_inputs(names: Sequence[str]) -> list[Input]:
+    inputs = []
+    for name in names:
+        if name == STANDARD_STREAM and len(names) > 1:
+            raise UsageError("- (standard input) must be the only picture")
+        if name == STANDARD_STREAM or not name or not os.path.isdir(name):  # noqa: PTH112, never raises
+            inputs.append(Input(name))
+        elif found := list(_pictures_in(Path(name))):
+            inputs += found
+        else:
+            raise AnimationError(f"{name}: no pictures in this folder")
+    return inputs
+
+
+def make_jobs(inputs: Sequence[Input], settings: Settings, delivery: Delivery) -> list[Job]:
+    patterns = [_film_pattern(each, delivery.format) for each in delivery.output or ["./"]]
+    if delivery.format and all(format != delivery.format for _, format in patterns):
+        raise UsageError(
+            f"--format {delivery.format} contradicts the extension of {delivery.output[0]}"
+        )
+    for _, format in patterns:
+        settings.require_writable(format)
+    samples = _side_pattern(delivery.save_samples, ".csv", SAMPLE_FORMATS)
+    reports = _side_pattern(delivery.report, "-report.png", REPORT_FORMATS)
+    samplers = settings.sampler_names
+    if len(samplers) > 1 and not all("{sampler}" in each.text for each in samples):
+        raise UsageError("with several samplers, --save-samples needs {sampler} in its name")
+
+    jobs, together = [], "-".join(samplers)
+    for group in [inputs] if settings.morph or not inputs else [[each] for each in inputs]:
+        first = group[0] if group else Input("text")
+        job = Job(
+            first.path,
+            tuple(each.path for each in group),
+            tuple((pattern.fill(first, together), format) for pattern, format in patterns),
+            tuple(pattern.fill(first, sampler) for pattern in samples for sampler in samplers),
+            tuple(pattern.fill(first, together) for pattern in reports),
+            new_tag(),
+        )
+        jobs.append(job if first.readable else job._replace(films=(), samples=(), reports=()))
+    _refuse_clashes(jobs, settings, delivery)
+    return jobs
+
+
+def is_done(job: Job) -> bool:
+    """Whether every output is there, is not empty, and is no older than the pictures."""
+    with suppress(OSError):
+        changed = max((Path(name).stat().st_mtime_ns for name in job.sources), default=0)
+        outputs = [Path(name).stat() for name in job.destinations]
+        fresh = all(each.st_size and each.st_mtime_ns >= changed for each in outputs)
+        return bool(outputs) and fresh and not any(map(is_stream, job.destinations))
+    return False
+
+
+class _Pattern(NamedTuple):
+    text: str
+    folder: str | None = None  # where the input's subfolders are mirrored
+
+    def fill(self, source: Input, sampler: str) -> str:
+        stem = "stdin" if source.path == STANDARD_STREAM else Path(source.path).stem
+        values = {"{stem}": stem, "{sampler}": sampler}
+
+        def filled(text: str) -> str:
+            return re.sub(r"\{stem\}|\{sampler\}", lambda match: values[match[0]], text)
+
+        if self.folder is None:
+            return filled(self.text)
+        return str(Path(filled(self.folder), source.subfolder, filled(self.text)))
+
+
+def _pattern(name: str, default: str) -> _Pattern:
+    if unknown := re.search(r"\{(?!stem\}|sampler\})\w*\}", Path(name).name):
+        raise UsageError(f"{name}: a pattern can hold {{stem}} and {{sampler}}, not {unknown[0]}")
+    is_folder = name.endswith(("/", os.sep)) or os.path.isdir(name)  # noqa: PTH112, never raises
+    if is_folder and name != STANDARD_STREAM:
+        return _Pattern(default, folder=name)
+    return _Pattern(name)
+
+
+def _film_pattern(name: str, format: str | None) -> tuple[_Pattern, str]:
+    pattern = _pattern(name, f"{NAME}.{format or 'gif'}")
+    return pattern, format_of(pattern.text, FORMATS, format)
+
+
+def _side_pattern(name: str | None, ending: str, formats: Sequence[str]) -> list[_Pattern]:
+    patterns = [_pattern(name, NAME + ending)] if name else []
+    for pattern in patterns:
+        format_of(pattern.text, formats)
+    return patterns
+
+
+def _refuse_clashes(jobs: Sequence[Job], settings: Settings, delivery: Delivery) -> None:
+    inputs = identities([*(name for job in jobs for name in job.sources), settings.font or ""])
+    owners: dict[str, Job] = {}
+    for job in jobs:
+        untouched = delivery.skip_existing and is_done(job)
+        for name in (each for each in job.destinations if each != os.devnull):
+            real = STANDARD_STREAM if name in STANDARD_OUTPUT else os.path.realpath(name)
+            real = real.casefold() if sys.platform in ("darwin", "win32") else real
+            if owners.get(real) is job:
+                raise UsageError(f"{name} is named as an output twice")
+            if real in owners:
+                raise UsageError(
+                    f"{owners[real].name} and {job.name} would both write {name}; "
+                    "use a folder/ or {stem} in the output, and pictures with different names"
+                )
+            owners[real] = job
+            require_replaceable(name, inputs, settings.overwrite or untouched)
+
+
+def _pictures_in(folder: Path) -> Iterator[Input]:
+    """Every picture below a folder, but for hidden files and those that we made."""
+    extensions = {".svg", ".svgz", ".heic", ".heif", ".pdf", ".ai"} | {
+        extension
+        for extension, format in Image.registered_extensions().items()
+        if format in Image.OPEN and format not in NOT_PICTURES
+    }
+
+    root = folder.resolve()
+    seen = {root}
+
+    def scan(parent: Path) -> Iterator[Input]:
+        below = parent.relative_to(folder)
+        try:
+            paths = sorted(path for path in parent.iterdir() if not path.name.startswith("."))
+        except OSError:
+            yield Input(str(parent), below, readable=False)
+            return
+        subfolders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112, never raises
+        for path in (each for each in paths if each.suffix.lower() in extensions):
+            # Opening a pipe would wait for ever.
+            if path not in subfolders and not is_stream(str(path)) and not is_ours(path):
+                yield Input(str(path), below)
+        for path in subfolders:
+            # Links are followed, but not to what is searched anyway, nor up and out of the folder.
+            real = path.resolve()
+            circular = real.is_relative_to(root) or root.is_relative_to(real)
+            if real not in seen and not (path.is_symlink() and circular):
+                seen.add(real)
+                yield from scan(path)
+
+    return scan(folder)

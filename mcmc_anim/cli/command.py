@@ -1,0 +1,170 @@
+"""Arguments in, messages out. Only this and `console` print."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import fields
+from glob import glob
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from .. import __version__
+from ..common import progress
+from ..errors import AnimationError, UsageError
+from ..options.kinds import Choice, Option, flag, path, paths, switch
+from ..options.settings import GROUPS, OUTPUT, Delivery, Settings
+from ..options.tables import STANDARD_STREAM
+from . import console
+
+if TYPE_CHECKING:
+    from ..batch.job import Result
+
+INTERRUPTED = 130
+EXAMPLES = (
+    "mcmc-anim logo.png --sampler mh -o out.gif",
+    "mcmc-anim logo.svg --style swarm --size 1280x400 -o banner.webp",
+    "mcmc-anim logo.png --style explain --size 1920x1080 -o slide.mp4",
+    "mcmc-anim logo.png --sampler rejection,gibbs,mh",
+    "mcmc-anim --text Hello --color teal",
+    "mcmc-anim icons/ -o films/ --seed 1 --check --json",
+)
+
+
+class GroupedOption(click.Option):
+    group = OUTPUT
+
+
+class Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # before Click makes it a blank line and an exit code of 1
+            console.complain("interrupted")
+            return INTERRUPTED
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        for group in (*GROUPS, "Other"):
+            members = [each for each in options if getattr(each, "group", "Other") == group]
+            with formatter.section(group):
+                formatter.write_dl([row for each in members if (row := each.get_help_record(ctx))])
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples"):
+            formatter.write("".join(f"  {example}\n" for example in EXAMPLES))
+
+
+def _click_options() -> Iterator[click.Option]:
+    """Click only collects the text. `Settings` checks it, as it does for Python callers."""
+    for field in (*fields(Delivery), *fields(Settings)):
+        option: Option = field.metadata["option"]
+        name, help, extra = flag(field.name), option.help, dict[str, Any]()
+        if option.kind is switch:
+            name += f"/--no-{name[2:]}" if field.default else ""
+            help += f" Default: {flag(field.name)}." if field.default else ""
+            extra["is_flag"] = True
+        else:
+            default = (
+                field.default[0]
+                if field.default and isinstance(field.default, tuple)
+                else field.default
+            )
+            help += f" Default: {default}." if default not in (None, ()) else ""
+            extra = {"metavar": option.metavar, "multiple": option.kind is paths}
+        if option.kind in (path, paths):
+            extra["type"] = click.Path(readable=False)
+        if isinstance(option.kind, Choice):
+            extra["shell_complete"] = lambda _context, _parameter, start, names=option.kind.names: [
+                each for each in names if each.startswith(start)
+            ]
+        made = GroupedOption([*filter(None, [option.short]), name], help=help, **extra)
+        made.group = option.group
+        yield made
+
+
+@click.command(
+    "mcmc-anim",
+    cls=Command,
+    params=list(_click_options()),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.argument("images", nargs=-1, metavar="[IMAGE]...", type=click.Path(readable=False))
+@click.option(
+    "--json", "as_json", cls=GroupedOption, is_flag=True, help="Print one JSON line per picture."
+)
+@click.option("-q", "--quiet", cls=GroupedOption, is_flag=True, help="Print errors only.")
+@click.version_option(__version__, message="mcmc-anim %(version)s")
+@click.pass_context
+def command(
+    context: click.Context, /, images: tuple[str, ...], as_json: bool, quiet: bool, **values: object
+) -> int:
+    """Turn a logo into an animation of a sampler discovering it.
+
+    IMAGE is a raster, SVG or PDF file, - for standard input, or several files and folders.
+    """
+    from ..batch.batch import Batch
+    from ..output.files import STANDARD_OUTPUT
+
+    if sys.platform == "win32":  # its shells leave wildcards to us; Click would expand --text too
+        images = tuple(name for each in images for name in glob(each.replace("[", "[[]")) or [each])  # noqa: PTH207
+    source = context.get_parameter_source
+    batch = Batch(
+        images,
+        {
+            name: value
+            for name, value in values.items()
+            if source(name) is not ParameterSource.DEFAULT
+        },
+    )
+    if as_json and any(name in STANDARD_OUTPUT for job in batch.jobs for name in job.destinations):
+        raise UsageError("--json and an output both need standard output")
+    if as_json and not sys.stdout:
+        raise AnimationError("--json needs standard output, which is closed")
+    if images == (STANDARD_STREAM,) and (not sys.stdin or sys.stdin.isatty()):
+        raise UsageError("- reads a picture from a pipe, and standard input is not one")
+
+    alone = len(batch.jobs) == 1
+    results: dict[int, Result] = {}
+    bar, printed = console.Bar(), 0
+    running = batch.run(batch.delivery.jobs or _cores())
+    with closing(bar), closing(running), progress.listening(None if quiet else bar.show):
+        for index, result in (
+            running if alone else progress.track("pictures", running, len(batch.jobs))
+        ):
+            results[index] = result
+            for message in (result.error, None if quiet else result.warning):
+                if message:
+                    bar.close()
+                    console.complain(str(message))
+            while as_json and printed in results:  # in the order of the inputs
+                bar.close()
+                console.print_json(results[printed])
+                printed += 1
+    if not quiet:
+        console.summarise(list(results.values()))
+    return min((each.error.exit_code for each in results.values() if each.error), default=0)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit code."""
+    try:
+        return int(
+            command.main(arguments, "mcmc-anim", standalone_mode=False, windows_expand_args=False)
+        )
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        console.complain(error.format_message())
+        return error.exit_code
+    except AnimationError as error:
+        console.complain(str(error))
+        return error.exit_code
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,111 @@
+"""What the command says: progress, errors and the summary on standard error, JSON on output."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import blaming
+from ..options.tables import STANDARD_STREAM
+
+if TYPE_CHECKING:
+    from ..batch.job import Result
+
+PATIENCE = 1.0  # seconds before a progress bar appears
+
+
+class Bar:
+    """One progress bar at a time, on a terminal, once the work has proved long."""
+
+    def __init__(self) -> None:
+        self._due = (
+            time.monotonic() + PATIENCE if sys.stderr and sys.stderr.isatty() else float("inf")
+        )
+        self._open, self._task = ExitStack(), ""
+        self._bar: Any = None
+
+    def show(self, task: str, done: int, total: int) -> None:
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + 0.1
+        if task != self._task or done < self._bar.pos:
+            self.close()
+            bar: Any = click.progressbar(length=total, label=task, file=sys.stderr, show_eta=False)
+            self._bar, self._task = self._open.enter_context(bar), task
+        self._bar.update(done - self._bar.pos)
+
+    def close(self) -> None:
+        if self._task:
+            self._open.close()
+            click.echo("\x1b[A\x1b[2K", nl=False, err=True)  # take its line back
+            self._task = ""
+
+
+def complain(message: str) -> None:
+    _say(f"mcmc-anim: {message}")
+
+
+def summarise(results: Sequence[Result]) -> None:
+    from ..output.files import readable_size
+
+    made = [each for each in results if each.outputs and not each.error]
+    seeds = {each.diagnostics[0].seed for each in made}
+    seed = f", seed {seeds.pop()}" if len(seeds) == 1 else ""
+    if len(results) > 1:
+        for each in made:
+            for note in each.notes:
+                _say(f"{each.input}: {note}")
+        outputs = [output for each in made for output in each.outputs]
+        counts = {
+            "reduced to fit --max-bytes": sum(bool(output.concessions) for output in outputs),
+            "skipped": sum(each.skipped for each in results),
+            "failed": sum(bool(each.error) for each in results),
+        }
+        size = readable_size(sum(output.bytes for output in outputs))
+        others = "".join(f", {count} {what}" for what, count in counts.items() if count)
+        _say(f"Animated {len(made)} of {len(results)} pictures ({size}){others}{seed}")
+    elif made:
+        files = [
+            f"{'standard output' if name == STANDARD_STREAM else name} ({readable_size(size)}"
+            + (f", with {concessions} to fit)" if concessions else ")")
+            for name, size, concessions in made[0].outputs
+        ]
+        _say("; ".join([f"Wrote {', '.join(files)}{seed}", *made[0].notes]))
+    elif results[0].skipped:
+        _say(f"Skipped {results[0].input}: its outputs are up to date")
+
+
+def print_json(result: Result) -> None:
+    import json
+
+    line: dict[str, object] = {"input": result.input}
+    if result.error:
+        line["error"] = str(result.error)
+    elif result.skipped:
+        line["skipped"] = True
+    else:
+        line["outputs"] = [
+            {"path": name, "bytes": size} | ({"concessions": concessions} if concessions else {})
+            for name, size, concessions in result.outputs
+        ]
+    if result.notes:
+        line["notes"] = result.notes
+    for figures in [asdict(each) for each in result.diagnostics] or [{}]:
+        if figures:
+            figures["seconds"] = round(result.seconds, 3)
+            if figures["kl"] is None:
+                del figures["kl"]
+        with blaming("standard output"):
+            click.echo(json.dumps(line | figures))
+
+
+def _say(line: str) -> None:
+    """Names stay text: a newline or an escape code in one is spelled out."""
+    with suppress(OSError):  # that nobody is listening is no reason to stop
+        click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), err=True)

@@ -1,0 +1,1 @@
+"""Arrays, colours, fonts and progress, which every stage uses."""

@@ -1,0 +1,1 @@
+"""Judge the samples, and export them."""

@@ -1,0 +1,158 @@
+"""Figures that say whether the samples came from the target."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..common.arrays import Floats, Ints, Points, pool
+from ..sampling.trace import Run, Trace
+from ..target.target import Target
+
+BINS = 16  # square bins along the longer side
+MOST_TV_RATIO, TV_ALLOWANCE = 3, 0.05
+MOST_R_HAT = 1.2
+LEAST_DRAWS_FOR_R_HAT = 100  # shorter chains disagree by chance
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """A figure that does not apply is None."""
+
+    sampler: str
+    seed: int
+    samples: int
+    chains: int
+    acceptance: float | None
+    ess: float | None  # effective sample size, of x or y, whichever is worse
+    r_hat: float | None  # split R-hat, likewise
+    tv: float  # total variation distance from the binned samples to the target
+    tv_iid: float  # its mean for as many independent draws
+    kl: float | None = None
+
+    @property
+    def tv_ratio(self) -> float:
+        """1 is as good as independent draws. The divisor is floored: one bin has no error."""
+        return self.tv / max(self.tv_iid, 0.5 / math.sqrt(self.samples))
+
+    @property
+    def problem(self) -> str | None:
+        """If the run plainly missed its target, how it did."""
+        if self.tv > MOST_TV_RATIO * self.tv_iid + TV_ALLOWANCE:
+            return (
+                f"total variation is {self.tv:.2f}, where independent draws give {self.tv_iid:.2f}"
+            )
+        long_enough = self.samples >= LEAST_DRAWS_FOR_R_HAT * max(self.chains, 10)
+        if long_enough and self.r_hat and self.r_hat > MOST_R_HAT:
+            return f"the chains disagree, with an R-hat of {self.r_hat:.2f}"
+        return None
+
+
+def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
+    """Sum up one sampler's runs: on one target, on each channel, or on each picture of a morph."""
+    counts = [len(run.trace.points) for run in runs]
+    tv, tv_iid = np.average([_distances(run) for run in runs], axis=0, weights=counts).tolist()
+    series = [[split(axis) for axis in by_chain(run.trace)] for run in runs]
+    measurable = all(axis.shape[1] >= 2 for axes in series for axis in axes)
+    sizes = [min(map(effective_size, axes)) for axes in series] if measurable else []
+    r_hats = [r_hat(axis) for axes in series for axis in axes] if measurable else []
+
+    def mean(figures: list[float | None]) -> float | None:
+        return None if None in figures else float(np.average(np.array(figures), weights=counts))
+
+    return Diagnostics(
+        runs[0].sampler,
+        seed,
+        samples=sum(counts),
+        chains=sum(run.trace.chains for run in runs),
+        acceptance=mean([run.trace.acceptance for run in runs]),
+        ess=sum(sizes) if sizes else None,
+        r_hat=max(filter(math.isfinite, r_hats), default=None),
+        tv=tv,
+        tv_iid=tv_iid,
+        kl=mean([run.trace.kl for run in runs]),
+    )
+
+
+class Bins:
+    """The target, and any points, on a coarse grid of squares. A last bin takes points off it."""
+
+    def __init__(self, target: Target, across: int = BINS) -> None:
+        self.cell = math.ceil(target.side / across)
+        self.grid = pool(target.pmf, self.cell)
+        self.mass = np.append(self.grid, 0)
+
+    def index(self, points: Points) -> Ints:
+        rows, columns = self.grid.shape
+        x, y = np.floor(points / self.cell).clip(-1, rows + columns).astype(np.intp).T
+        inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+        return np.where(inside, y * columns + x, self.grid.size)
+
+    def running_tv(self, points: Points, counts: Ints) -> Floats:
+        """Total variation distance after each of the rising `counts` of the points."""
+        index, tally, distances = self.index(points), np.zeros(len(self.mass)), []
+        for start, stop in zip([0, *counts], counts, strict=False):
+            tally += np.bincount(index[start:stop], minlength=len(tally))
+            distances.append(np.abs(tally / stop - self.mass).sum() / 2 if stop else 1)
+        return np.array(distances)
+
+    def independent_tv(self, count: int) -> float:
+        """The exact mean distance, from de Moivre's mean absolute deviation of a binomial."""
+        total = 0.0
+        for p in self.mass[(self.mass > 0) & (self.mass < 1 - 1e-12)].tolist():
+            k = math.floor(count * p) + 1
+            log_choices = math.lgamma(count + 1) - math.lgamma(k + 1) - math.lgamma(count - k + 1)
+            total += k * math.exp(log_choices + k * math.log(p) + (count - k + 1) * math.log1p(-p))
+        return total / count
+
+
+def _distances(run: Run) -> tuple[float, float]:
+    bins, count = Bins(run.target), len(run.trace.points)
+    return bins.running_tv(run.trace.points, np.array([count]))[0], bins.independent_tv(count)
+
+
+def by_chain(trace: Trace) -> Floats:
+    """Return x and y as (2, chains, draws), leaving out a last draw that some chains lack."""
+    draws = len(trace.points) // trace.chains
+    return trace.points[: draws * trace.chains].reshape(draws, trace.chains, 2).T
+
+
+def split(chains: Floats) -> Floats:
+    """Count each half of a chain as a chain, so that drift shows as disagreement."""
+    half = chains.shape[1] // 2
+    return np.vstack([chains[:, :half], chains[:, chains.shape[1] - half :]])
+
+
+def _variances(chains: Floats) -> tuple[float, float]:
+    """The variance within (chains, draws), and the estimate that adds the variance between them."""
+    draws = chains.shape[1]
+    within = float(chains.var(axis=1, ddof=1).mean())
+    return within, within * (draws - 1) / draws + float(chains.mean(axis=1).var(ddof=1))
+
+
+def r_hat(chains: Floats) -> float:
+    within, pooled = _variances(chains)
+    return math.sqrt(pooled / within) if within else math.inf
+
+
+def autocorrelation(chains: Floats) -> Floats:
+    """At each lag, over two or more chains. Chains that disagree raise it at every lag."""
+    draws = chains.shape[1]
+    within, pooled = _variances(chains)
+    padded = 1 << (2 * draws - 1).bit_length()
+    spectrum = np.fft.rfft(chains - chains.mean(axis=1, keepdims=True), padded)
+    covariance = np.fft.irfft((np.abs(spectrum) ** 2).mean(axis=0))[:draws] / draws
+    correlation: Floats = 1 - (within - covariance) / (pooled or 1)
+    correlation[0] = 1
+    return correlation
+
+
+def effective_size(chains: Floats) -> float:
+    """Geyer's initial monotone sequence: add up pairs of lags while the pairs stay positive."""
+    correlation = autocorrelation(chains)
+    last = max(0, (len(correlation) - 3) // 2)
+    pairs = correlation[: 2 * last + 2].reshape(-1, 2).sum(axis=1)
+    stop = int(np.append(pairs[:last] <= 0, True).argmax())
+    time = 2 * np.minimum.accumulate(pairs[:stop]).sum() - 1 + max(correlation[2 * stop], 0)
+    return float(chains.size / max(time, 1 / math.log10(chains.size)))

@@ -1,0 +1,1 @@
+"""Every option once. No NumPy is imported here, so `--help` is quick."""

@@ -1,0 +1,60 @@
+"""The options as Python keywords, for editors and type checkers. `settings` says what they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Literal, TypedDict
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from ..common.arrays import Floats
+    from ..sampling.trace import Trace
+    from ..target.target import Target
+    from .settings import Settings
+
+FileName = str | PathLike[str]
+SamplerFunction = Callable[["Target", "Settings", "Generator"], "Trace | Floats"]
+
+
+class Keywords(TypedDict, total=False):
+    text: str | None
+    font: FileName | None
+    density: Literal["contrast", "darkness", "shape", "edges"]
+    gamma: float
+    sampler: str | SamplerFunction | Sequence[str | SamplerFunction]
+    samples: int
+    burn_in: int
+    chains: int | None
+    thin: int | None
+    step_size: float | None
+    jump_rate: float | None
+    seed: int | None
+    components: int
+    raw: bool
+    temperature: float
+    tau: float
+    style: str
+    morph: bool
+    color: str | tuple[int, int, int]
+    background: str | tuple[int, int, int] | None
+    dot_size: float | None
+    size: int | str | tuple[int, int] | None
+    trim: bool
+    frames: int
+    fps: float
+    hold: float
+    loop: bool
+    poster: bool
+    max_bytes: int | str | None
+    overwrite: bool
+    check: bool
+
+
+class BatchKeywords(Keywords, total=False):
+    format: str | None
+    save_samples: FileName | None
+    report: FileName | None
+    jobs: int | None
+    skip_existing: bool

@@ -1,0 +1,172 @@
+"""What an option is: a dataclass field with its help, and a kind that checks its value.
+
+A kind takes a Python value or the command line's text, and raises ValueError with what it wanted.
+"""
+
+import os
+import re
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import field, fields
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from ..errors import UsageError, listing, suggestion
+
+Kind = Callable[[Any], object]
+RGB = tuple[int, int, int]
+
+
+class Option(NamedTuple):
+    group: str
+    kind: Kind
+    metavar: str
+    help: str
+    short: str | None
+
+
+def option(
+    default: object, group: str, kind: Kind, metavar: str, help: str, short: str | None = None
+) -> Any:
+    return field(default=default, metadata={"option": Option(group, kind, metavar, help, short)})
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def parse(owner: type[Any], given: Mapping[str, object]) -> dict[str, Any]:
+    """Check values for the options of the dataclass `owner`. None means "not given"."""
+    kinds = {each.name: each.metadata["option"].kind for each in fields(owner)}
+    values = {}
+    for name, value in given.items():
+        if name not in kinds:
+            raise UsageError(f"no such option: {name}{suggestion(name, kinds)}")
+        try:
+            if value is not None:
+                values[name] = kinds[name](value)
+        except ValueError as wanted:
+            shown = value[0] if isinstance(value, tuple | list) and len(value) == 1 else value
+            raise UsageError(f"{flag(name)} cannot be {shown!r}: use {wanted}") from None
+    return values
+
+
+class Number:
+    def __init__(self, low: float, high: float, whole: bool = False) -> None:
+        self.low, self.high, self.whole = low, high, whole
+
+    def __call__(self, value: Any) -> float:
+        accepted = isinstance(value, (str, Integral if self.whole else Real))
+        try:
+            if accepted and not isinstance(value, bool):
+                number = int(value) if self.whole else float(value)
+                if self.low <= number <= self.high:  # false for NaN
+                    return number
+        except (ValueError, OverflowError):
+            pass
+        raise ValueError(f"a {'whole ' * self.whole}number from {self.low:,} to {self.high:,}")
+
+
+def whole(low: int, high: int) -> Number:
+    return Number(low, high, whole=True)
+
+
+class Choice:
+    def __init__(self, names: Collection[str]) -> None:
+        self.names = names
+
+    def __call__(self, value: object) -> str:
+        name = str(value).strip().lower()
+        if name not in self.names:
+            raise ValueError(listing(self.names) + suggestion(name, self.names))
+        return name
+
+
+class Choices(Choice):
+    """Several names, as a list or with commas between them. A function stands for itself."""
+
+    def __call__(self, value: Any) -> Any:
+        items = value if isinstance(value, list | tuple) else [value]
+        if isinstance(value, str):
+            items = value.split(",")
+        chosen = tuple(each if callable(each) else Choice(self.names)(each) for each in items)
+        if not chosen or len(set(chosen)) < len(chosen):
+            raise ValueError("one or more different names")
+        return chosen
+
+
+class Color(Choice):
+    """One of some keywords, or a CSS colour as RGB."""
+
+    def __call__(self, value: Any) -> Any:
+        from PIL import ImageColor
+
+        if isinstance(value, tuple | list) and len(value) == 3:
+            return tuple(map(whole(0, 255), value))
+        name = str(value).strip().lower()
+        if name in self.names:
+            return name
+        with suppress(ValueError):
+            red, green, blue, alpha = css_color(name)
+            if alpha == 255:
+                return red, green, blue
+        hint = suggestion(name, [*self.names, *ImageColor.colormap])
+        css = "an opaque CSS colour such as teal or #008080"
+        raise ValueError(listing([*self.names, css]) + hint)
+
+
+def css_color(text: str) -> tuple[int, ...]:
+    """Red, green, blue and alpha, from 0 to 255."""
+    if "(" not in text:  # a name or a hex code is not worth coloraide's slow import
+        from PIL import ImageColor
+
+        return tuple(ImageColor.getcolor(text, "RGBA"))  # type: ignore[arg-type]
+    from coloraide import Color
+
+    return tuple(
+        round(255 * each) for each in Color(text).convert("srgb").clip().normalize(nans=False)
+    )
+
+
+def switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("True or False")
+    return value
+
+
+def words(value: object) -> str:
+    if not isinstance(value, str) or not value.strip() or len(value) > 2000:
+        raise ValueError("some visible text, of at most 2,000 characters")
+    return value
+
+
+def path(value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in str(value):
+        raise ValueError("a file name")
+    return os.fsdecode(value)
+
+
+def paths(value: object) -> tuple[str, ...]:
+    return tuple(map(path, value if isinstance(value, list | tuple) else [value]))
+
+
+def canvas_size(value: object) -> tuple[int, ...]:
+    """Return (longer side,) or (width, height)."""
+    side = whole(16, 4096)
+    parts = value if isinstance(value, list | tuple) else re.split("[xX×]", str(value))
+    try:
+        if len(parts) in (1, 2):
+            return tuple(int(side(part)) for part in parts)
+    except ValueError:
+        pass
+    raise ValueError(f"one side or WIDTHxHEIGHT, each from {side.low} to {side.high} pixels")
+
+
+def byte_count(value: object) -> int:
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?(?:([kmg])(i?))?b?", str(value).strip().lower())
+    if match:
+        number, prefix, binary = match.groups()
+        count = float(number) * (1024 if binary else 1000) ** " kmg".index(prefix or " ")
+        if 1 <= count <= 1e12:
+            return int(count)
+    raise ValueError("a size such as 128kB or 5MB")

@@ -1,0 +1,58 @@
+"""Animated PNG."""
+
+import io
+import struct
+from itertools import count
+from pathlib import Path
+
+from PIL import Image
+from PIL.PngImagePlugin import ChunkStream, putchunk
+
+from ...common.arrays import Ints
+from ...scene.timeline import Animation
+from ..palette import Palette
+from ..patches import compressed, patches
+from ..signature import SIGNATURE
+
+MAGIC = b"\x89PNG\r\n\x1a\n"
+LAY_OVER, CLEAR_AFTER = (0, 1), (1, 0)  # the format's dispose and blend operations
+
+
+def write(animation: Animation, path: Path, loss: int) -> None:
+    palette = Palette(animation, loss)
+    levels, sequence, plays = palette.straight(), count(), int(not animation.loop)
+    operations = LAY_OVER if animation.background else CLEAR_AFTER
+    with path.open("wb") as file:
+        file.write(MAGIC)
+        putchunk(file, b"IHDR", struct.pack(">IIBBxxx", animation.width, animation.height, 8, 3))
+        putchunk(file, b"tEXt", b"Software\0" + SIGNATURE.encode())
+        frame_count_at = file.tell()
+        putchunk(file, b"acTL", bytes(8))
+        putchunk(file, b"PLTE", levels[:, :3].tobytes())
+        putchunk(file, b"tRNS", levels[:, 3].tobytes())
+        stream = patches(animation, palette, rate=1000, least=11)  # browsers slow down 10 ms
+        for frames, (patch, data) in enumerate(compressed(stream, _deflate), 1):
+            box = *patch.entries.shape[::-1], patch.left, patch.top
+            control = struct.pack(">5IHHBB", next(sequence), *box, patch.ticks, 1000, *operations)
+            putchunk(file, b"fcTL", control)
+            if frames == 1:
+                putchunk(file, b"IDAT", data)
+            else:
+                putchunk(file, b"fdAT", struct.pack(">I", next(sequence)), data)
+        putchunk(file, b"IEND")
+        file.seek(frame_count_at)
+        putchunk(file, b"acTL", struct.pack(">II", frames, plays))
+
+
+def _deflate(entries: Ints) -> bytes:
+    """The image data of a still PNG."""
+    image, still = Image.fromarray(entries), io.BytesIO()
+    image.putpalette(bytes(768))
+    image.save(still, "PNG")
+    still.seek(len(MAGIC))
+    chunks, data = ChunkStream(still), []
+    while (chunk := chunks.read())[0] != b"IEND":
+        kind, _, length = chunk
+        content = still.read(length + 4)[:length]  # less the checksum
+        data += [content] if kind == b"IDAT" else []
+    return b"".join(data)

@@ -1,0 +1,60 @@
+"""Animated, lossless WebP."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, WebPImagePlugin
+
+from ...common.arrays import Ints
+from ...scene.timeline import Animation
+from ..palette import Palette
+from ..patches import compressed, patches
+from ..signature import SIGNATURE
+
+ANIMATED, HAS_XMP, HAS_ALPHA = 0x02, 0x04, 0x10
+LAY_OVER, CLEAR_AFTER = b"\0", b"\x03"
+XMP = (
+    '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
+    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+    f'<rdf:Description xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:CreatorTool="{SIGNATURE}"/>'
+    "</rdf:RDF></x:xmpmeta>"
+)
+
+
+def write(animation: Animation, path: Path, loss: int) -> None:
+    palette = Palette(animation, loss)
+    levels = palette.straight()
+    colors = levels.view(np.uint32).ravel()
+
+    def compress(entries: Ints) -> bytes:
+        """The VP8L chunk of a still WebP."""
+        image = Image.frombytes("RGBA", entries.shape[::-1], colors.take(entries).tobytes())
+        still = io.BytesIO()
+        image.save(still, WebPImagePlugin.WebPImageFile.format, lossless=True, method=1, quality=0)
+        return still.getvalue()[12:]
+
+    with path.open("wb") as file:
+        file.write(b"RIFF\0\0\0\0WEBP")
+        flags = bytes([ANIMATED | HAS_XMP | HAS_ALPHA, 0, 0, 0])
+        file.write(_chunk(b"VP8X", flags + _triples(animation.width - 1, animation.height - 1)))
+        background = levels[palette.background, [2, 1, 0, 3]].tobytes()
+        file.write(_chunk(b"ANIM", background + bytes([not animation.loop, 0])))
+        stream = patches(animation, palette, rate=1000, least=11)  # browsers slow down 10 ms
+        for patch, data in compressed(stream, compress, threads=2):
+            height, width = patch.entries.shape
+            header = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.ticks)
+            operations = LAY_OVER if animation.background else CLEAR_AFTER
+            file.write(_chunk(b"ANMF", header + operations + data))
+        file.write(_chunk(b"XMP ", XMP.encode()))
+        size = file.tell() - 8
+        file.seek(4)
+        file.write(size.to_bytes(4, "little"))
+
+
+def _chunk(kind: bytes, content: bytes) -> bytes:
+    return kind + len(content).to_bytes(4, "little") + content + bytes(len(content) % 2)
+
+
+def _triples(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(3, "little") for number in numbers)

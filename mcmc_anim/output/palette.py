@@ -1,0 +1,104 @@
+"""One palette, chosen before the first frame. It is what makes the films quick and small."""
+
+import numpy as np
+
+from ..common.arrays import Floats, Ints, batches
+from ..common.colors import Colors, mix, unpack
+from ..scene.timeline import Animation
+
+UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
+SIZE = 255  # so that one more than an entry fits in a byte
+TOLERANCES = (11, 18, 30, 48)  # for each loss, the distance at which two inks count as one
+# Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
+AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
+# A key's fields: six bits each of red, green and blue, then alpha's low two and high two.
+KEY_SHIFTS, KEY_MASKS = np.array([(0, 8, 16, 6, 14), (63, 63, 63, 3, 3)])
+KEY_STEPS = np.vstack([np.diag([4, 4, 4, 17]), (0, 0, 0, 4 * 17)])  # from those fields to levels
+KEY_CENTRE = np.array([2, 2, 2, 0])
+
+
+class Palette:
+    """A few inks in several shades over the background, then more inks at full strength."""
+
+    def __init__(self, animation: Animation, loss: int) -> None:
+        shades = _shade_count(animation, loss)
+        tolerance = TOLERANCES[loss] / (3 if shades > 10 else 1)  # smooth areas would show bands
+        marks = np.array(list(dict.fromkeys(animation.marks.tolist())), np.uint32)
+        inks = np.append(marks, _spread_out(animation.inks, tolerance, SIZE >> loss))
+        # Shades get the entries that the inks leave, and some even in a photo that leaves none.
+        reserved = 3 * SIZE // 5 if shades > 4 else SIZE // 5
+        shaded = inks[: max(SIZE - 2 - len(inks), reserved) // max(shades - 1, 1), None]
+        shares = np.arange(1, shades, dtype=np.uint32) * 256 // shades
+        ramps = mix(animation.background, shaded, shares).ravel()
+        fixed = np.array([0, animation.background], np.uint32)
+        self.colors = np.concatenate([fixed, inks[: SIZE - 2 - len(ramps)], ramps])
+
+        # A clear background is the clear entry. An opaque film uses that only for "unchanged".
+        self.background = BACKGROUND if animation.background else UNCHANGED
+        # |key − choice|² less |key|², which is the same for every choice, is linear in the key.
+        choices = _as_vectors(self.colors[self.background :])
+        self._slopes = -2 * (KEY_STEPS @ AXES.T) @ choices.T
+        self._offsets = (choices**2).sum(axis=1) - 2 * (KEY_CENTRE @ AXES.T) @ choices.T
+        self._known = np.zeros(1 << 22, np.uint8)  # one more than the entry, for each key met
+        self._known[_key(self.colors[self.background, None])] = 1 + self.background
+
+    def entries(self, colors: Colors) -> Ints:
+        """The nearest entry to each colour."""
+        keys = _key(colors)
+        found = self._known.take(keys)
+        if len(unknown := (found == 0).nonzero()[0]):
+            keys = keys.take(unknown)
+            new = np.sort(keys)
+            new = np.concatenate([new[:1], new[1:][new[1:] != new[:-1]]])
+            for batch in batches(len(new), 2000):
+                self._known[new[batch]] = 1 + self.background + self._nearest(new[batch])
+            found[unknown] = self._known.take(keys)
+        return found - 1
+
+    def straight(self) -> Ints:
+        """(entries, 4) levels, with alpha no longer multiplied in."""
+        levels = unpack(self.colors).astype(float)
+        levels[:, :3] *= 255 / levels[:, 3:].clip(min=1)
+        levels[UNCHANGED, :3] = levels[BACKGROUND, :3]  # for viewers that show it all the same
+        return levels.round().clip(max=255).astype(np.uint8)
+
+    def _nearest(self, keys: Ints) -> Ints:
+        fields = (keys[:, None] >> KEY_SHIFTS & KEY_MASKS).astype(float)
+        # All are whole numbers, so no order of adding can change the answer.
+        nearest: Ints = (fields @ self._slopes + self._offsets).argmin(axis=1)
+        return nearest
+
+
+def _shade_count(animation: Animation, loss: int) -> int:
+    """Each step of loss takes a quarter of the shades. Only the last may leave edges hard."""
+    shades = animation.shades if animation.background else max(animation.shades, 6)
+    return max(shades - loss * shades // 4, 2 if loss < 3 else 1)
+
+
+def _key(colors: Colors) -> Ints:
+    """The top six bits of red, green and blue, and the top four of alpha in the gaps."""
+    c = colors.view("<u4") >> 2
+    keys: Ints = (c & 0x3F3F3F | (c >> 26) * 0x1040 & 0xC0C0).astype(np.intp)
+    return keys
+
+
+def _as_vectors(colors: Colors) -> Floats:
+    return np.asarray(unpack(colors) @ AXES.T, float)
+
+
+def _spread_out(inks: Colors, tolerance: float, most: int) -> Colors:
+    """Choose inks greedily, the commonest first, until every ink has a chosen one close by."""
+    ordered = np.sort(inks)
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    distinct, counts = ordered[starts], np.diff(starts, append=len(ordered))
+    keep = np.argsort(-counts, kind="stable")
+    keep = np.append(keep[:200], keep[200 :: 1 + len(keep) // 2000])
+    red, green, blue, _ = np.ascontiguousarray(_as_vectors(distinct[keep]).T / 7, np.float32)
+    weights, gaps = np.sqrt(counts[keep]), np.full(len(keep), 1e6, np.float32)
+    chosen: list[np.intp] = []
+    while len(chosen) < most and gaps.max() > tolerance**2:
+        best = (gaps * weights * (gaps > tolerance**2)).argmax()
+        chosen.append(best)
+        gap = (red - red[best]) ** 2 + (green - green[best]) ** 2 + (blue - blue[best]) ** 2
+        np.minimum(gaps, gap, out=gaps)
+    return distinct[keep[chosen]]

@@ -1,0 +1,1 @@
+"""Draw from a target, and record what happened."""

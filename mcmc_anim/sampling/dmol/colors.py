@@ -1,0 +1,90 @@
+"""Train each component's colour on the ink that it answers for, with the positions held fixed."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...common.arrays import Floats, Ints, Points
+from .adam import Adam
+from .distribution import RED, Mixture, bins, color_shift, draw_bins
+
+EXAMPLES = 32_768  # over all components
+STEPS = 20
+RATE = 0.3
+LEAST_SCALE = 0.1
+
+
+def fit_colors(
+    model: Mixture,
+    pmf: Floats,
+    model_pmf: Floats,
+    ink_at: Callable[[Points], Ints],
+    rng: np.random.Generator,
+) -> Mixture:
+    """Fill in the model's colours. `ink_at` gives the RGB levels under (x, y) points."""
+    # A component's own draws, weighted by target / model, are the pixels it answers for.
+    count = min(EXAMPLES // len(model.logits), 512) + 8
+    centres = np.repeat(model.means[:, None, :RED], count, axis=1)
+    scales, tops = np.exp(model.log_scales[:, None, :RED]), np.array(pmf.shape[::-1]) - 1
+    cells = draw_bins(centres, scales, tops, rng).astype(np.intp)
+    weights = (pmf / model_pmf)[cells[..., 1], cells[..., 0]] + 1e-9
+    weights /= weights.sum(axis=1, keepdims=True)
+    rgb = ink_at(cells + 0.5).astype(np.float32)
+
+    model.means[:, RED:], model.log_scales[:, RED:], model.coupling[:] = train(rgb, weights)
+    return model
+
+
+def train(rgb: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """Fit means, log-scales and coupling to (components, examples, 3) weighted colours."""
+    centre = np.einsum("ke,kec->kc", weights, rgb)
+    offsets = rgb - centre[:, None]  # measured from here, the coupling leaves the means alone
+    coupling = _regression(offsets, weights)
+    residuals = offsets - color_shift(coupling[:, None], offsets)
+    # A logistic's mean absolute deviation is 2 log 2 scales.
+    spread = np.einsum("ke,kec->kc", weights, np.abs(residuals)) / np.log(4)
+    means, log_scales = centre.copy(), np.log(np.maximum(spread, LEAST_SCALE))
+
+    mixed = np.flatnonzero(spread.max(axis=1) > LEAST_SCALE)  # one flat ink is fitted already
+    reach = np.abs(offsets[mixed]).max(axis=1)[:, [0, 0, 1]] + 1  # of what each coupling scales
+    adam = Adam(STEPS)
+    for _ in range(STEPS):
+        slopes = loss_gradient(
+            means[mixed],
+            log_scales[mixed],
+            coupling[mixed],
+            rgb[mixed],
+            offsets[mixed],
+            weights[mixed],
+        )
+        by_mean, by_log_scale, by_coupling = np.hsplit(RATE * adam.descent(slopes), 3)
+        scales = np.exp(log_scales[mixed])
+        means[mixed] += scales * by_mean
+        coupling[mixed] += scales[:, [1, 2, 2]] / reach * by_coupling
+        log_scales[mixed] = (log_scales[mixed] + by_log_scale).clip(np.log(LEAST_SCALE), np.log(64))
+    return means - color_shift(coupling, centre), log_scales, coupling
+
+
+def loss_gradient(
+    means: Floats,
+    log_scales: Floats,
+    coupling: Floats,
+    rgb: Floats,
+    offsets: Floats,
+    weights: Floats,
+) -> Floats:
+    """(components, 9) slopes of the negative log-likelihood, by the first three arguments."""
+    shifted = means[:, None] + color_shift(coupling[:, None], offsets)
+    scales = np.exp(log_scales[:, None])
+    _, by_mean, by_log_scale = bins(rgb, shifted.astype(rgb.dtype), scales.astype(rgb.dtype), 255)
+    by_coupling = by_mean[..., [1, 2, 2]] * offsets[..., [0, 0, 1]]
+    slopes: Floats = -(weights[:, None] @ np.dstack([by_mean, by_log_scale, by_coupling]))[:, 0]
+    return slopes
+
+
+def _regression(offsets: Floats, weights: Floats) -> Floats:
+    """Least-squares slopes of green on red, and of blue on red and green."""
+    covariance = (weights[..., None] * offsets).transpose(0, 2, 1) @ offsets + 0.01 * np.eye(3)
+    green = covariance[:, 0, 1] / covariance[:, 0, 0]
+    blue = np.linalg.solve(covariance[:, :2, :2], covariance[:, :2, 2:])[..., 0]
+    return np.column_stack([green, blue])

@@ -1,0 +1,1 @@
+"""One file for each sampler, named as in `options.tables.SAMPLERS`."""

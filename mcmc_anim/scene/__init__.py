@@ -1,0 +1,1 @@
+"""Samples become shapes in time."""

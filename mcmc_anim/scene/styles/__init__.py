@@ -1,0 +1,1 @@
+"""One file or package for each style, named as in `options.tables.STYLES`."""
