@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import picture
-from .errors import UsageError, blaming
+from .errors import UsageError, errors_named
 from .film import Film
 from .options.keywords import Keywords
 from .options.settings import DEFAULT_SIDE, SamplerChoice, Settings
@@ -58,7 +58,7 @@ def _subject(source: Source | None, settings: Settings) -> Subject:
         )
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "image"
     name = "standard input" if name == STANDARD_STREAM else name
-    with blaming(name):
+    with errors_named(name):
         return make_subject(picture.load(source, side), name, settings)
 
 

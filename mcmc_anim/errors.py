@@ -23,7 +23,7 @@ class CheckError(AnimationError):
 
 
 @contextmanager
-def blaming(name: object) -> Iterator[None]:
+def errors_named(name: object) -> Iterator[None]:
     """Put a file's name in front of whatever goes wrong with it."""
     try:
         yield

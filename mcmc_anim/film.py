@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .diagnostics.figures import Diagnostics, diagnose
 from .diagnostics.table import Samples
-from .errors import CheckError, UsageError, blaming, listing
+from .errors import CheckError, UsageError, errors_named, listing
 from .options import kinds as options
 from .options.keywords import FileName
 from .options.settings import Delivery, Settings
@@ -99,7 +99,7 @@ class Film:
     def draft(self, drafts: Drafts, name: str, format: str, limit: int | None = None) -> Written:
         self.settings.require_writable(format)
         path, limit, concessions = drafts.new(name), limit or self.settings.max_bytes, ""
-        with blaming(name):
+        with errors_named(name):
             if limit:
                 from .output.budget import write_within
 
@@ -112,7 +112,7 @@ class Film:
 
     def draft_samples(self, drafts: Drafts, name: str) -> Written:
         format, path = format_of(name, SAMPLE_FORMATS), drafts.new(name)
-        with blaming(name):
+        with errors_named(name):
             self.trace.write(path, format)
         return Written(name, path.stat().st_size)
 
@@ -120,7 +120,7 @@ class Film:
         from .diagnostics.report import write_report
 
         format, path = format_of(name, REPORT_FORMATS), drafts.new(name)
-        with blaming(name):
+        with errors_named(name):
             write_report([run for runs in self._panels for run in runs], self.seed, path, format)
         return Written(name, path.stat().st_size)
 

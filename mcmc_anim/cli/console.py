@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import blaming
+from ..errors import errors_named
 from ..options.tables import STANDARD_STREAM
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def print_json(result: Result) -> None:
             figures["seconds"] = round(result.seconds, 3)
             if figures["kl"] is None:
                 del figures["kl"]
-        with blaming("standard output"):
+        with errors_named("standard output"):
             click.echo(json.dumps(line | figures))
 
 

@@ -19,7 +19,7 @@ Points: TypeAlias = Array
 _ONE = np.array(1.0)  # NumPy would convert a bare number anew at each step of a chain
 
 
-def spread(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array:
+def dilate(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array:
     """Give each cell the largest value within `reach` rows and columns of it."""
     result = grid.copy()
     for view in (result, result.swapaxes(0, 1)):
@@ -30,9 +30,9 @@ def spread(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array
     return result
 
 
-def shrink(grid: Array, reach: int = 1) -> Array:
+def erode(grid: Array, reach: int = 1) -> Array:
     """Give each cell the smallest value within `reach` rows and columns of it."""
-    return spread(grid, reach, np.minimum)
+    return dilate(grid, reach, np.minimum)
 
 
 def pool(grid: Array, cell: int, combine: np.ufunc = np.add) -> Array:

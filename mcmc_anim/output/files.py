@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from ..errors import AnimationError, UsageError, blaming, listing, suggestion
+from ..errors import AnimationError, UsageError, errors_named, listing, suggestion
 from ..options.tables import STANDARD_STREAM
 from .signature import is_ours, sign
 
@@ -67,7 +67,7 @@ def require_replaceable(name: str, inputs: set[Identity], overwrite: bool) -> No
         if sys.stdout.isatty():
             raise UsageError(f"{name} would write to the terminal; redirect it or name a file")
     path = Path(name)
-    with blaming(name):
+    with errors_named(name):
         if identities([name], standard_stream=1) & inputs:
             raise UsageError("the output would replace an input; choose another name")
         if is_stream(name) or not path.exists():
@@ -91,7 +91,7 @@ class Drafts:
         self.paths: dict[str, Path] = {}
 
     def new(self, name: str) -> Path:
-        with blaming(name):
+        with errors_named(name):
             path = draft_path(name, self.tag)
             with suppress(FileExistsError):  # touching the draft will say "Not a directory"
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -113,7 +113,7 @@ def drafting(overwrite: bool, tag: str | None = None) -> Iterator[Drafts]:
             # Streams go last, since what they were sent cannot be taken back.
             names = sorted(drafts.paths, key=is_stream)
             for name in names:
-                with blaming("standard output" if name in STANDARD_OUTPUT else name):
+                with errors_named("standard output" if name in STANDARD_OUTPUT else name):
                     if is_stream(name):
                         _send(drafts.paths[name], name)
                     else:

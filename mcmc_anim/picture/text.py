@@ -9,7 +9,7 @@ from matplotlib.ft2font import FT2Font
 from PIL import Image, ImageDraw, ImageFont, features
 
 from ..common.fonts import bundled_font, name_characters, visible_characters
-from ..errors import AnimationError, blaming
+from ..errors import AnimationError, errors_named
 
 TRIAL_SIZE = 64
 LIGHTEST_WEIGHT = 400  # regular; a variable font's own default may be a hairline
@@ -81,7 +81,7 @@ def _readable_axes(path: Path) -> list[float]:
 
 
 def _require_glyphs(text: str, path: Path) -> None:
-    with blaming(f"--font {path}"), path.open("rb") as file:
+    with errors_named(f"--font {path}"), path.open("rb") as file:
         try:
             known = FT2Font(file).get_charmap()
             ImageFont.truetype(path, TRIAL_SIZE)

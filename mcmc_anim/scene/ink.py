@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..common.arrays import Bools, Floats, Ints, at, shrink, spread
+from ..common.arrays import Bools, Floats, Ints, at, dilate, erode
 from ..common.colors import NEAR_BLACK, VANISHING, WHITE, Colors, is_dark, pack, unpack, visibility
 from ..raster.stencils import Dots
 from ..sampling.trace import Run
@@ -39,7 +39,7 @@ def photo_box(target: Target, stage: Stage, view: View) -> Floats | None:
 
 
 def _roughness(target: Target) -> Ints:
-    roughness: Ints = spread(target.gray) - shrink(target.gray)
+    roughness: Ints = dilate(target.gray) - erode(target.gray)
     return roughness
 
 
@@ -80,7 +80,7 @@ def dot_radii(run: Run, stage: Stage, view: View, tonal: bool, photo: bool = Fal
         radii *= np.sqrt(sparseness).clip(0.7, MOST_GROWTH)
     rim, inside = RIM_SHARE * np.sqrt(radii * base), target.pmf > 0
     if photo:  # only highlights that few samples will reach need sparing
-        inside = spread(plateau > typical / 12, 2)
+        inside = dilate(plateau > typical / 12, 2)
     if photo or stage.solid:
         radii = np.minimum(radii * underpainting(len(points)), max(stage.width, stage.height) / 12)
     else:
@@ -102,7 +102,7 @@ def underpainting(count: int) -> Floats:
 
 def plateaus(run: Run) -> tuple[Floats, float]:
     """The pmf with its anti-aliased edges raised to the ink beside them, and its typical value."""
-    plateau = spread(run.target.pmf.astype(np.float32))
+    plateau = dilate(run.target.pmf.astype(np.float32))
     seen = np.sort(at(plateau, run.trace.points[:: 1 + len(run.trace.points) // 2000]))
     return plateau, float(seen[len(seen) // 2] or plateau.max())
 
@@ -112,7 +112,7 @@ def _room(inside: Bools, most: int) -> Floats:
     room = np.zeros(inside.shape, np.uint8)
     for _ in range(min(most, 48)):
         room += inside
-        inside = shrink(inside)
+        inside = erode(inside)
     return room.astype(np.float32)
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..common.arrays import Field, Floats, Ints, Points, at, batches, pool, shrink, spread
+from ..common.arrays import Field, Floats, Ints, Points, at, batches, dilate, erode, pool
 from ..common.colors import WHITE, Colors, from_image, to_image, unpack
 from ..errors import AnimationError
 from ..options.kinds import RGB
 from ..options.settings import Settings
 from ..picture import Picture
-from ..picture.paper import Sheet, lay_on, separate
+from ..picture.paper import Separation, lay_on, separate
 
 GRID_SIDE = 512
 MARGIN = 0.06  # around a trimmed logo, as a share of its longer side
@@ -35,7 +35,7 @@ class Target:
     frame: Floats  # what the film shows, in cells: [[left, top], [right, bottom]]
 
     def __init__(
-        self, sheet: Sheet, box: Box, source_size: tuple[float, float], settings: Settings
+        self, sheet: Separation, box: Box, source_size: tuple[float, float], settings: Settings
     ) -> None:
         left, top, right, bottom = box
         self.cell = math.ceil(max(right - left, bottom - top) / GRID_SIDE)
@@ -144,7 +144,7 @@ def make_subject(picture: Picture, name: str, settings: Settings) -> Subject:
     )
 
 
-def _sheet(picture: Picture, settings: Settings) -> Sheet:
+def _sheet(picture: Picture, settings: Settings) -> Separation:
     if settings.density == "darkness":
         sheet = lay_on(picture.image, WHITE)
         if not sheet.contrast.any():
@@ -156,18 +156,18 @@ def _sheet(picture: Picture, settings: Settings) -> Sheet:
     return separate(picture.image, background if isinstance(background, tuple) else None)
 
 
-def _ink_box(sheet: Sheet) -> Box:
+def _ink_box(sheet: Separation) -> Box:
     box = Image.fromarray(sheet.contrast).getbbox()
     if box is None:
         raise AnimationError("the picture is blank: nothing on it differs from white paper")
     return box
 
 
-def _ink(sheet: Sheet, density: str) -> Ints:
+def _ink(sheet: Separation, density: str) -> Ints:
     """Each pixel's weight from 0 to 255, before gamma. Bare paper has none."""
     contrast = sheet.contrast
     if density == "shape":
-        fringe = (contrast < spread(contrast) // 2) & (shrink(contrast) == 0)
+        fringe = (contrast < dilate(contrast) // 2) & (erode(contrast) == 0)
         return np.array((contrast > 0) & ~fringe, np.uint8)
     if density == "edges":
         reach = 1 + max(contrast.shape) // GRID_SIDE
@@ -176,7 +176,7 @@ def _ink(sheet: Sheet, density: str) -> Ints:
         bands = [
             np.pad(band, 1, "edge" if index else "constant") for index, band in enumerate(bands)
         ]
-        change = np.max([spread(band, reach) - shrink(band, reach) for band in bands], axis=0)
+        change = np.max([dilate(band, reach) - erode(band, reach) for band in bands], axis=0)
         change = change[1:-1, 1:-1] * (contrast > 0)
         edges: Ints = change * (change > change.max() // 8)
         return edges
@@ -190,8 +190,8 @@ def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:
     for rows in batches(height, 128):  # all at once would take three more copies
         colors[rows] = from_image(image.crop((0, rows.start, width, rows.stop)))
 
-    peak = spread(contrast, 2)
-    near_paper = shrink(np.pad(contrast, 1), 2)[1:-1, 1:-1] <= peak // 16
+    peak = dilate(contrast, 2)
+    near_paper = erode(np.pad(contrast, 1), 2)[1:-1, 1:-1] <= peak // 16
     fringe = np.flatnonzero(near_paper & (contrast < peak - peak // 8))
     # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
     bordered, stride = np.pad(contrast, 1), width + 2

@@ -3,10 +3,10 @@
 import numpy as np
 from PIL import Image, ImageChops
 
-from ...common.arrays import Bools, Ints, shrink, spread
+from ...common.arrays import Bools, Ints, dilate, erode
 from ...common.colors import from_image, unpack
 from ...options.kinds import RGB
-from .sheet import CLEAN, VISIBLE, thumbnail
+from .contrast import CLEAN, VISIBLE, thumbnail
 
 PALE = 225  # the least level of a white card, in each channel
 OPAQUE = 245
@@ -28,7 +28,7 @@ def without_card(image: Image.Image, page: RGB | None) -> Image.Image | None:
     if face is None or not _stands_alone(small, face, around):
         return None
 
-    inside = shrink(np.pad(face, 1), 2)[1:-1, 1:-1]
+    inside = erode(np.pad(face, 1), 2)[1:-1, 1:-1]
     mark = inside & (off_card > (CLEAN if translucent else VISIBLE))
     # Where the page shows through, the letters are knocked out of a tile, which is the logo.
     knocked_out = small[..., 3] < color[3] - CLEAN if page is None else off_page <= CLEAN
@@ -72,7 +72,7 @@ def _card_color(image: Image.Image, around: Ints) -> Ints | None:
 
 def _face(blank: Bools) -> Bools | None:
     """If the blank pixels are a margin around a rectangle, rounded or not, return all of that."""
-    blank = spread(shrink(np.pad(blank, 1)))[1:-1, 1:-1]  # a shadow has thin lines of any tone
+    blank = dilate(erode(np.pad(blank, 1)))[1:-1, 1:-1]  # a shadow has thin lines of any tone
     face = np.ones_like(blank)
     for axis in (0, 1):
         face &= np.maximum.accumulate(blank, axis)
@@ -80,7 +80,7 @@ def _face(blank: Bools) -> Bools | None:
     height, width = face.any(axis=1).sum(), face.any(axis=0).sum()
     if min(height, width) < 12 or face.sum() < 0.85 * height * width:
         return None
-    margin = face & ~shrink(np.pad(face, 1), 2)[1:-1, 1:-1]
+    margin = face & ~erode(np.pad(face, 1), 2)[1:-1, 1:-1]
     return face if blank[margin].mean() > 0.98 else None
 
 
@@ -90,9 +90,9 @@ def _stands_alone(small: Ints, face: Bools, around: Ints) -> bool:
     shown[:] = around
     shown[1:-1, 1:-1] = small
     shown[..., :3] *= shown[..., 3:] / 255
-    sharp = _apart(spread(shown), shrink(shown)) > VISIBLE
+    sharp = _apart(dilate(shown), erode(shown)) > VISIBLE
     length = max(face.any(axis=0).sum(), face.any(axis=1).sum())
-    return not (sharp & ~spread(np.pad(face, 1), 2 + round(OUTLINE * length))).any()
+    return not (sharp & ~dilate(np.pad(face, 1), 2 + round(OUTLINE * length))).any()
 
 
 def _apart(first: Ints, second: Ints) -> Ints:

@@ -3,10 +3,10 @@
 import numpy as np
 from PIL import Image
 
-from ...common.arrays import Bools, Ints, shrink, spread
+from ...common.arrays import Bools, Ints, dilate, erode
 from ...common.colors import MIDDLE_GRAY, NEAR_BLACK, WHITE, visibility
 from ...options.kinds import RGB
-from .sheet import CLEAN, SAME_COLOR, VISIBLE, distance, thumbnail
+from .contrast import CLEAN, SAME_COLOR, VISIBLE, distance, thumbnail
 
 
 def is_cut_out(small: Ints) -> bool:
@@ -22,7 +22,7 @@ def paper_that_shows(image: Image.Image) -> RGB:
         rgba = np.asarray(image)
         rgba = rgba[None, rgba[..., 3] > 0]
     solid = np.pad(rgba[..., 3] > 0.6 * rgba[..., 3].max(initial=0), 1)
-    outline = solid & ~shrink(solid)
+    outline = solid & ~erode(solid)
     lost = {}
     for paper in (WHITE, NEAR_BLACK, MIDDLE_GRAY):
         shown = np.pad(visibility(rgba[..., :3], paper) > VISIBLE, 1) & solid
@@ -40,7 +40,7 @@ def _lost_outline(shown: Bools, solid: Bools, outline: Bools) -> int:
     for _ in range(max(solid.shape) // 10):
         if not (outline & ~shown).any():
             break
-        shown = spread(shown) & solid
+        shown = dilate(shown) & solid
     return int((outline & ~shown).sum())
 
 

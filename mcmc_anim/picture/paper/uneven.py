@@ -9,10 +9,19 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageChops
 
-from ...common.arrays import Bools, Floats, Ints, batches, pool, shrink, spread
+from ...common.arrays import Bools, Floats, Ints, batches, dilate, erode, pool
 from ...common.colors import LUMA, is_dark
 from ...options.kinds import RGB
-from .sheet import CLEAN, FAINT, SAME_COLOR, Sheet, distance, lay_on, thumbnail, without_noise
+from .contrast import (
+    CLEAN,
+    FAINT,
+    SAME_COLOR,
+    Separation,
+    distance,
+    lay_on,
+    thumbnail,
+    without_noise,
+)
 
 GRID = 96  # cells a side on which smooth paper is fitted
 KNOTS = 16  # of its spline, a side
@@ -21,7 +30,7 @@ MOST_GRAIN = 32
 MOST_SWING = 110  # between the tones of a checkerboard; more is a drawing
 
 
-def on_even_paper(image: Image.Image, small: Ints) -> Sheet | None:
+def on_even_paper(image: Image.Image, small: Ints) -> Separation | None:
     """Move the mark of an RGB picture from uneven paper to flat. `small` is its thumbnail."""
     if min(image.size) < 40 or min(small.shape[:2]) < 8:
         return None
@@ -46,7 +55,7 @@ def _is_plain(small: Ints) -> bool:
         return False
     # The border is flat, but a glow may lie within it. JPEG ripples are patchy and next to ink.
     off = distance(small, color)
-    glow = (shrink(off) > 1) & (spread(off) <= 2 * SAME_COLOR)
+    glow = (erode(off) > 1) & (dilate(off) <= 2 * SAME_COLOR)
     near, further = np.histogram(off[glow], [0, FAINT, SAME_COLOR])[0]
     return bool(min(near, further) <= 0.03 * (off <= 1.5).sum())
 
@@ -97,9 +106,9 @@ def _smooth(image: Image.Image) -> tuple[Image.Image, RGB] | None:
         surface = _spline(cells, known, STIFFNESS)
         off = distance(cells, surface)
         # Cells next to an edge hold a little ink, which would lead the surface into the mark.
-        bend = distance(spread(cells - surface), shrink(cells - surface))
+        bend = distance(dilate(cells - surface), erode(cells - surface))
         fits = (off <= FAINT) & (bend <= 8 + 6 * np.median(off[known]))
-        known = fits & spread(known, 4 if step < 12 else GRID)
+        known = fits & dilate(known, 4 if step < 12 else GRID)
         if not known.any():
             return None
     fits = off <= FAINT
@@ -151,14 +160,14 @@ def _mark(off: Ints) -> Ints | None:
     # The fit misses a little where a gradient turns. Unlike ink, that has no edge.
     cell = -(-max(off.shape) // 384)
     reduced = np.asarray(Image.fromarray(off).reduce(cell))
-    steep = spread(reduced, 2) - shrink(reduced, 2)
+    steep = dilate(reduced, 2) - erode(reduced, 2)
     strongest = int(reduced.max())
     ink = pool(contrast, cell, np.maximum) > 0
-    sharp = (steep > max(1.5 * FAINT, grain, strongest / 8)) & (shrink(reduced, 2) < steep // 2)
+    sharp = (steep > max(1.5 * FAINT, grain, strongest / 8)) & (erode(reduced, 2) < steep // 2)
     kept = ink & sharp
-    while (more := spread(kept) & ink & ~kept).any():
+    while (more := dilate(kept) & ink & ~kept).any():
         kept |= more
-    outline = kept & ~shrink(kept)
+    outline = kept & ~erode(kept)
     if not outline.any():
         return None
     # Ink reaches its full strength at its edge, and stands well clear of the noise.
@@ -172,9 +181,9 @@ def _mark(off: Ints) -> Ints | None:
     return cleaned
 
 
-def _moved(image: Image.Image, paper: Image.Image, contrast: Ints, color: RGB) -> Sheet:
+def _moved(image: Image.Image, paper: Image.Image, contrast: Ints, color: RGB) -> Separation:
     """Swap the paper for a colour, also in the share of an edge pixel that the ink leaves bare."""
-    full = spread(contrast, 2).clip(min=1)
+    full = dilate(contrast, 2).clip(min=1)
     moved = Image.new("RGB", image.size, color)
     for rows in batches(image.height, 250_000 // image.width):
         if (ink := contrast[rows] > 0).any():

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from PIL import Image
 
-from ...errors import AnimationError, blaming
+from ...errors import AnimationError, errors_named
 from .. import is_svg, raster
 from ..isolated import OverLimit
 from .addresses import data_in
@@ -63,7 +63,7 @@ def convert_embedded(
             )
         try:
             if address not in converted:
-                with blaming("an image in the SVG"):
+                with errors_named("an image in the SVG"):
                     new, size, more = _convert(data_in(address) or b"", side, level, prepare)
                 converted[address] = new, size
                 notes += more

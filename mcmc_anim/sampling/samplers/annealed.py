@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Field, Floats, Points, at, batches, coarse_blur, spread
+from ...common.arrays import Field, Floats, Points, at, batches, coarse_blur, dilate
 from ...common.progress import track
 from ...options.settings import Settings
 from ...target.target import Target
@@ -83,7 +83,7 @@ def _settle(particles: Points, target: Target, width: float, rng: np.random.Gene
 
     Walking alone would strand more particles beside thin strokes than beside thick ones.
     """
-    ceilings = at(spread(target.pmf, math.ceil(3 * width)), particles)
+    ceilings = at(dilate(target.pmf, math.ceil(3 * width)), particles)
     waiting = np.arange(len(particles))
     for _ in range(100):
         origins = particles[waiting] + rng.normal(0, width, (len(waiting), 2))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ...common.arrays import Floats, Ints, shrink, spread
+from ...common.arrays import Floats, Ints, dilate, erode
 from ...common.colors import LUMA
 from ...options.kinds import RGB
 
@@ -15,15 +15,15 @@ VISIBLE = 44  # the least `visibility` at which a piece of a logo reads well
 FAINT = 10  # contrast that might be noise
 
 
-class Sheet(NamedTuple):
+class Separation(NamedTuple):
     image: Image.Image  # RGB: the picture as it looks on its paper
     paper: RGB
     contrast: Ints  # (height, width) distance from the paper's colour, 0 to 255
 
 
-def lay_on(image: Image.Image, paper: RGB) -> Sheet:
+def lay_on(image: Image.Image, paper: RGB) -> Separation:
     flat = flatten(image, paper)
-    return Sheet(flat, paper, contrast_with(flat, paper))
+    return Separation(flat, paper, contrast_with(flat, paper))
 
 
 def flatten(image: Image.Image, paper: RGB) -> Image.Image:
@@ -60,15 +60,15 @@ def without_noise(contrast: Ints, grain: float) -> Ints:
         return contrast
     floor = min(max(round(grain), faint // 2), strongest // 3)
     # Ripples stay within one 8-pixel block of their edge, and are much weaker than it.
-    strong = (contrast > min(2 * floor, strongest // 2)) & (contrast > spread(contrast, 8) // 4)
+    strong = (contrast > min(2 * floor, strongest // 2)) & (contrast > dilate(contrast, 8) // 4)
     # Pale ink is weak too, but it is weak evenly.
-    even = spread(shrink(contrast, 2) > floor, 2)
-    cleaned: Ints = contrast * (spread(strong | even) & (contrast > floor))
+    even = dilate(erode(contrast, 2) > floor, 2)
+    cleaned: Ints = contrast * (dilate(strong | even) & (contrast > floor))
     return cleaned
 
 
 def _is_speckled(contrast: Ints, faint: int) -> bool:
     """Whether there are faint bumps, which neither clean edges nor smooth shadows have."""
     left, middle, right = contrast[:, :-2], contrast[:, 1:-1], contrast[:, 2:]
-    bumps = (middle > left) & (middle > right) & (spread(contrast) <= faint)[:, 1:-1]
+    bumps = (middle > left) & (middle > right) & (dilate(contrast) <= faint)[:, 1:-1]
     return bool(np.count_nonzero(bumps) > 8)
