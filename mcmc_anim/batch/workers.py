@@ -1,82 +1,47 @@
-"""A process pool in which a worker that dies costs only the task that it was running.
+"""A process pool in which a worker that dies costs only the task that it was running."""
 
-One dead worker breaks a whole ProcessPoolExecutor. So each of our threads has its own pool of one
-process, and replaces it when it breaks.
-"""
-
-import _thread
 import multiprocessing
 import os
 import signal
-import threading
+import sys
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from typing import Any, Literal
+from concurrent.futures import Executor, Future
+from typing import Any
 
-_busy = threading.Lock()  # in a worker: held while a task runs
+from pebble import ProcessPool
 
 
-class Workers(ThreadPoolExecutor):
+class Workers(Executor):
+    """Pebble's pool as a standard Executor. Shutting it down stops the tasks that are running."""
+
     def __init__(self, count: int) -> None:
-        super().__init__(count)
-        self._pools: dict[int, ProcessPoolExecutor] = {}  # by thread
-        # Workers stop when this pipe closes: at the end, on Ctrl-C, or if this process is killed.
-        self._lifeline, self._our_end = multiprocessing.Pipe(duplex=False)
+        # Spawning is what macOS and Windows do anyway, and forking is not safe with threads.
+        spawn: Any = multiprocessing.get_context("spawn")
+        self._pool: Any = ProcessPool(count, initializer=_exit_on_signals, context=spawn)
+        # Ctrl-C is for the parent. Workers inherit this mask, which covers them while they start.
+        mask = getattr(signal, "pthread_sigmask", lambda *_: ())
+        before = mask(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
+        assert self._pool.active  # asking starts it
+        mask(getattr(signal, "SIG_SETMASK", 0), before)
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        return super().submit(self._run, function, *args, **kwargs)
+        future: Future[Any] = self._pool.schedule(_task, [function, *args], kwargs)
+        return future
 
-    def __exit__(self, *exception: object) -> Literal[False]:
-        self.shutdown(wait=False, cancel_futures=True)
-        self._our_end.close()
-        self.shutdown()
-        for pool in self._pools.values():
-            pool.shutdown()
-        self._lifeline.close()
-        return False
-
-    def _run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        thread = threading.get_ident()
-        if thread not in self._pools:
-            # Spawning is what macOS and Windows do anyway, and forking is not safe with threads.
-            spawn = multiprocessing.get_context("spawn")
-            self._pools[thread] = ProcessPoolExecutor(1, spawn, _begin, (self._lifeline,))
-            if hasattr(signal, "pthread_sigmask"):  # the worker inherits it while it starts up
-                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            return self._pools[thread].submit(_task, function, *args, **kwargs).result()
-        except BrokenExecutor:
-            self._pools.pop(thread).shutdown()
-            raise RuntimeError("its process died") from None
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._pool.stop()
+        self._pool.join()
 
 
-def _begin(lifeline: Connection) -> None:
-    """Leave Ctrl-C to the parent, and when it lets go, unwind the task so that it cleans up."""
-
-    def unwind(*_: object) -> None:
-        if _busy.locked():
-            raise SystemExit("it was stopped")
-        os._exit(1)
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        _thread.interrupt_main(signal.SIGTERM)
-        with _busy:
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _exit_on_signals() -> None:
+    """Exit by an exception, so that a stopped task removes its drafts and ends its FFmpeg."""
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        if stop == signal.SIGTERM or signal.getsignal(stop) == signal.SIG_DFL:
-            signal.signal(stop, unwind)
-    threading.Thread(target=watch, daemon=True).start()
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, lambda *_: sys.exit(1))
 
 
 def _task(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    with _busy:
-        try:
-            return function(*args, **kwargs)
-        except SystemExit:
-            os._exit(1)
+    try:
+        return function(*args, **kwargs)
+    except SystemExit:  # Pebble would catch it, and wait for another task
+        os._exit(1)
