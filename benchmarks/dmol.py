@@ -12,28 +12,26 @@ from sklearn.mixture import GaussianMixture
 from mcmc_anim import Settings, Target, picture
 from mcmc_anim.common.colors import unpack
 from mcmc_anim.sampling.dmol.positions import fit_positions, kl_divergence, position_pmf
-from mcmc_anim.sampling.run import run_sampler
+from mcmc_anim.sampling.run import run_panel
 from mcmc_anim.sampling.tiles import Tiles
-from mcmc_anim.target.target import make_subject
+from mcmc_anim.target.from_picture import Input, whole_picture
 
 RIVALLED = 5  # logos; the rival is slow
 RIVAL_COMPONENTS, RIVAL_SAMPLES = (256, 1024), 30_000
 
 
-def target_of(logo: Path) -> Target:
-    return make_subject(picture.load(logo, 512), logo.name, Settings()).layers[0].target
+def input_of(logo: Path) -> Input:
+    return whole_picture(picture.load(logo, 1024), logo.name, Settings())[0]
 
 
-def quality(target: Target) -> list[float]:
-    rng = np.random.default_rng(1)
-    raw, corrected = (
-        run_sampler("dmol", target, Settings(raw=each), rng) for each in (True, False)
-    )
-    x, y = raw.points.astype(int).T
-    pixels_from_ink = ndimage.distance_transform_edt(target.pmf == 0)[y, x] * target.cell
-    ink, drawn = unpack(target.color_at(corrected.points)), unpack(np.asarray(corrected.colors))
+def quality(logo: Input) -> list[float]:
+    panels = (Settings(sampler="dmol", raw=each, seed=1).panels[0] for each in (True, False))
+    raw, corrected = (run_panel(panel, [[logo]], events=False) for panel in panels)
+    x, y = raw.trace.points.astype(int).T
+    pixels_from_ink = ndimage.distance_transform_edt(logo.target.pmf == 0)[y, x] * logo.target.cell
+    ink, drawn = unpack(logo.artwork.color_at(corrected.trace.points)), unpack(corrected.colors)
     error = np.abs(drawn.astype(int) - ink).max(axis=1)
-    return [raw.kl or 0, 100 * (pixels_from_ink > 2).mean(), np.median(error), error.mean()]
+    return [raw.trace.record.kl, 100 * (pixels_from_ink > 2).mean(), np.median(error), error.mean()]
 
 
 def fit(target: Target, rival_components: int | None) -> tuple[float, float]:
@@ -54,8 +52,8 @@ def fit(target: Target, rival_components: int | None) -> tuple[float, float]:
 
 
 def main() -> None:
-    targets = [target_of(logo) for logo in logos(__doc__, 60)]
-    figures = np.array([quality(target) for target in targets])
+    inputs = [input_of(logo) for logo in logos(__doc__, 60)]
+    targets, figures = [each.target for each in inputs], np.array(list(map(quality, inputs)))
     names = (
         "KL, nats",
         "Raw draws over 2 px from ink, %",

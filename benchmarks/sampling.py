@@ -31,7 +31,7 @@ def traps() -> dict[str, Image.Image]:
 
 def measure(picture: Path | Image.Image, sampler: str, seed: int) -> dict[str, float]:
     image = Image.open(picture) if isinstance(picture, Path) else picture
-    weights = separate(image.convert("RGBA"), None).contrast.astype(float)
+    weights = separate(image.convert("RGBA")).contrast.astype(float)
     weights /= weights.sum()
     started = time.perf_counter()
     film = mcmc_anim.animate(picture, sampler=sampler, seed=seed)
@@ -55,7 +55,7 @@ def measure(picture: Path | Image.Image, sampler: str, seed: int) -> dict[str, f
     moves = np.hypot(np.diff(trace.x[order]), np.diff(trace.y[order]))[
         np.diff(trace.chain[order]) == 0
     ]
-    walks = "paths" in SAMPLERS[sampler].records
+    walks = "walk" in SAMPLERS[sampler].records
     return {
         "ratio": tv / max(tv_iid, 1e-3),
         "on paper": (weights[row, column] == 0).sum(),

@@ -18,22 +18,22 @@ def done(stage):
 
 import click, numpy, PIL.Image
 done("Import Click, NumPy and Pillow")
-import numpy.random, mcmc_anim.cli, mcmc_anim.batch, mcmc_anim.samplers.mh, mcmc_anim.render.dots
-from mcmc_anim import Settings, picture, render, samplers, target, trace
-from mcmc_anim.encode import gif, palette, patches
+import tempfile, numpy.random, mcmc_anim.cli.command, mcmc_anim.batch.batch
+from mcmc_anim import Settings, api
+from mcmc_anim.output import palette, patches
+from mcmc_anim.output.formats import gif
+from mcmc_anim.scene.compose import make_timeline
 done("Import `numpy.random`, Pillow's plugins, and our modules")
-settings = Settings.choose({"seed": 1})
-subject = target.make_subject(picture.load(sys.argv[1], 512), "logo", settings)
-done("Read the picture and make the target")
-goal = subject.layers[0].target
-samples = samplers.run_sampler("mh", goal, settings, numpy.random.default_rng(1))
-done("Sample")
-film = render.render([[trace.Run("mh", goal, samples, subject.paper, "logo")]], settings)
-stream = list(patches.patches(film, palette.Palette(film, 0), 100, 2))
+film = api.make_film(sys.argv[1:], Settings.choose({"seed": 1}))
+done("Read the picture, and sample")
+film.check()
+done("Check the samples")
+timeline = make_timeline(film._runs, film.settings, film.settings)
+stream = list(patches.patches(timeline, palette.Palette(timeline, 0), 100, 2))
 done("Draw the frames and find what changed")
-with gif._compressor(None) as compress:
+with tempfile.TemporaryFile() as scratch:
     for patch in stream:
-        compress(patch.entries)
+        gif._lzw(scratch, patch.entries)
 done("Compress with Pillow (in a real run, beside the drawing)")
 print(json.dumps(times))
 """

@@ -1,23 +1,22 @@
 """The pipeline: picture, target, trace, film."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any, Unpack
-
-import numpy as np
 
 from . import picture
 from .errors import UsageError, errors_named
 from .film import Film
 from .options.keywords import Keywords
-from .options.settings import DEFAULT_SIDE, SamplerChoice, Settings
-from .options.tables import STANDARD_STREAM
+from .options.settings import Settings
+from .options.stages import TargetOptions
+from .options.tables import STANDARD_STREAM, STYLES
 from .output.files import identities
 from .picture import Source
-from .sampling.run import run_sampler
-from .sampling.trace import Run
-from .target.target import Subject, make_subject
+from .sampling.run import Race, run_panel
+from .target.from_picture import Input, color_channels, whole_picture
+
+DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
 
 
 def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Keywords]) -> Film:
@@ -39,49 +38,23 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
 
 
 def make_film(sources: Sequence[Source], settings: Settings) -> Film:
-    subjects = [_subject(source, settings) for source in sources] or [_subject(None, settings)]
-    panels = [
-        list(_runs(choice, name, subjects, settings))
-        for choice, name in zip(settings.sampler, settings.sampler_names, strict=True)
-    ]
+    pictures = [_read(source, settings) for source in sources] or [_read(None, settings)]
+    events = STYLES[settings.style].needs == "events"
+    runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
     files = [
         os.fspath(each) for each in (*sources, settings.font) if isinstance(each, str | os.PathLike)
     ]
-    return Film(panels, settings, identities(files))
+    notes = dict.fromkeys(note for inputs in pictures for note in inputs[0].notes)
+    return Film(runs, settings, identities(files), tuple(notes))
 
 
-def _subject(source: Source | None, settings: Settings) -> Subject:
-    side = max(settings.longer_side, DEFAULT_SIDE)
+def _read(source: Source | None, settings: Settings) -> list[Input]:
+    options = settings.only(TargetOptions)
+    inputs_of = color_channels if settings.color == "channels" else whole_picture
     if source is None:
-        return make_subject(
-            picture.lettering(settings.text or "", settings.font, side), "--text", settings
-        )
+        words = picture.lettering(options.text or "", options.font, DETAIL // 2)
+        return inputs_of(words, "--text", options)
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "image"
     name = "standard input" if name == STANDARD_STREAM else name
     with errors_named(name):
-        return make_subject(picture.load(source, side), name, settings)
-
-
-def _runs(
-    choice: SamplerChoice, name: str, subjects: Sequence[Subject], settings: Settings
-) -> Iterator[Run]:
-    # Each sampler starts from the seed, so it draws in a race what it would draw alone.
-    rng = np.random.default_rng(settings.seed)
-    for subject in subjects:
-        shares = np.cumsum([0, *(layer.share for layer in subject.layers)])
-        counts = np.diff(np.rint(shares * settings.samples)).astype(int).tolist()
-        for layer, count in zip(subject.layers, counts, strict=True):
-            if count:
-                chains = settings.chains and min(settings.chains, count)
-                trace = run_sampler(
-                    choice, layer.target, replace(settings, samples=count, chains=chains), rng
-                )
-                yield Run(
-                    name,
-                    layer.target,
-                    trace,
-                    subject.paper,
-                    subject.name,
-                    layer.channel,
-                    subject.notes,
-                )
+        return inputs_of(picture.load(source, DETAIL), name, options)

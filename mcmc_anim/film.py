@@ -1,70 +1,63 @@
 """Samples that are ready to be drawn, as often and in as many formats as wanted."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from .diagnostics.figures import Diagnostics, diagnose
 from .diagnostics.table import Samples
-from .errors import CheckError, UsageError, errors_named, listing
-from .options import kinds as options
+from .errors import CheckError, UsageError, errors_named
 from .options.keywords import FileName
-from .options.settings import Delivery, Settings
-from .options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, SAMPLERS
-from .output import formats as encode
+from .options.kinds import parse
+from .options.settings import Settings
+from .options.stages import BatchOptions, LookOptions, SavingOptions, TimingOptions
+from .options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS
+from .output import formats
+from .output.budget import write_within
 from .output.files import Drafts, Identity, Written, drafting, format_of, require_replaceable
-from .sampling.trace import Run
-from .scene.compose import render
+from .sampling.run import Race, Runs
+from .scene.compose import make_timeline
 
 
 class Film:
     """What `animate` returns. Frames are drawn as they are saved, and none is kept."""
 
     def __init__(
-        self, panels: Sequence[Sequence[Run]], settings: Settings, inputs: set[Identity]
+        self, runs: Runs, settings: Settings, inputs: set[Identity], notes: tuple[str, ...]
     ) -> None:
         self.settings = settings
-        self._panels = panels
-        self._inputs = inputs
+        self.notes = notes  # on how the pictures were read
+        self._runs, self._inputs = runs, inputs
+        parts = runs.parts if isinstance(runs, Race) else []
+        self._panels = [Film(part, settings, inputs, notes) for part in parts]
 
     @property
     def seed(self) -> int:
         return self.settings.seed or 0
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        """What the user should know about how the pictures were read."""
-        return tuple(dict.fromkeys(note for run in self._panels[0] for note in run.notes))
-
-    @property
     def panels(self) -> "list[Film]":
         """A film for each sampler. `trace` and `diagnostics` are those of the first."""
-        return [self] if len(self._panels) == 1 else list(self._rivals)
-
-    @cached_property
-    def _rivals(self) -> "list[Film]":
-        """Kept, so that each one's diagnostics are worked out once."""
-        return [Film([runs], self.settings, self._inputs) for runs in self._panels]
+        return [*self._panels] or [self]
 
     @cached_property
     def trace(self) -> Samples:
         """The kept samples: arrays `chain`, `draw`, `x`, `y`, `r`, `g` and `b`."""
-        return Samples.of(self._panels[0])
+        return Samples.of(self.panels[0]._runs.runs)
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return diagnose(self._panels[0], self.seed)
+        return diagnose(self.panels[0]._runs.runs, self.seed)
 
     def check(self) -> None:
         """Raise CheckError if any sampler plainly missed the target."""
-        for figures in (panel.diagnostics for panel in self.panels):
-            if figures.problem:
-                advice = self._advice(figures.sampler)
-                raise CheckError(
-                    f"{figures.sampler} missed the target: {figures.problem}; {advice}"
-                )
+        for film in self.panels:
+            if problem := film.diagnostics.problem:
+                panel = film._runs.runs[0].panel
+                advice = self.settings.advice(panel.sampler)
+                raise CheckError(f"{panel.label} missed the target: {problem}; {advice}")
 
     def save(
         self,
@@ -75,8 +68,8 @@ class Film:
         overwrite: bool | None = None,
     ) -> Written:
         """Write the film in the format that the extension names, or in `format` if it has none."""
-        format = options.parse(Delivery, {"format": format}).get("format")
-        limit = options.parse(Settings, {"max_bytes": max_bytes}).get("max_bytes")
+        format = parse(BatchOptions, {"format": format}).get("format")
+        limit = parse(SavingOptions, {"max_bytes": max_bytes}).get("max_bytes")
         with self._drafting(path, overwrite) as (drafts, name):
             if not format or Path(name).suffix:
                 format, asked = format_of(name, FORMATS), format
@@ -96,18 +89,18 @@ class Film:
 
     # The `draft` methods let several files be published together.
 
-    def draft(self, drafts: Drafts, name: str, format: str, limit: int | None = None) -> Written:
+    def draft(
+        self, drafts: Drafts, name: str, format: str, limit: int | None = None, threads: bool = True
+    ) -> Written:
         self.settings.require_writable(format)
+        look, timing = self.settings.only(LookOptions), self.settings.only(TimingOptions)
         path, limit, concessions = drafts.new(name), limit or self.settings.max_bytes, ""
         with errors_named(name):
             if limit:
-                from .output.budget import write_within
-
-                concessions = write_within(
-                    limit, path, format, self.settings, partial(render, self._panels)
-                )
+                concessions = write_within(limit, self._runs, look, timing, path, format, threads)
             else:
-                encode.write(render(self._panels, self.settings), path, format)
+                timeline = make_timeline(self._runs, look, timing)
+                formats.write(timeline, path, format, formats.Encoding(threads=threads))
         return Written(name, path.stat().st_size, concessions)
 
     def draft_samples(self, drafts: Drafts, name: str) -> Written:
@@ -121,26 +114,17 @@ class Film:
 
         format, path = format_of(name, REPORT_FORMATS), drafts.new(name)
         with errors_named(name):
-            write_report([run for runs in self._panels for run in runs], self.seed, path, format)
+            write_report(self._runs.runs, self.seed, path, format)
         return Written(name, path.stat().st_size)
 
     @contextmanager
     def _drafting(self, path: FileName, overwrite: bool | None) -> Iterator[tuple[Drafts, str]]:
-        (name,) = options.parse(Delivery, {"output": [path]})["output"]
-        given = options.parse(Settings, {"overwrite": overwrite})
+        (name,) = parse(BatchOptions, {"output": [path]})["output"]
+        given = parse(SavingOptions, {"overwrite": overwrite})
         allowed = given.get("overwrite", self.settings.overwrite)
         require_replaceable(name, self._inputs, allowed)
         with drafting(allowed) as drafts:
             yield drafts, name
-
-    def _advice(self, sampler: str) -> str:
-        usable = SAMPLERS[sampler].uses if sampler in SAMPLERS else ()
-        changed = [
-            options.flag(name)
-            for name in usable
-            if getattr(self.settings, name) != getattr(Settings, name)
-        ]
-        return f"try without {listing(changed, 'and')}" if changed else "try --sampler rejection"
 
     def _repr_html_(self) -> str:
         """Play in a notebook."""
@@ -153,5 +137,5 @@ class Film:
         return f'<img alt="film" src="data:image/gif;base64,{data}">'
 
     def __repr__(self) -> str:
-        samplers = ", ".join(runs[0].sampler for runs in self._panels)
+        samplers = ", ".join(film._runs.runs[0].panel.label for film in self.panels)
         return f"<Film: {samplers}, {self.settings.samples:,} samples, seed {self.seed}>"

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageSequence
 
 from mcmc_anim import Settings, picture
-from mcmc_anim.target.target import make_subject
+from mcmc_anim.target.from_picture import whole_picture
 
 ROOT = Path(__file__).parent.parent
 ASSETS = ROOT / "assets"
@@ -38,21 +38,25 @@ def cut_out(left, right):
     return drawing(left, right, (0, 0, 0, 0), "RGBA")
 
 
-def subject_of(source, **options):
-    return make_subject(picture.load(source, 512), "test", Settings.choose(options))
+def input_of(source, **options):
+    return whole_picture(picture.load(source, 512), "test", Settings(**options))[0]
+
+
+def paper_of(source):
+    return input_of(source).artwork.paper
 
 
 def target_of(source, **options):
-    return subject_of(source, **options).layers[0].target
+    return input_of(source, **options).target
 
 
 def density_of(source, size=(120, 90), **options):
     """The target's mass in each pixel of the source, once that is resized to `size`."""
     loaded = picture.load(source, 512)
-    target = make_subject(loaded, "test", Settings.choose(options)).layers[0].target
+    target = whole_picture(loaded, "test", Settings(**options))[0].target
     steps = (np.arange(4) + 0.5) / 4
     y, x = (np.add.outer(np.arange(length), steps).ravel() for length in target.pmf.shape)
-    points = target.to_source(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))
+    points = target.coordinates(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))
     weights = target.pmf.repeat(4, 0).repeat(4, 1).ravel() / 16
     extent = [(0, loaded.size[1]), (0, loaded.size[0])]
     return np.histogram2d(*points.T[::-1], size[::-1], extent, weights=weights)[0]
@@ -117,3 +121,9 @@ def start(*arguments):
 
 def run(*arguments, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, **options)
+
+
+def exact(target, settings, rng):
+    """A sampler as a user would write it."""
+    cells = rng.choice(target.pmf.size, settings.samples, p=target.pmf.ravel())
+    return np.column_stack(np.divmod(cells, target.width)[::-1]) + rng.random((len(cells), 2))

@@ -3,17 +3,19 @@ import subprocess
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import QUICK, QUICKLY, ROOT, decode, drawing, run
+from helpers import QUICK, QUICKLY, ROOT, decode, drawing, exact, run
 from PIL import Image
 
 from mcmc_anim import AnimationError, Trace, UsageError, animate
 from mcmc_anim.options.keywords import BatchKeywords, Keywords
-from mcmc_anim.options.settings import Delivery, Settings
+from mcmc_anim.options.kinds import declared
+from mcmc_anim.options.settings import Settings
+from mcmc_anim.options.stages import BatchOptions
 
 
 def gif_of(image, name="a.gif", **options):
@@ -65,9 +67,9 @@ def test_a_format_must_agree_with_the_extension():
 
 
 def test_keywords_are_the_options():
-    assert [*Keywords.__annotations__] == [each.name for each in fields(Settings)]
+    assert Keywords.__annotations__.keys() == {each.name for each in declared(Settings)}
     extra = BatchKeywords.__annotations__.keys() - Keywords.__annotations__.keys()
-    assert extra | {"output"} == {each.name for each in fields(Delivery)}
+    assert extra | {"output"} == {each.name for each in declared(BatchOptions)}
 
 
 def test_keywords_type_check():
@@ -84,11 +86,6 @@ def test_keywords_type_check():
     ).stdout
     assert [line.split(":")[1] for line in said.splitlines() if "error:" in line] == ["4", "5"]
     assert (ROOT / "mcmc_anim" / "py.typed").exists()
-
-
-def exact(target, settings, rng):
-    cells = rng.choice(target.pmf.size, settings.samples, p=target.pmf.ravel())
-    return np.column_stack(np.divmod(cells, target.width)[::-1]) + 0.5
 
 
 @pytest.mark.parametrize("style", ["dots", "density", "explain"])
@@ -151,3 +148,24 @@ def test_a_film_plays_in_a_real_notebook(logo):
     notebook = NotebookClient(nbformat.v4.new_notebook(cells=[cell])).execute()
     (output,) = notebook.cells[0].outputs
     assert 'src="data:image/gif;base64,R0lGODlh' in output.data["text/html"]
+
+
+def test_a_users_sampler_cannot_change_the_target_of_its_rivals():
+    def vandal(target, settings, rng):
+        target.pmf[: target.height // 2] = 0
+        target.pmf /= target.pmf.sum()
+        return exact(target, settings, rng)
+
+    race = animate(drawing(), sampler=[vandal, "gibbs"], seed=1)
+    assert (race.panels[1].trace.x == animate(drawing(), sampler="gibbs", seed=1).trace.x).all()
+    assert race.diagnostics.problem
+
+
+def test_samplers_of_one_name_get_different_labels():
+    def shifted(target, settings, rng, by):
+        return exact(target, settings, rng) + by
+
+    samplers = [partial(shifted, by=0.1), partial(shifted, by=0.2), lambda *given: exact(*given)]
+    race = animate(drawing(), sampler=[*samplers, lambda *given: exact(*given)], **QUICK)
+    labels = [panel.diagnostics.sampler for panel in race.panels]
+    assert labels == ["shifted-0.1", "shifted-0.2", "lambda-1", "lambda-2"]

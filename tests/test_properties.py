@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from mcmc_anim import AnimationError, UsageError, animate
-from mcmc_anim.options.settings import DENSITIES
+from mcmc_anim.options.stages import DENSITIES
 from mcmc_anim.options.tables import FORMATS, SAMPLERS, STYLES
 
 pictures = st.tuples(st.integers(1, 24), st.integers(1, 24), st.integers(1, 4)).flatmap(

@@ -11,7 +11,8 @@ from typing import Unpack
 from ..errors import AnimationError, UsageError
 from ..options import kinds
 from ..options.keywords import BatchKeywords, FileName
-from ..options.settings import Delivery, Settings
+from ..options.settings import Settings
+from ..options.stages import BatchOptions
 from ..output.files import draft_path
 from .job import Job, Result, run_job
 from .plan import find_inputs, is_done, make_jobs
@@ -39,7 +40,7 @@ def animate_many(
     if executor and options.get("jobs"):
         raise UsageError("give executor or jobs, not both")
     batch = Batch(names, {**options, "output": output})
-    results = dict(batch.run(batch.delivery.jobs, executor))
+    results = dict(batch.run(batch.options.jobs, executor))
     return [results[index] for index in range(len(results))]
 
 
@@ -47,14 +48,14 @@ class Batch:
     """A plan that has passed every check that needs no picture to be read."""
 
     def __init__(self, names: Sequence[str], given: Mapping[str, object]) -> None:
-        about_files = {each.name for each in fields(Delivery)} & given.keys()
-        self.delivery = Delivery(
-            **kinds.parse(Delivery, {name: given[name] for name in about_files})
+        about_files = {each.name for each in fields(BatchOptions)} & given.keys()
+        self.options = BatchOptions(
+            **kinds.parse(BatchOptions, {name: given[name] for name in about_files})
         )
         inputs = find_inputs(names)
         rest = {name: value for name, value in given.items() if name not in about_files}
         self.settings = Settings.choose(rest, len(inputs))
-        self.jobs = make_jobs(inputs, self.settings, self.delivery)
+        self.jobs = make_jobs(inputs, self.settings, self.options)
 
     def run(
         self, workers: int | None, executor: Executor | None = None
@@ -62,7 +63,7 @@ class Batch:
         """Yield each job's number and result as it ends. With no workers, work in this process."""
         todo = {}
         for index, job in enumerate(self.jobs):
-            if self.delivery.skip_existing and is_done(job):
+            if self.options.skip_existing and is_done(job):
                 yield index, Result(job.name, skipped=True)
             else:
                 todo[index] = job
@@ -70,25 +71,26 @@ class Batch:
             # Its workers may have another working directory.
             font = self.settings.font and _absolute(self.settings.font)
             anchored = {index: _anchored(job) for index, job in todo.items()}
-            yield from _spread(anchored, replace(self.settings, font=font), executor)
+            yield from _on_executor(anchored, replace(self.settings, font=font), executor)
         elif workers and len(todo) > 1:
             from .workers import Workers
 
             with Workers(min(workers, len(todo))) as pool:
-                yield from _spread(todo, self.settings, pool)
+                yield from _on_executor(todo, self.settings, pool)
         else:
             for index, job in todo.items():
-                yield index, run_job(job, self.settings)
+                yield index, run_job(job, self.settings, threads=True)
 
 
-def _spread(
+def _on_executor(
     jobs: Mapping[int, Job], settings: Settings, executor: Executor
 ) -> Iterator[tuple[int, Result]]:
+    """Each worker keeps to one core, since the other cores have workers too."""
     futures = {}
     try:
         for index, job in jobs.items():
             try:
-                futures[executor.submit(run_job, job, settings)] = index
+                futures[executor.submit(run_job, job, settings, False)] = index
             except RuntimeError as error:  # the executor is broken or shut down
                 yield index, _lost(job, error)
         for future in as_completed(futures):

@@ -38,7 +38,7 @@ class Result:
     notes: tuple[str, ...] = ()  # on how the picture was read, such as a font that stood in
 
 
-def run_job(job: Job, settings: Settings) -> Result:
+def run_job(job: Job, settings: Settings, threads: bool) -> Result:
     started, missed = time.perf_counter(), None
     try:
         film = make_film(job.sources, settings)
@@ -49,7 +49,8 @@ def run_job(job: Job, settings: Settings) -> Result:
         failed = missed if settings.check else None
         # A failed check still gets its samples and report, which show what went wrong.
         with drafting(settings.overwrite, job.tag) as drafts:
-            outputs = [film.draft(drafts, *each) for each in (() if failed else job.films)]
+            films = () if failed else job.films
+            outputs = [film.draft(drafts, *each, threads=threads) for each in films]
             for panel, name in zip(film.panels, job.samples, strict=False):
                 outputs.append(panel.draft_samples(drafts, name))
             outputs += [film.draft_report(drafts, name) for name in job.reports]

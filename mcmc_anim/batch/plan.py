@@ -11,7 +11,8 @@ from typing import NamedTuple
 from PIL import Image
 
 from ..errors import AnimationError, UsageError
-from ..options.settings import Delivery, Settings
+from ..options.settings import Settings
+from ..options.stages import BatchOptions
 from ..options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, STANDARD_STREAM
 from ..output.files import (
     STANDARD_OUTPUT,
@@ -28,19 +29,19 @@ NAME = "{stem}-{sampler}"
 NOT_PICTURES = {"BUFR", "EPS", "FITS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF"}  # that Pillow knows
 
 
-class Input(NamedTuple):
+class Found(NamedTuple):
     path: str
     subfolder: Path = Path()  # under the folder that it was found in
     readable: bool = True  # False for a subfolder that cannot be listed, which will fail alone
 
 
-def find_inputs(names: Sequence[str]) -> list[Input]:
+def find_inputs(names: Sequence[str]) -> list[Found]:
     inputs = []
     for name in names:
         if name == STANDARD_STREAM and len(names) > 1:
             raise UsageError("- (standard input) must be the only picture")
         if name == STANDARD_STREAM or not name or not os.path.isdir(name):  # noqa: PTH112, never raises
-            inputs.append(Input(name))
+            inputs.append(Found(name))
         elif found := list(_pictures_in(Path(name))):
             inputs += found
         else:
@@ -48,23 +49,23 @@ def find_inputs(names: Sequence[str]) -> list[Input]:
     return inputs
 
 
-def make_jobs(inputs: Sequence[Input], settings: Settings, delivery: Delivery) -> list[Job]:
-    patterns = [_film_pattern(each, delivery.format) for each in delivery.output or ["./"]]
-    if delivery.format and all(format != delivery.format for _, format in patterns):
+def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions) -> list[Job]:
+    patterns = [_film_pattern(each, options.format) for each in options.output or ["./"]]
+    if options.format and all(format != options.format for _, format in patterns):
         raise UsageError(
-            f"--format {delivery.format} contradicts the extension of {delivery.output[0]}"
+            f"--format {options.format} contradicts the extension of {options.output[0]}"
         )
     for _, format in patterns:
         settings.require_writable(format)
-    samples = _side_pattern(delivery.save_samples, ".csv", SAMPLE_FORMATS)
-    reports = _side_pattern(delivery.report, "-report.png", REPORT_FORMATS)
-    samplers = settings.sampler_names
+    samples = _side_pattern(options.save_samples, ".csv", SAMPLE_FORMATS)
+    reports = _side_pattern(options.report, "-report.png", REPORT_FORMATS)
+    samplers = [panel.label for panel in settings.panels]
     if len(samplers) > 1 and not all("{sampler}" in each.text for each in samples):
         raise UsageError("with several samplers, --save-samples needs {sampler} in its name")
 
     jobs, together = [], "-".join(samplers)
     for group in [inputs] if settings.morph or not inputs else [[each] for each in inputs]:
-        first = group[0] if group else Input("text")
+        first = group[0] if group else Found("text")
         job = Job(
             first.path,
             tuple(each.path for each in group),
@@ -74,7 +75,7 @@ def make_jobs(inputs: Sequence[Input], settings: Settings, delivery: Delivery) -
             new_tag(),
         )
         jobs.append(job if first.readable else job._replace(films=(), samples=(), reports=()))
-    _refuse_clashes(jobs, settings, delivery)
+    _refuse_clashes(jobs, settings, options)
     return jobs
 
 
@@ -92,7 +93,7 @@ class _Pattern(NamedTuple):
     text: str
     folder: str | None = None  # where the input's subfolders are mirrored
 
-    def fill(self, source: Input, sampler: str) -> str:
+    def fill(self, source: Found, sampler: str) -> str:
         stem = "stdin" if source.path == STANDARD_STREAM else Path(source.path).stem
         values = {"{stem}": stem, "{sampler}": sampler}
 
@@ -125,11 +126,11 @@ def _side_pattern(name: str | None, ending: str, formats: Sequence[str]) -> list
     return patterns
 
 
-def _refuse_clashes(jobs: Sequence[Job], settings: Settings, delivery: Delivery) -> None:
+def _refuse_clashes(jobs: Sequence[Job], settings: Settings, options: BatchOptions) -> None:
     inputs = identities([*(name for job in jobs for name in job.sources), settings.font or ""])
     owners: dict[str, Job] = {}
     for job in jobs:
-        untouched = delivery.skip_existing and is_done(job)
+        untouched = options.skip_existing and is_done(job)
         for name in (each for each in job.destinations if each != os.devnull):
             real = STANDARD_STREAM if name in STANDARD_OUTPUT else os.path.realpath(name)
             real = real.casefold() if sys.platform in ("darwin", "win32") else real
@@ -144,7 +145,7 @@ def _refuse_clashes(jobs: Sequence[Job], settings: Settings, delivery: Delivery)
             require_replaceable(name, inputs, settings.overwrite or untouched)
 
 
-def _pictures_in(folder: Path) -> Iterator[Input]:
+def _pictures_in(folder: Path) -> Iterator[Found]:
     """Every picture below a folder, but for hidden files and those that we made."""
     extensions = {".svg", ".svgz", ".heic", ".heif", ".pdf", ".ai"} | {
         extension
@@ -155,18 +156,18 @@ def _pictures_in(folder: Path) -> Iterator[Input]:
     root = folder.resolve()
     seen = {root}
 
-    def scan(parent: Path) -> Iterator[Input]:
+    def scan(parent: Path) -> Iterator[Found]:
         below = parent.relative_to(folder)
         try:
             paths = sorted(path for path in parent.iterdir() if not path.name.startswith("."))
         except OSError:
-            yield Input(str(parent), below, readable=False)
+            yield Found(str(parent), below, readable=False)
             return
         subfolders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112, never raises
         for path in (each for each in paths if each.suffix.lower() in extensions):
             # Opening a pipe would wait for ever.
             if path not in subfolders and not is_stream(str(path)) and not is_ours(path):
-                yield Input(str(path), below)
+                yield Found(str(path), below)
         for path in subfolders:
             # Links are followed, but not to what is searched anyway, nor up and out of the folder.
             real = path.resolve()

@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import fields
 from glob import glob
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +15,9 @@ from click.core import ParameterSource
 from .. import __version__
 from ..common import progress
 from ..errors import AnimationError, UsageError
-from ..options.kinds import Choice, Option, flag, path, paths, switch
-from ..options.settings import GROUPS, OUTPUT, Delivery, Settings
+from ..options.kinds import Choice, Option, declared, flag, path, paths, switch
+from ..options.settings import Settings
+from ..options.stages import GROUPS, OUTPUT, BatchOptions
 from ..options.tables import STANDARD_STREAM
 from . import console
 
@@ -61,7 +61,7 @@ class Command(click.Command):
 
 def _click_options() -> Iterator[click.Option]:
     """Click only collects the text. `Settings` checks it, as it does for Python callers."""
-    for field in (*fields(Delivery), *fields(Settings)):
+    for field in (*declared(BatchOptions), *declared(Settings)):
         option: Option = field.metadata["option"]
         name, help, extra = flag(field.name), option.help, dict[str, Any]()
         if option.kind is switch:
@@ -131,7 +131,7 @@ def command(
     alone = len(batch.jobs) == 1
     results: dict[int, Result] = {}
     bar, printed = console.Bar(), 0
-    running = batch.run(batch.delivery.jobs or _cores())
+    running = batch.run(batch.options.jobs or _cores())
     with closing(bar), closing(running), progress.listening(None if quiet else bar.show):
         for index, result in (
             running if alone else progress.track("pictures", running, len(batch.jobs))

@@ -16,8 +16,6 @@ Ints: TypeAlias = Array
 Bools: TypeAlias = Array
 Points: TypeAlias = Array
 
-_ONE = np.array(1.0)  # NumPy would convert a bare number anew at each step of a chain
-
 
 def dilate(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array:
     """Give each cell the largest value within `reach` rows and columns of it."""
@@ -35,15 +33,15 @@ def erode(grid: Array, reach: int = 1) -> Array:
     return dilate(grid, reach, np.minimum)
 
 
-def pool(grid: Array, cell: int, combine: np.ufunc = np.add) -> Array:
+def pool(grid: Array, cell: int, combine: np.ufunc = np.add, dtype: type | None = None) -> Array:
     """Merge each square of `cell` × `cell` into one value. Squares at the far edges are smaller."""
     for _ in range(2):
-        merged = grid[::cell].copy()
+        merged = np.array(grid[::cell], dtype, order="C")
         for offset in range(1, min(cell, len(grid))):
             rows = grid[offset::cell]
             combine(merged[: len(rows)], rows, out=merged[: len(rows)])
         grid = merged.T
-    return grid
+    return np.ascontiguousarray(grid)
 
 
 def blur(grid: Floats, width: float) -> Floats:
@@ -76,14 +74,32 @@ class Field:
     """A grid as a function of points, which is zero outside the grid."""
 
     def __init__(self, grid: Floats) -> None:
-        self._bordered = np.pad(grid, 1)
-        self.grid = self._bordered[1:-1, 1:-1]
+        self._bordered = np.pad(np.ascontiguousarray(grid), 1)
 
     def __call__(self, points: Points) -> Floats:
-        return at(self._bordered, points + _ONE)
+        return at(self._bordered, points + 1)
 
 
 def batches(count: int, size: int) -> Iterator[slice]:
     """Cut range(count) into slices, to keep temporary arrays small."""
     size = max(size, 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def hermite(start: Points, end: Points, *velocities: Points, t: Floats | float) -> Points:
+    """The cubic from `start` to `end`, with a velocity at each, as t goes from 0 to 1."""
+    leaving, arriving = velocities
+    swerve = t * (1 - t) * ((1 - t) * leaving - t * arriving)
+    curve: Points = start + t**2 * (3 - 2 * t) * (end - start) + swerve
+    return curve
+
+
+def subdivide(starts: Points, ends: Points, most: Floats | float) -> tuple[Points, Points, Ints]:
+    """Cut straight pieces to at most this length. Also return the piece that each came from."""
+    vectors = ends - starts
+    counts = np.ceil(np.hypot(*vectors.T) / most).astype(np.intp)
+    owner = np.repeat(np.arange(len(counts)), counts)
+    before = np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
+    steps = (vectors / counts.clip(min=1)[:, None]).take(owner, axis=0)
+    first = starts.take(owner, axis=0) + before[:, None] * steps
+    return first, first + steps, owner

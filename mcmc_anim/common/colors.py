@@ -17,10 +17,7 @@ WHITE, NEAR_BLACK, MIDDLE_GRAY = (255, 255, 255), (16, 17, 20), (124, 126, 130)
 VANISHING = 24  # the `visibility` below which a dot is lost on its background
 CLEAR = np.zeros((), np.uint32)
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-# As arrays, which NumPy need not convert at every use.
-_EVEN_BYTES, _ODD_BYTES, _HALF, _WHOLE, _BYTE = (
-    np.array(each, np.uint32) for each in (0x00FF00FF, 0xFF00FF00, 0x00800080, 256, 8)
-)
+EVEN_BYTES, ODD_BYTES, HALVES = 0x00FF00FF, 0xFF00FF00, 0x00800080
 
 
 def pack(rgb: ArrayLike) -> Colors:
@@ -52,10 +49,10 @@ def mix(bottom: Colors, top: Colors, share: Ints) -> Colors:
 
     Bytes are mixed two at a time, with a spare byte above each to take the product.
     """
-    rest, mask = _WHOLE - share, _EVEN_BYTES
-    even = ((bottom & mask) * rest + (top & mask) * share + _HALF) >> _BYTE
-    odd = (bottom >> _BYTE & mask) * rest + (top >> _BYTE & mask) * share + _HALF
-    mixed: Colors = even & mask | odd & _ODD_BYTES
+    rest, mask = 256 - share, EVEN_BYTES
+    even = ((bottom & mask) * rest + (top & mask) * share + HALVES) >> 8
+    odd = (bottom >> 8 & mask) * rest + (top >> 8 & mask) * share + HALVES
+    mixed: Colors = even & mask | odd & ODD_BYTES
     return mixed
 
 

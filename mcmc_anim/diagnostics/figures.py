@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..common.arrays import Floats, Ints, Points, pool
-from ..sampling.trace import Run, Trace
+from ..sampling.run import Run
+from ..sampling.trace import Model, Trace
 from ..target.target import Target
 
 BINS = 16  # square bins along the longer side
@@ -58,11 +59,13 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
     sizes = [min(map(effective_size, axes)) for axes in series] if measurable else []
     r_hats = [r_hat(axis) for axes in series for axis in axes] if measurable else []
 
+    records = [run.trace.record for run in runs]
+
     def mean(figures: list[float | None]) -> float | None:
         return None if None in figures else float(np.average(np.array(figures), weights=counts))
 
     return Diagnostics(
-        runs[0].sampler,
+        runs[0].panel.label,
         seed,
         samples=sum(counts),
         chains=sum(run.trace.chains for run in runs),
@@ -71,7 +74,7 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
         r_hat=max(filter(math.isfinite, r_hats), default=None),
         tv=tv,
         tv_iid=tv_iid,
-        kl=mean([run.trace.kl for run in runs]),
+        kl=mean([each.kl if isinstance(each, Model) else None for each in records]),
     )
 
 

@@ -12,8 +12,9 @@ from matplotlib.figure import Figure, SubFigure
 from ..common.arrays import Floats
 from ..common.global_state import global_state_lock
 from ..options.kinds import flag
-from ..output.signature import SIGNATURE
-from ..sampling.trace import Run
+from ..options.tables import SIGNATURE
+from ..sampling.run import Run
+from ..sampling.trace import Walk
 from .figures import Bins, autocorrelation, by_chain, diagnose, split
 
 STYLE = {
@@ -44,8 +45,7 @@ def write_report(runs: Sequence[Run], seed: int, path: Path, format: str) -> Non
 
 def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
     figures = diagnose([run], seed)
-    name = "".join(each if each.isprintable() else "?" for each in Path(run.picture).name)
-    channel = "" if run.channel is None else f", {('red', 'green', 'blue')[run.channel]} channel"
+    name = "".join(each if each.isprintable() else "?" for each in Path(run.name).name)
     facts = [
         f"{figures.samples:,} samples",
         f"{figures.chains:,} chain{'s' * (figures.chains > 1)}",
@@ -57,12 +57,13 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
     ):
         facts += [] if value is None else [text.format(value)]
     facts.append(f"total variation {figures.tv:.3f} (independent draws: {figures.tv_iid:.3f})")
+    record = run.trace.record
     tuning = "".join(
         f" {flag(key)} {value:.3g}"
-        for key, value in run.trace.tuning.items()
+        for key, value in (record.tuning._asdict() if isinstance(record, Walk) else {}).items()
         if value or key == "jump_rate"
     )
-    block.suptitle(f"{name}{channel}: {run.sampler} --seed {seed}{tuning}\n{', '.join(facts)}")
+    block.suptitle(f"{name}: {run.panel.label} --seed {seed}{tuning}\n{', '.join(facts)}")
 
     top, bottom = block.subplots(2, 3)
     _draw_pictures(top, run)
@@ -80,28 +81,29 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
 def _draw_pictures(row: Sequence[Axes], run: Run) -> None:
     first, second, third = row
     target, points = run.target, run.trace.points
-    (left, top), (right, bottom) = target.to_source(target.corners)
+    (left, top), (right, bottom) = target.coordinates(target.corners)
     first.imshow(target.pmf, cmap="gray_r", vmin=0, extent=(left, right, bottom, top))
-    x, y = target.to_source(points[:MOST_POINTS]).T
+    x, y = target.coordinates(points[:MOST_POINTS]).T
     second.scatter(x, y, s=min(12, 12_000 / len(x)), c="black", linewidths=0, rasterized=True)
 
     bins = Bins(target, across=32)
     counts = np.bincount(bins.index(points), minlength=len(bins.mass))[:-1].reshape(bins.grid.shape)
     excess = counts - len(points) * bins.grid
-    far_right, far_bottom = target.to_source(np.array(bins.grid.shape[::-1]) * bins.cell)
+    far_right, far_bottom = target.coordinates(np.array(bins.grid.shape[::-1]) * bins.cell)
     limit = max(np.abs(excess).max(), 1)
     image = third.imshow(
         excess, cmap="RdBu_r", vmin=-limit, vmax=limit, extent=(left, far_right, far_bottom, top)
     )
     third.figure.colorbar(image, ax=third, shrink=0.7)
     titles = "Target", "Samples", "Difference: samples minus expected"
-    (left, top), (right, bottom) = target.to_source(target.frame)
+    margin = np.array([[-0.06], [0.06]]) * target.side
+    (left, top), (right, bottom) = target.coordinates(target.corners + margin)
     for axes, title in zip(row, titles, strict=True):
         axes.set(title=title, xlim=(left, right), ylim=(bottom, top), aspect="equal")
 
 
 def _draw_traces(axes: Axes, run: Run, series: Floats) -> None:
-    x = run.target.to_source(series[:, :MOST_CHAINS, :MOST_DRAWS].T)[..., 0]
+    x = run.target.coordinates(series[:, :MOST_CHAINS, :MOST_DRAWS].T)[..., 0]
     axes.plot(x, linewidth=0.8)
     axes.set(title="Traces of the first chains", xlabel="draw", ylabel="x")
 
@@ -118,7 +120,7 @@ def _draw_autocorrelation(axes: Axes, series: Floats) -> None:
 def _draw_distance(axes: Axes, run: Run) -> None:
     bins, points = Bins(run.target), run.trace.points
     counts = np.unique(np.geomspace(1, len(points), 60).round().astype(int))
-    axes.loglog(counts, bins.running_tv(points, counts), label=run.sampler)
+    axes.loglog(counts, bins.running_tv(points, counts), label=run.panel.label)
     axes.loglog(
         counts, [bins.independent_tv(n) for n in counts.tolist()], "k--", label="independent draws"
     )

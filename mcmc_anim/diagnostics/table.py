@@ -10,7 +10,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, batches
 from ..common.colors import unpack
-from ..sampling.trace import Run
+from ..sampling.run import Run
 
 HEADER = b"chain,draw,x,y,r,g,b"
 ROW = re.compile(rb"\d+,\d+(?:,-?\d+\.\d{4}){2}(?:,\d+){3}\r?\n")
@@ -33,12 +33,10 @@ class Samples:
         """Chains are numbered on from run to run."""
         parts, first_chain = [], 0
         for run in runs:
-            draw, chain = np.arange(len(run.trace.points)) // run.trace.chains, run.chain
+            draw, chain = np.arange(len(run.trace.points)) // run.trace.chains, run.trace.chain
             rgb = unpack(run.colors)[:, :3]
-            if run.channel is not None:  # an ink changes only its own channel of the paper
-                rgb = np.where(np.arange(3) == run.channel, rgb, np.array(run.paper, np.uint8))
             parts.append(
-                [first_chain + chain, draw, *run.target.to_source(run.trace.points).T, *rgb.T]
+                [first_chain + chain, draw, *run.target.coordinates(run.trace.points).T, *rgb.T]
             )
             first_chain += run.trace.chains
         return cls(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,4 +1,4 @@
-"""The options as Python keywords, for editors and type checkers. `settings` says what they mean."""
+"""The options as Python keywords, for editors and type checkers. `stages` says what they mean."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from ..common.arrays import Floats
     from ..sampling.trace import Trace
     from ..target.target import Target
-    from .settings import Settings
+    from .stages import SamplingOptions
 
 FileName = str | PathLike[str]
-SamplerFunction = Callable[["Target", "Settings", "Generator"], "Trace | Floats"]
+SamplerFunction = Callable[["Target", "SamplingOptions", "Generator"], "Trace | Floats"]
 
 
 class Keywords(TypedDict, total=False):

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import field, fields
+from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -35,9 +35,23 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def parse(owner: type[Any], given: Mapping[str, object]) -> dict[str, Any]:
+@dataclass(frozen=True, eq=False)
+class Options:
+    """Checks its values as it is made, so that none can be invalid."""
+
+    def __post_init__(self) -> None:
+        values = parse(type(self), {each.name: getattr(self, each.name) for each in declared(self)})
+        for each in declared(self):
+            object.__setattr__(self, each.name, values.get(each.name, each.default))
+
+
+def declared(owner: Options | type[Options]) -> list[Field[Any]]:
+    return [each for each in fields(owner) if "option" in each.metadata]
+
+
+def parse(owner: type[Options], given: Mapping[str, object]) -> dict[str, Any]:
     """Check values for the options of the dataclass `owner`. None means "not given"."""
-    kinds = {each.name: each.metadata["option"].kind for each in fields(owner)}
+    kinds = {each.name: each.metadata["option"].kind for each in declared(owner)}
     values = {}
     for name, value in given.items():
         if name not in kinds:
@@ -99,8 +113,6 @@ class Color(Choice):
     """One of some keywords, or a CSS colour as RGB."""
 
     def __call__(self, value: Any) -> Any:
-        from PIL import ImageColor
-
         if isinstance(value, tuple | list) and len(value) == 3:
             return tuple(map(whole(0, 255), value))
         name = str(value).strip().lower()
@@ -110,6 +122,8 @@ class Color(Choice):
             red, green, blue, alpha = css_color(name)
             if alpha == 255:
                 return red, green, blue
+        from PIL import ImageColor
+
         hint = suggestion(name, [*self.names, *ImageColor.colormap])
         css = "an opaque CSS colour such as teal or #008080"
         raise ValueError(listing([*self.names, css]) + hint)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Sampler(NamedTuple):
-    """`samplers/NAME.py` has `sample(target, settings, rng) -> Trace`."""
+    """`sampling/samplers/NAME.py` has `sample(target, options, rng, request) -> Trace`."""
 
     uses: tuple[str, ...] = ()  # of the options that only some samplers can use
     records: tuple[str, ...] = ("events",)  # what its Trace can hold beside the points
@@ -16,7 +16,7 @@ class Sampler(NamedTuple):
 
 
 class Style(NamedTuple):
-    """`render/NAME.py` has `draw(run, stage) -> Scene`."""
+    """`scene/styles/NAME.py` has `draw(run, layout) -> Scene`."""
 
     uses: tuple[str, ...] = ()  # of the options that only some styles can use
     needs: str | None = None  # what the sampler must record
@@ -26,7 +26,7 @@ class Style(NamedTuple):
 
 
 class Format(NamedTuple):
-    """`encode/NAME.py` has `write(animation, path, loss)`.
+    """`output/formats/NAME.py` has `write(timeline, path, encoding)`.
 
     The file must hold SIGNATURE as plain bytes, so that a later run may replace it.
     """
@@ -36,25 +36,25 @@ class Format(NamedTuple):
 
 
 _CHAIN = ("burn_in", "chains", "thin", "jump_rate")
-_WALKER = Sampler(uses=(*_CHAIN, "step_size"), records=("events", "paths"))
+_WALKER = Sampler(uses=(*_CHAIN, "step_size"), records=("events", "walk"))
 
 SAMPLERS = {
     "rejection": Sampler(),
     "gibbs": _WALKER._replace(uses=_CHAIN),
     "mh": _WALKER,
     "dmol": Sampler(uses=("components", "raw", "temperature", "tau")),
-    "annealed": Sampler(records=("events", "states"), defaults={"style": "swarm"}),
+    "annealed": Sampler(records=("events", "ensemble"), defaults={"style": "swarm"}),
     "slice": _WALKER,
     "hmc": _WALKER,
 }
-OWN_SAMPLER = _WALKER._replace(records=("events", "paths", "states"))  # known only once it has run
+OWN_SAMPLER = _WALKER._replace(records=("events", "walk", "ensemble"))  # known only once it has run
 
 STYLES = {
     "dots": Style(uses=("dot_size",)),
-    "trails": Style(uses=("dot_size",), needs="paths"),
-    "lines": Style(needs="paths"),
+    "trails": Style(uses=("dot_size",), needs="walk"),
+    "lines": Style(needs="walk"),
     "density": Style(colors=("logo", "channels")),
-    "swarm": Style(uses=("dot_size", "morph"), needs="states", defaults={"sampler": "annealed"}),
+    "swarm": Style(uses=("dot_size", "morph"), needs="ensemble", defaults={"sampler": "annealed"}),
     "explain": Style(
         uses=("dot_size",),
         needs="events",
@@ -75,4 +75,5 @@ FORMATS = {
 SAMPLE_FORMATS = ("csv", "npz")
 REPORT_FORMATS = ("png", "svg", "pdf")
 
+SIGNATURE = "Sampled and drawn by mcmc-anim #00000000"  # the digits become the file's checksum
 STANDARD_STREAM = "-"

@@ -1,14 +1,14 @@
 """--max-bytes: give up the least visible quality first, until the film fits."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import AnimationError, listing
-from ..options.settings import Settings
+from ..options.stages import LookOptions, TimingOptions
 from ..options.tables import FORMATS
-from ..scene.timeline import Animation
-from . import formats as encode
+from ..sampling.run import Runs
+from ..scene.compose import make_timeline
+from . import formats
 from .files import readable_size
 
 # Each rung is smaller than the one before: the encoder's loss, the share of the frames that is
@@ -28,11 +28,17 @@ LEAST_FRAMES = 8
 
 
 def write_within(
-    limit: int, path: Path, format: str, settings: Settings, render: Callable[[Settings], Animation]
+    limit: int,
+    runs: Runs,
+    look: LookOptions,
+    timing: TimingOptions,
+    path: Path,
+    format: str,
+    threads: bool,
 ) -> str:
     """Write the best film of at most `limit` bytes, and return what it gave up."""
-    best = render(settings)
-    side, full = max(best.width, best.height), settings.frames
+    best = make_timeline(runs, look, timing)
+    side, full = max(best.layout.width, best.layout.height), timing.frames
     rungs = list(
         dict.fromkeys(
             (
@@ -40,7 +46,7 @@ def write_within(
                 max(round(full * share), min(full, LEAST_FRAMES))
                 if not FORMATS[format].still
                 else full,
-                side if settings.size else round(side * scale),  # a size that was asked for stays
+                side if look.size else round(side * scale),  # a size that was asked for stays
             )
             for loss, share, scale in LADDER
         )
@@ -49,9 +55,10 @@ def write_within(
     def attempt(rung: int) -> bool:
         loss, frames, longer = rungs[rung]
         # Fewer frames play more slowly, so that the film lasts as long.
-        changed = replace(settings, frames=frames, fps=settings.fps * frames / full)
-        changed = changed if longer == side else replace(changed, size=(longer,))
-        encode.write(render(changed) if rung else best, path, format, loss)
+        slower = replace(timing, frames=frames, fps=max(timing.fps * frames / full, 0.1))
+        smaller = look if longer == side else replace(look, size=(max(16, min(longer, 4096)),))
+        timeline = make_timeline(runs, smaller, slower) if rung else best
+        formats.write(timeline, path, format, formats.Encoding(loss, threads))
         return path.stat().st_size <= limit
 
     if attempt(0):
@@ -61,7 +68,7 @@ def write_within(
         last = (too_big + fits) // 2
         too_big, fits = (too_big, last) if attempt(last) else (last, fits)
     if fits == len(rungs):
-        advice = "a smaller --size" if settings.size else "fewer --samples"
+        advice = "a smaller --size" if look.size else "a larger --max-bytes"
         raise AnimationError(
             f"nothing fits in {readable_size(limit)}: the smallest film is "
             f"{readable_size(path.stat().st_size)}; try {advice}"

@@ -11,17 +11,18 @@ from PIL import Image
 
 from ..common.colors import Colors, to_image, unpack
 from ..errors import AnimationError
-from ..scene.timeline import Animation
-from .signature import SIGNATURE
+from ..options.tables import SIGNATURE
+from ..raster.frames import pictures, tick_count
+from ..scene.timeline import Timeline
 
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time
 
 
-def encode(animation: Animation, path: Path, codec: str) -> None:
+def encode(timeline: Timeline, path: Path, codec: str) -> None:
     """Pipe the frames to FFmpeg, which gets the options in `codec`."""
-    rate = animation.fps * math.ceil(LEAST_RATE / animation.fps)
-    width, height = animation.width, animation.height
-    paper = unpack(animation.background).tobytes().hex()
+    rate = timeline.timing.fps * math.ceil(LEAST_RATE / timeline.timing.fps)
+    width, height = timeline.layout.width, timeline.layout.height
+    paper = unpack(timeline.layout.background).tobytes().hex()
     # Players want even sides, and BT.709 colour that says it is.
     filters = [
         "scale=out_color_matrix=bt709:flags=area",
@@ -34,7 +35,7 @@ def encode(animation: Animation, path: Path, codec: str) -> None:
     threads = 1 if width * height < 500_000 else 4
     options = (
         f"-v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i - "
-        f"-vf {','.join(filters)} -frames:v {animation.ticks(rate)} "
+        f"-vf {','.join(filters)} -frames:v {tick_count(timeline, rate)} "
         f"-threads {threads} -fflags +bitexact {codec}"
     )
     signature = "-metadata", f"comment={SIGNATURE}"
@@ -53,7 +54,7 @@ def encode(animation: Animation, path: Path, codec: str) -> None:
                 f"FFmpeg does not start ({command[0]}: {error.strerror})"
             ) from error
         try:
-            complete = _feed(process, animation, rate)
+            complete = _feed(process, timeline, rate)
             status = process.wait()
         finally:
             process.kill()
@@ -76,13 +77,13 @@ def _straight(frame: Colors) -> bytes:
     return nearby.tobytes()
 
 
-def _feed(process: "subprocess.Popen[bytes]", animation: Animation, rate: float) -> bool:
+def _feed(process: "subprocess.Popen[bytes]", timeline: Timeline, rate: float) -> bool:
     """Return whether FFmpeg took every frame."""
     assert process.stdin
-    left = animation.ticks(rate)
+    left = tick_count(timeline, rate)
     with suppress(OSError), process.stdin as pipe:
-        for frame, ticks in animation.timeline(rate):
-            data = frame.pixels.data if animation.background else _straight(frame.pixels)
+        for picture, ticks in pictures(timeline, rate):
+            data = picture.data if timeline.layout.background else _straight(picture)
             left -= ticks
             for _ in range(ticks if left else 1):
                 pipe.write(data)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, batches
 from ..common.colors import Colors, mix, unpack
-from ..scene.timeline import Animation
+from ..scene.timeline import Timeline
 
 UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
 SIZE = 255  # so that one more than an entry fits in a byte
@@ -20,21 +20,23 @@ KEY_CENTRE = np.array([2, 2, 2, 0])
 class Palette:
     """A few inks in several shades over the background, then more inks at full strength."""
 
-    def __init__(self, animation: Animation, loss: int) -> None:
-        shades = _shade_count(animation, loss)
+    def __init__(self, timeline: Timeline, loss: int) -> None:
+        use, shades = timeline.scene.colors, _shade_count(timeline, loss)
         tolerance = TOLERANCES[loss] / (3 if shades > 10 else 1)  # smooth areas would show bands
-        marks = np.array(list(dict.fromkeys(animation.marks.tolist())), np.uint32)
-        inks = np.append(marks, _spread_out(animation.inks, tolerance, SIZE >> loss))
+        marks = np.array(list(dict.fromkeys(map(int, use.marks))), np.uint32)
+        inks = np.append(
+            marks, _spread_out(use.inks[:: 1 + len(use.inks) // 20_000], tolerance, SIZE >> loss)
+        )
         # Shades get the entries that the inks leave, and some even in a photo that leaves none.
         reserved = 3 * SIZE // 5 if shades > 4 else SIZE // 5
         shaded = inks[: max(SIZE - 2 - len(inks), reserved) // max(shades - 1, 1), None]
         shares = np.arange(1, shades, dtype=np.uint32) * 256 // shades
-        ramps = mix(animation.background, shaded, shares).ravel()
-        fixed = np.array([0, animation.background], np.uint32)
+        ramps = mix(timeline.layout.background, shaded, shares).ravel()
+        fixed = np.array([0, timeline.layout.background], np.uint32)
         self.colors = np.concatenate([fixed, inks[: SIZE - 2 - len(ramps)], ramps])
 
         # A clear background is the clear entry. An opaque film uses that only for "unchanged".
-        self.background = BACKGROUND if animation.background else UNCHANGED
+        self.background = BACKGROUND if timeline.layout.background else UNCHANGED
         # |key − choice|² less |key|², which is the same for every choice, is linear in the key.
         choices = _as_vectors(self.colors[self.background :])
         self._slopes = -2 * (KEY_STEPS @ AXES.T) @ choices.T
@@ -69,9 +71,9 @@ class Palette:
         return nearest
 
 
-def _shade_count(animation: Animation, loss: int) -> int:
+def _shade_count(timeline: Timeline, loss: int) -> int:
     """Each step of loss takes a quarter of the shades. Only the last may leave edges hard."""
-    shades = animation.shades if animation.background else max(animation.shades, 6)
+    shades = max(timeline.scene.colors.shades, 0 if timeline.layout.background else 6)
     return max(shades - loss * shades // 4, 2 if loss < 3 else 1)
 
 

@@ -4,7 +4,6 @@ Pillow's own writers for these formats keep every frame in memory. So Pillow com
 as a still picture, and our writers only put the results in a container.
 """
 
-import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import Ints
-from ..scene.timeline import Animation
+from ..raster.frames import pictures
+from ..scene.timeline import Timeline
 from .palette import BACKGROUND, UNCHANGED, Palette
 
 
@@ -24,14 +24,14 @@ class Patch(NamedTuple):
     ticks: int
 
 
-def patches(animation: Animation, palette: Palette, rate: int, least: int) -> Iterator[Patch]:
+def patches(timeline: Timeline, palette: Palette, rate: int, least: int) -> Iterator[Patch]:
     """An opaque film's patches lie on each other. A transparent film's are each cleared away."""
-    shape = animation.height, animation.width
-    previous = np.full(shape, animation.background, np.uint32).ravel()
+    shape = timeline.layout.height, timeline.layout.width
+    previous = np.full(shape, timeline.layout.background, np.uint32).ravel()
     screen = np.full(previous.shape, palette.background, np.uint8)
-    for index, (frame, ticks) in enumerate(animation.timeline(rate, least)):
-        pixels = frame.pixels.ravel()
-        places = (pixels != previous).nonzero()[0] if frame.touched is None else frame.touched
+    for index, (picture, ticks) in enumerate(pictures(timeline, rate, least)):
+        pixels = picture.ravel()
+        places = (pixels != previous).nonzero()[0]
         previous[places] = colors = pixels.take(places)
         entries = palette.entries(colors)
         differs = (entries != screen.take(places)).nonzero()[0]
@@ -41,18 +41,20 @@ def patches(animation: Animation, palette: Palette, rate: int, least: int) -> It
         if index == 0:
             yield Patch(screen.reshape(shape).copy(), 0, 0, ticks)
             continue
-        if animation.background:  # when everything moves, drawing afresh is less than erasing too
-            afresh = frame.touched is None and _mostly_moved(screen, len(places))
+        if (
+            timeline.layout.background
+        ):  # when everything moves, drawing afresh is less than erasing too
+            afresh = _mostly_moved(screen, len(places))
         else:
             afresh, places = True, screen.astype(bool).nonzero()[0]
-        rows = places // animation.width
-        left, right = _extent(places - rows * animation.width)
+        rows = places // timeline.layout.width
+        left, right = _extent(places - rows * timeline.layout.width)
         top, bottom = _extent(rows)
         if afresh:
             patch = screen.reshape(shape)[top:bottom, left:right].copy()
         else:
             patch = np.full((bottom - top, right - left), UNCHANGED, np.uint8)
-            narrower = animation.width - patch.shape[1]
+            narrower = timeline.layout.width - patch.shape[1]
             patch.ravel()[places - rows * narrower - (top * patch.shape[1] + left)] = entries
         yield Patch(patch, left, top, ticks)
 
@@ -61,8 +63,7 @@ def _extent(positions: Ints) -> tuple[int, int]:
     """An even start and a stop that hold them all. No format allows an empty patch."""
     if not len(positions):
         return 0, 1
-    # On short arrays, argmin and argmax are several times as quick as min and max.
-    return int(positions[positions.argmin()]) & ~1, int(positions[positions.argmax()]) + 1
+    return int(positions.min()) & ~1, int(positions.max()) + 1
 
 
 def _mostly_moved(screen: Ints, changes: int) -> bool:
@@ -70,10 +71,10 @@ def _mostly_moved(screen: Ints, changes: int) -> bool:
 
 
 def compressed(
-    stream: Iterator[Patch], compress: Callable[[Ints], bytes], threads: int = 1
+    stream: Iterator[Patch], compress: Callable[[Ints], bytes], threads: int
 ) -> Iterator[tuple[Patch, bytes]]:
     """Compress on other threads, in order, while the next few frames are drawn."""
-    if is_worker_process():
+    if not threads:
         yield from ((patch, compress(patch.entries)) for patch in stream)
         return
     waiting: deque[tuple[Patch, Future[bytes]]] = deque()
@@ -85,12 +86,3 @@ def compressed(
                 yield oldest, data.result()
         for patch, data in waiting:
             yield patch, data.result()
-
-
-def is_worker_process() -> bool:
-    """A worker keeps to one core: the others have workers too, so threads would only cost time."""
-    if "multiprocessing" not in sys.modules:  # not worth importing just to ask
-        return False
-    from multiprocessing import parent_process
-
-    return parent_process() is not None

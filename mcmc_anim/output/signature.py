@@ -11,9 +11,9 @@ from pathlib import Path
 from zlib import crc32
 
 from ..diagnostics.table import is_sample_table
+from ..options.tables import SIGNATURE
 
-NAME = b"Sampled and drawn by mcmc-anim"
-SIGNATURE = f"{NAME.decode()} #00000000"  # writers embed this, and `sign` fills in the digits
+NAME = SIGNATURE.partition(" #")[0].encode()
 DIGITS, PNG_CRC = 8, 4  # bytes
 # Version 0.1 had no checksum. Its GIF, APNG and WebP films are known by their exact layout.
 UNCHECKED = re.compile(

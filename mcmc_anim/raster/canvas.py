@@ -1,73 +1,82 @@
-"""Pixels to stamp dots on. A line is a row of dots."""
+"""Draws every kind of shape on pixels."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..common.arrays import Floats, Ints, Points
+from ..common.arrays import Array, Ints
 from ..common.colors import Colors, mix
-from ..scene.routes import along
-from ..scene.timeline import Frame
-from .stencils import Dots, Stencil, stencils, stencils_in_turn
+from ..scene.shapes import Bitmap, Dots, Fade, Group, Lines, Particles, Rectangles, Shape, Text
+from .dots import as_dots, coverage
+
+SMALL_RADIUS = 1.7
+
+
+class _Window(NamedTuple):
+    """What the groups around a shape add up to."""
+
+    offset: Ints
+    clip: Ints
+    channel: int | None = None
+
+    def inside(self, group: Group) -> "_Window":
+        offset = self.offset + group.offset
+        clip = self.clip if group.clip is None else (group.clip + offset).clip(*self.clip)
+        return _Window(offset, clip, self.channel if group.channel is None else group.channel)
+
+    def blend(self, old: Colors, new: Colors, shares: Ints | None = None) -> Colors:
+        mixed = new if shares is None else mix(old, new, shares)
+        if self.channel is None:
+            return mixed
+        byte = np.uint32(0xFF << 8 * self.channel)
+        merged: Colors = old & ~byte | mixed & byte
+        return merged
 
 
 class Canvas:
-    def __init__(self, pixels: Colors) -> None:
-        self.pixels = pixels  # (height, width)
-        self._claims = np.zeros(pixels.size, np.uint32)
-        self._touched: list[Ints] | None = None  # since the last frame, unless they are too many
-        self._touches = 0
-        self._covered: list[tuple[Ints | slice, Colors]] | None = None  # while drawing briefly
+    def __init__(self, width: int, height: int, background: Colors) -> None:
+        self.pixels = np.full((height, width), background, np.uint32)
+        self._background = background
+        self._whole = _Window(np.zeros(2, int), np.array([(0, 0), (width, height)]))
+        self._claims = np.zeros(width * height, np.uint32)
 
-    def frame(self) -> Frame:
-        """The pixels, and where they were drawn on since the last frame."""
-        touched, self._touched, self._touches = self._touched, [], 0
-        return Frame(self.pixels, np.concatenate(touched) if touched else None)
+    def draw(self, shapes: Iterable[Shape], window: _Window | None = None) -> None:
+        window = window or self._whole
+        for shape in shapes:
+            match shape:
+                case Group():
+                    self.draw(shape.shapes, window.inside(shape))
+                case Dots():
+                    self._dots(shape, window)
+                case Lines():
+                    self._dots(as_dots(shape), window)
+                case Particles(flight, time):
+                    self._dots(_on_pixel_corners(flight.at(time)), window)
+                case Rectangles(corners, color):
+                    boxes = np.rint(corners + window.offset).astype(int).clip(*window.clip)
+                    for (left, top), (right, bottom) in boxes.tolist():
+                        area = self.pixels[top:bottom, left:right]
+                        area[...] = window.blend(area, color)
+                case Text():
+                    from .text import text_coverage  # FreeType is slow to load
 
-    @contextmanager
-    def briefly(self) -> Iterator[None]:
-        """Whatever is drawn within the block is taken off again after it."""
-        covered = self._covered = []
-        yield
-        self._covered = None
-        for places, colors in reversed(covered):
-            self._put(places, colors)
+                    shares = text_coverage(shape.words, shape.size, shape.bold)
+                    left, top = round(shape.x - shape.align * shares.shape[1]), round(shape.y)
+                    area, shares = self._overlap(shares, left, top, window)
+                    area[...] = window.blend(area, shape.color, shares)
+                case Bitmap(pixels, left, top):
+                    area, pixels = self._overlap(pixels, left, top, window)
+                    area[...] = window.blend(area, pixels)
+                case Fade(share):
+                    (left, top), (right, bottom) = window.clip
+                    area = self.pixels[top:bottom, left:right]
+                    part = None if share == 1 else np.array(256 * share, np.uint32)
+                    area[...] = window.blend(area, self._background, part)
 
-    def reset(self, pixels: Colors) -> None:
-        self._put(slice(None), pixels.ravel())
-
-    def draw(self, dots: Dots) -> None:
-        self._press(stencils(dots, self.pixels.shape))
-
-    def draw_in_turns(self, dots: Dots, stops: Ints) -> Iterator[None]:
-        """Each step draws the dots up to the next stop."""
-        return map(self._press, stencils_in_turn(dots, stops, self.pixels.shape))
-
-    def stamp(
-        self,
-        centres: Points,
-        radius: ArrayLike,
-        color: ArrayLike,
-        opacity: ArrayLike = 1,
-        box: Floats | None = None,
-    ) -> None:
-        """Draw (n, 2) dots. Radius, colour and opacity have one value, or one for each dot."""
-        radii, opacities = (np.full(len(centres), each, np.float32) for each in (radius, opacity))
-        self.draw(Dots(centres, radii, np.full(len(centres), color, np.uint32), box, opacities))
-
-    def line(self, path: Points, width: float, color: ArrayLike, opacity: float = 1) -> None:
-        """Draw a line through (n, 2) points."""
-        centres = np.vstack([path[:1], along(path[None], spacing(width / 2))[0], path[-1:]])
-        self.stamp(centres, width / 2, color, opacity)
-
-    def _press(self, in_order: Iterable[Stencil]) -> None:
-        for stencil in in_order:
-            covered = stencil.covered.ravel().nonzero()[0]
-            places = stencil.places.take(covered).astype(np.intp)
-            claims = stencil.claims.take(covered)
-
+    def _dots(self, dots: Dots, window: _Window) -> None:
+        flat, dots = self.pixels.reshape(-1), dots._replace(centres=dots.centres + window.offset)
+        for places, claims, some in coverage(dots, window.clip, self.pixels.shape[1]):
             # Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest.
             np.maximum.at(self._claims, places, claims)
             won = (self._claims.take(places) == claims).nonzero()[0]
@@ -75,21 +84,19 @@ class Canvas:
             self._claims[places] = 0
 
             shares = (claims >> 24) + (claims >> 31)  # from 0..255 to 0..256
-            colors = stencil.colors.take(claims & 0xFFFFFF)
-            self._put(places, mix(self.pixels.take(places), colors, shares))
+            colors = some.colors.take(claims & 0xFFFFFF)
+            flat[places] = window.blend(flat.take(places), colors, shares)
 
-    def _put(self, places: Ints | slice, colors: Colors) -> None:
-        flat = self.pixels.reshape(-1)
-        if self._covered is not None:
-            self._covered.append((places, flat[places].copy()))
-        flat[places] = colors
-        self._touches += colors.size
-        if isinstance(places, slice) or self._touches > flat.size // 8:
-            self._touched = None
-        elif self._touched is not None:
-            self._touched.append(places)
+    def _overlap(self, grid: Array, left: int, top: int, window: _Window) -> tuple[Colors, Array]:
+        """The parts of the canvas and of a grid that lie on each other."""
+        corner = window.offset + np.array([left, top])
+        box = np.array([corner, corner + grid.shape[::-1]]).clip(*window.clip)
+        (x0, y0), (x1, y1) = box.tolist()
+        (u0, v0), (u1, v1) = (box - corner).tolist()
+        return self.pixels[y0:y1, x0:x1], grid[v0:v1, u0:u1]
 
 
-def spacing(radius: float) -> float:
-    """How far apart dots may be and still make a smooth line."""
-    return max(0.7, 0.6 * radius)
+def _on_pixel_corners(dots: Dots) -> Dots:
+    """Small particles then look alike in every frame. They do not twinkle, and a GIF is smaller."""
+    small = dots.radii[:, None] < SMALL_RADIUS
+    return dots._replace(centres=np.where(small, np.rint(dots.centres), dots.centres))

@@ -1,33 +1,35 @@
 """The far jump that lets every chain sampler reach the separate pieces of a logo."""
 
+import math
+from itertools import count
+
 import numpy as np
 
-from ..common.arrays import Bools, Field, Points, pool
+from ..target.target import Density
+from .facts import FarJump, Ratio
+from .kernel import Kernel, Move, State
 from .tiles import Tiles
 
 
-class Jump:
-    """An independence Metropolis-Hastings move, proposed from a coarse copy of the target."""
+def far_jump(p: Density, q: Tiles, rng: np.random.Generator) -> Kernel:
+    """Independence Metropolis-Hastings: propose from q, wherever the chain is."""
 
-    def __init__(self, p: Field, rng: np.random.Generator, typical: Points) -> None:
-        """Try ever smaller tiles, until most jumps from the `typical` points succeed."""
-        self._rng = rng
-        for side in (8, 4, 2, 1):
-            # A tile as high as its darkest cell leaves no thin stroke harder to reach or leave.
-            self._proposal = Tiles(pool(p.grid, side, np.maximum), side)
-            q = self._proposal.cell_heights(p.grid.shape)
-            q += 1e-37
-            self._weight = Field(np.divide(p.grid, q, out=q))  # dividing by q is the Hastings term
-            self._landings = np.empty((0, 2))
-            self.acceptance = float(self(typical)[1].mean())
-            if self.acceptance > 0.6:
-                break
+    def step(state: State) -> tuple[State, Move]:
+        proposal = q.draw(len(state.position), rng)
+        p_proposal = p(proposal)
+        hastings = q.height(state.position) / q.height(proposal)
+        ratio, uniform = p_proposal / state.density * hastings, rng.random(len(proposal))
+        accepted = uniform < ratio
+        move = Move(proposal, accepted, (FarJump(), Ratio(ratio, uniform)), local=False)
+        return state.moved(accepted, proposal, p_proposal), move
 
-    def __call__(self, here: Points) -> tuple[Points, Bools]:
-        """Accept with probability min(1, p(there) q(here) / (p(here) q(there)))."""
-        count = len(here)
-        if len(self._landings) < count:  # proposals do not depend on `here`: draw many at once
-            self._landings = self._proposal.draw(max(count, 1000), self._rng)
-        there, self._landings = self._landings[:count], self._landings[count:]
-        weights = self._weight(np.concatenate([here, there]))
-        return there, self._rng.random(count) * weights[:count] < weights[count:]
+    return step
+
+
+def with_jumps(kernel: Kernel, jump: Kernel, rate: float) -> Kernel:
+    """Jump in place of a share `rate` of the steps.
+
+    Regular turns leave less error than coin flips, and are as valid: they ignore where a chain is.
+    """
+    turns = (math.floor((number + 1) * rate) > math.floor(number * rate) for number in count())
+    return lambda state: jump(state) if next(turns) else kernel(state)

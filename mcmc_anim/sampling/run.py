@@ -1,40 +1,107 @@
-"""A sampler is a function of a target, the settings and a generator that returns a Trace."""
+"""Run one panel's sampler on one input, and compose several such runs."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from importlib import import_module
+from typing import Self, TypeAlias
 
 import numpy as np
 
+from ..common.colors import Colors
 from ..errors import AnimationError
-from ..options.settings import SamplerChoice, Settings
+from ..options.settings import Panel
+from ..target.artwork import Artwork
+from ..target.from_picture import Input
 from ..target.target import Target
-from .trace import Trace
+from .trace import Model, Request, Trace
 
 
-def run_sampler(
-    choice: SamplerChoice, target: Target, settings: Settings, rng: np.random.Generator
-) -> Trace:
-    """Run a built-in sampler or the user's own, which may return bare points."""
-    sample = (
-        import_module(f".samplers.{choice}", __package__).sample
-        if isinstance(choice, str)
-        else choice
-    )
-    result = sample(target, settings, rng)
-    trace = result if isinstance(result, Trace) else Trace(result)
-    wrong = f"a sampler must return {settings.samples:,} finite points, shaped (samples, 2)"
+@dataclass(frozen=True, eq=False)
+class Run:
+    panel: Panel
+    name: str  # of the input
+    target: Target
+    artwork: Artwork
+    trace: Trace
+
+    @property
+    def runs(self) -> list["Run"]:
+        return [self]
+
+    @property
+    def colors(self) -> Colors:
+        """Each sample's: the one that a model drew, or else the ink's."""
+        if isinstance(self.trace.record, Model):
+            return self.trace.record.colors
+        return self.artwork.color_at(self.trace.points)
+
+
+@dataclass(frozen=True, eq=False)
+class Composition:
+    parts: Sequence["Runs"]
+
+    @classmethod
+    def of(cls, parts: Sequence["Runs"]) -> "Self | Runs":
+        """One part needs no composing."""
+        return cls(parts) if len(parts) > 1 else parts[0]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for part in self.parts for run in part.runs]
+
+
+class Race(Composition):
+    """Panels, side by side."""
+
+
+class Morph(Composition):
+    """Pictures, one after another."""
+
+
+class Channels(Composition):
+    """The colour channels of a picture, over each other."""
+
+
+Runs: TypeAlias = Run | Composition
+
+
+def run_panel(panel: Panel, pictures: Sequence[Sequence[Input]], events: bool) -> Runs:
+    """Each panel starts from the seed, so it draws in a race what it would draw alone."""
+    rng, parts = np.random.default_rng(panel.options.seed), []
+    for inputs in pictures:
+        shares = np.cumsum([0, *(each.share for each in inputs)])
+        counts = np.diff(np.rint(shares * panel.options.samples)).astype(int).tolist()
+        pairs = zip(inputs, counts, strict=True)
+        parts.append(Channels.of([_run(panel, each, n, rng, events) for each, n in pairs if n]))
+    return Morph.of(parts)
+
+
+def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, events: bool) -> Run:
+    chains = panel.options.chains and min(panel.options.chains, samples)
+    options, target = replace(panel.options, samples=samples, chains=chains), input.target
+    if isinstance(panel.sampler, str):
+        sample = import_module(f".samplers.{panel.sampler}", __package__).sample
+        trace = sample(target, options, rng, Request(events, input.artwork.color_at))
+    else:  # a copy, so that it cannot change the target for its rivals or for the check
+        trace = _checked(panel.sampler(deepcopy(target), options, rng), samples)
+    trace = replace(trace, points=target.refine(trace.points))
+    return Run(panel, input.name, target, input.artwork, trace)
+
+
+def _checked(result: object, samples: int) -> Trace:
+    """Take what a user's sampler returned: a Trace or bare points."""
+    trace = result if isinstance(result, Trace) else Trace(result)  # type: ignore[arg-type]
+    wrong = f"a sampler must return {samples:,} finite points, shaped (samples, 2)"
     try:
-        points = np.asarray(trace.points, dtype=float)
+        points = np.array(trace.points, dtype=float)
     except (TypeError, ValueError) as error:
         raise AnimationError(wrong) from error
-    if points.shape != (settings.samples, 2) or not np.isfinite(points).all():
+    if points.shape != (samples, 2) or not np.isfinite(points).all():
         raise AnimationError(wrong)
-    if not 1 <= trace.chains <= settings.samples:
+    if not 1 <= trace.chains <= samples:
         raise AnimationError("a sampler must have from one chain to one for each sample")
-    walked = trace.walked
-    if walked is not None:
-        if np.shape(walked) != (settings.samples,):
-            raise AnimationError("a sampler must give `walked` one value for each sample")
-        walked = np.array(walked, bool)
-        walked[: trace.chains] = False  # a chain's first sample has none before it
-    return replace(trace, points=target.sharpen(points), walked=walked)
+    if trace.walked is not None and np.shape(trace.walked) != (samples,):
+        raise AnimationError("a sampler must give `walked` one value for each sample")
+    walked = None if trace.walked is None else np.array(trace.walked, bool)
+    return replace(trace, points=points, walked=walked)

@@ -1,8 +1,10 @@
 """A distribution that is flat on each square tile: easy to draw from, and easy to evaluate."""
 
+from typing import Self
+
 import numpy as np
 
-from ..common.arrays import Floats, Points, at
+from ..common.arrays import Floats, Points, at, pool
 
 
 class Tiles:
@@ -11,6 +13,11 @@ class Tiles:
         self.heights, self.side = np.ascontiguousarray(heights), side
         self._filled = np.flatnonzero(self.heights > 0)
         self._cumulative = self.heights.take(self._filled).cumsum(dtype=float)
+
+    @classmethod
+    def covering(cls, grid: Floats, side: int) -> Self:
+        """Each tile is as high as its highest cell, so no thin stroke is hard to reach or leave."""
+        return cls(pool(grid, side, np.maximum), side)
 
     def draw(self, count: int, rng: np.random.Generator) -> Points:
         chosen = self._cumulative.searchsorted(rng.random(count) * self._cumulative[-1])
@@ -23,8 +30,3 @@ class Tiles:
     def height(self, points: Points) -> Floats:
         """Proportional to the density. A tile that overhangs the grid is drawn from whole."""
         return at(self.heights, points / self.side)
-
-    def cell_heights(self, shape: tuple[int, ...]) -> Floats:
-        """The `height` of every cell of a grid of this shape."""
-        cells = self.heights.repeat(self.side, axis=1).repeat(self.side, axis=0)
-        return cells[: shape[0], : shape[1]]

@@ -1,35 +1,44 @@
-"""What a sampler did. Points are (x, y) in the cells of the target's grid."""
+"""What a sampler is asked to record, and what it hands back. Points are in the target's cells."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Bools, Floats, Ints, Points
+from ..common.arrays import Bools, Ints, Points
 from ..common.colors import Colors
-from ..options.kinds import RGB
-from ..target.target import Target
+from .events import Event
+from .tuning import Tuning
 
 
-class Event(NamedTuple):
-    """One moment of a run, as the explained view replays it. A move is the first chain's."""
+class Request(NamedTuple):
+    """What to record beside the points. It never changes them."""
 
-    phase: str
-    step: int
-    kept: int = 0  # samples so far, over all chains; a phase that keeps none is discarded
-    acceptance: float | None = None  # so far
-    path: Points | None = None  # from the current point, if there is one, to the proposal
-    accepted: bool = True
-    guides: Sequence[Points] = ()  # lines that show where the proposal could have fallen
-    note: str = ""
-    others: Points | None = None  # the other chains
-    backdrop: Floats | None = None  # a density over the target's grid, shown in its place
+    events: bool
+    colors: Callable[[Points], Colors]  # the ink's, for a model that learns them
 
 
-def noted_steps(first: int, last: int, count: int = 400) -> list[int]:
-    """Which steps to record as events: every early one, then fewer and fewer."""
-    return sorted({round(step) for step in np.geomspace(first, max(first, last), count).tolist()})
+class Walk(NamedTuple):
+    """What a tuned chain sampler knows beyond `Trace.walked`."""
+
+    via: Points  # (samples, waypoints, 2) on the way to each sample; none if it went straight
+    tuning: Tuning
+
+
+class Misses(NamedTuple):
+    points: Points  # some rejected proposals, in the order made
+
+
+class Ensemble(NamedTuple):
+    states: Points  # (times, particles, 2) on the way to the samples
+
+
+class Model(NamedTuple):
+    """A model that was fitted to the target, and drawn from."""
+
+    kl: float  # from the target to the model
+    colors: Colors  # (samples,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,37 +49,11 @@ class Trace:
     chains: int = 1
     acceptance: float | None = None
     walked: Bools | None = None  # (samples,) reached from the chain's last sample with no jump
-    via: Points | None = None  # (samples, waypoints, 2) on the way there, if it was not straight
-    missed: Points | None = None  # some proposals that fell flat, in the order made
-    colors: Colors | None = None  # (samples,) from a sampler that draws colours too
-    states: Points | None = None  # (times, particles, 2) an ensemble before it reached `points`
+    _: KW_ONLY
+    record: Walk | Misses | Ensemble | Model | None = None  # particular to the kind of sampler
     events: Sequence[Event] = ()
-    tuning: Mapping[str, float] = field(default_factory=dict)  # options, as the run had them
-    kl: float | None = None  # from the target to a model that was fitted to it
-
-
-class Run(NamedTuple):
-    """One sampler's work on one target."""
-
-    sampler: str
-    target: Target
-    trace: Trace
-    paper: RGB  # of the whole picture, even if the target is one channel of it
-    picture: str  # its name
-    channel: int | None = None
-    notes: tuple[str, ...] = ()  # on how the picture was read
-    origins: Ints | None = None  # each sample's own chain, once a style has reordered them
 
     @property
     def chain(self) -> Ints:
         """The chain that made each sample."""
-        return (
-            np.arange(len(self.trace.points)) % self.trace.chains
-            if self.origins is None
-            else self.origins
-        )
-
-    @property
-    def colors(self) -> Colors:
-        trace = self.trace
-        return self.target.color_at(trace.points) if trace.colors is None else trace.colors
+        return np.arange(len(self.points)) % self.chains

@@ -1,55 +1,29 @@
-"""Runs become frames. A style is a function of a run and a stage that returns a Scene."""
+"""Runs become a timeline: a style draws each run, and compositions combine the scenes."""
 
-from collections.abc import Sequence
 from importlib import import_module
 
-import numpy as np
-
-from ..errors import UsageError
-from ..options.settings import Settings
-from ..sampling.trace import Run
-from .stage import Scene, Stage, canvas_size
-from .timeline import Animation
-
-
-def render(panels: Sequence[Sequence[Run]], settings: Settings) -> Animation:
-    """Draw a film with one panel for each sampler's runs."""
-    if len(panels) == 1:
-        stage = Stage.of(panels[0], canvas_size(panels[0], settings), settings)
-        scene = draw_panel(panels[0], stage)
-    else:
-        from . import race
-
-        stage, scene = race.draw(panels, settings, draw_panel)
-    return Animation(
-        stage.width,
-        stage.height,
-        scene.frames,
-        settings.frames,
-        stage.background,
-        scene.inks[:: 1 + len(scene.inks) // 20_000],
-        np.asarray(scene.marks, np.uint32),
-        scene.shades,
-        settings.fps,
-        settings.hold,
-        settings.loop,
-        settings.poster,
-    )
+from ..options.stages import LookOptions, TimingOptions
+from ..sampling.run import Channels, Morph, Race, Run, Runs
+from . import channels, morph, race
+from .layout import Layout, canvas_size
+from .scene import Scene
+from .timeline import Timeline
 
 
-def draw_panel(runs: Sequence[Run], stage: Stage) -> Scene:
-    settings = stage.settings
-    for record, kept in (("paths", runs[0].trace.walked), ("states", runs[0].trace.states)):
-        if settings.wants(record) and kept is None:  # only a user's own sampler gets this far
-            raise UsageError(f"--style {settings.style} needs {record}, and the sampler gave none")
-    style = import_module(f".styles.{settings.style}", __package__).draw
-    if settings.morph:
-        from . import morph
+def make_timeline(runs: Runs, look: LookOptions, timing: TimingOptions) -> Timeline:
+    size = race.canvas_size(runs, look) if isinstance(runs, Race) else canvas_size(runs, look)
+    layout = Layout.of(runs, size, timing.frames, look)
+    return Timeline(draw(runs, layout), layout, timing)
 
-        return morph.draw(runs, stage)
-    if settings.color == "channels":
-        from . import channels
 
-        return channels.draw(runs, stage, style)
-    scene: Scene = style(runs[0], stage)
+def draw(runs: Runs, layout: Layout) -> Scene:
+    match runs:
+        case Race():
+            return race.draw(runs, layout, draw)
+        case Channels():
+            return channels.draw(runs, layout, draw)
+        case Morph():
+            return morph.draw(runs, layout)
+    assert isinstance(runs, Run)
+    scene: Scene = import_module(f".styles.{layout.look.style}", __package__).draw(runs, layout)
     return scene

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from ..common.arrays import Bools, Floats, Ints, at, dilate, erode
-from ..common.colors import NEAR_BLACK, VANISHING, WHITE, Colors, is_dark, pack, unpack, visibility
-from ..raster.stencils import Dots
-from ..sampling.trace import Run
-from ..target.target import Target
-from .stage import Stage, View
+from ..common.arrays import Bools, Floats, Ints, Points, at, dilate, erode
+from ..common.colors import VANISHING, Colors, pack, unpack, visibility
+from ..sampling.run import Run
+from ..target.artwork import Artwork
+from .layout import Layout, View
+from .playback import Playback
+from .shapes import Dots
 
 OVERLAP = 2.3  # dots over a typical point of ink: they leave exp(−2.3), a tenth, uncovered
 MOST_GROWTH = 3
@@ -23,55 +24,61 @@ HUES = pack(
 )
 
 
-def make_dots(run: Run, stage: Stage, view: View) -> Dots:
-    box = photo_box(run.target, stage, view)
-    radii = dot_radii(run, stage, view, stage.tonal, photo=box is not None)
-    return Dots(view(run.trace.points), radii, dot_colors(run, stage), box)
+def make_dots(run: Run, played: Playback, layout: Layout, view: View) -> Dots:
+    photo = photo_edge(run, layout, view) is not None
+    radii = dot_radii(run, played.points, layout, view, layout.tonal, photo)
+    return Dots.of(view(played.points), radii, dot_colors(run, played, layout))
 
 
-def photo_box(target: Target, stage: Stage, view: View) -> Floats | None:
+def photo_edge(run: Run, layout: Layout, view: View) -> Ints | None:
     """The corners of a picture that is painted as a photo: inked all over, and much of it rough."""
-    inside = target.pmf > 0
-    if stage.tonal and inside.mean() > 0.85 and (inside & (_roughness(target) > 2)).mean() > 0.4:
-        corners: Floats = np.rint(view(target.corners))
+    inside = run.target.pmf > 0
+    if (
+        layout.tonal
+        and inside.mean() > 0.85
+        and (inside & (_roughness(run.artwork) > 2)).mean() > 0.4
+    ):
+        corners: Ints = np.rint(view(run.target.corners)).astype(int)
         return corners
     return None
 
 
-def _roughness(target: Target) -> Ints:
-    roughness: Ints = dilate(target.gray) - erode(target.gray)
+def _roughness(artwork: Artwork) -> Ints:
+    roughness: Ints = dilate(artwork.gray) - erode(artwork.gray)
     return roughness
 
 
-def dot_colors(run: Run, stage: Stage) -> Colors:
-    color, count = stage.settings.color, len(run.trace.points)
+def dot_colors(run: Run, played: Playback, layout: Layout) -> Colors:
+    color = layout.look.color
     if isinstance(color, tuple):
-        return np.full(count, pack(color))
+        return np.full(len(played.points), pack(color))
     if color == "chains":
-        return HUES.take(run.chain, mode="wrap")
-    return showing(run.colors, run.target, stage)
+        return HUES.take(played.chain, mode="wrap")
+    return showing(played.colors, run.artwork, layout)
 
 
-def showing(colors: Colors, target: Target, stage: Stage) -> Colors:
+def showing(colors: Colors, artwork: Artwork, layout: Layout) -> Colors:
     """Give ink that a new background would swallow the colour of the paper that it replaced."""
-    if stage.paper == target.paper:
+    if layout.paper == artwork.paper:
         return colors
     rgb = unpack(colors)[..., :3]
-    now, before = visibility(rgb, stage.paper), visibility(rgb, target.paper)
-    return np.where((now < VANISHING) & (before > 2 * VANISHING), pack(target.paper), colors)
+    now, before = visibility(rgb, layout.paper), visibility(rgb, artwork.paper)
+    return np.where((now < VANISHING) & (before > 2 * VANISHING), pack(artwork.paper), colors)
 
 
-def dot_radii(run: Run, stage: Stage, view: View, tonal: bool, photo: bool = False) -> Floats:
+def dot_radii(
+    run: Run, points: Points, layout: Layout, view: View, tonal: bool, photo: bool = False
+) -> Floats:
     """Size dots so that they just cover the ink, and keep its edges sharp.
 
     Dots that are not `tonal` show lightness only by their number, and must all stay alike.
     """
-    target, points, settings = run.target, run.trace.points, stage.settings
-    if settings.dot_size:
-        return np.full(len(points), settings.dot_size / 2, np.float32)
+    target, look = run.target, layout.look
+    if look.dot_size:
+        return np.full(len(points), look.dot_size / 2, np.float32)
     plateau, typical = plateaus(run)
     base = view.scale * math.sqrt(OVERLAP / (math.pi * len(points) * typical))
-    base = min(base, max(stage.width, stage.height) / 50)
+    base = min(base, max(layout.width, layout.height) / 50)
     radii = np.full(len(points), base, np.float32)
     if tonal:
         # A pale dot in a sparse place would count its lightness twice.
@@ -81,10 +88,12 @@ def dot_radii(run: Run, stage: Stage, view: View, tonal: bool, photo: bool = Fal
     rim, inside = RIM_SHARE * np.sqrt(radii * base), target.pmf > 0
     if photo:  # only highlights that few samples will reach need sparing
         inside = dilate(plateau > typical / 12, 2)
-    if photo or stage.solid:
-        radii = np.minimum(radii * underpainting(len(points)), max(stage.width, stage.height) / 12)
+    if photo or layout.solid:
+        radii = np.minimum(
+            radii * underpainting(len(points)), max(layout.width, layout.height) / 12
+        )
     else:
-        inside &= _roughness(target) < 64  # where two inks meet is an edge too
+        inside &= _roughness(run.artwork) < 64  # where two inks meet is an edge too
     # A photo is cut off at its border, so dots need not shrink there.
     inside = np.pad(inside, 1, constant_values=photo)
     room = view.scale * at(_room(inside, math.ceil(radii.max() / view.scale)), points + 1)
@@ -116,23 +125,19 @@ def _room(inside: Bools, most: int) -> Floats:
     return room.astype(np.float32)
 
 
-def head_colors(inks: Colors, stage: Stage) -> Colors:
+def head_colors(inks: Colors, layout: Layout) -> Colors:
     """Each sample's own chain colour, or one accent for all that stands out from ink and paper."""
-    return inks if stage.settings.color == "chains" else _accent(inks, stage)[None]
+    return inks if layout.look.color == "chains" else _accent(inks, layout)[None]
 
 
-def _accent(inks: Colors, stage: Stage) -> Colors:
+def _accent(inks: Colors, layout: Layout) -> Colors:
     rgb = unpack(inks[:: 1 + len(inks) // 200])[:, :3]
     choices = unpack(HUES[:3])[:, :3]
     scores = [
-        min(visibility(choice, stage.paper), 100) * visibility(rgb, choice).clip(max=100).mean()
+        min(visibility(choice, layout.paper), 100) * visibility(rgb, choice).clip(max=100).mean()
         for choice in choices
     ]
     # The first hue, unless it is clearly worse than the best.
     return np.asarray(
         HUES[next(i for i, score in enumerate(scores) if score >= 0.85 * max(scores))]
     )
-
-
-def text_color(stage: Stage) -> Colors:
-    return pack(WHITE if is_dark(stage.paper) else NEAR_BLACK)

@@ -1,71 +1,52 @@
-"""What the renderer hands to the encoders, so that neither imports the other."""
+"""A scene with its ending, hold and poster. This is what every format writes."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
-from ..common.arrays import Ints
-from ..common.colors import Colors
 from ..common.progress import track
-
-LONGEST_FRAME = 60  # seconds; a longer hold is shown again, since formats limit a frame's delay
-
-
-class Frame(NamedTuple):
-    pixels: Colors  # (height, width)
-    # Flat places, in any order, outside which it equals the frame before. None if not known.
-    touched: Ints | None = None
-
-
-Frames = Callable[[], Iterator[Frame]]
-"""Plays the film from the start. A frame is valid only until the next."""
+from ..options.stages import TimingOptions
+from .layout import Layout
+from .scene import Frame, Scene
+from .shapes import Group, Shape
 
 
 @dataclass(frozen=True, eq=False)
-class Animation:
-    width: int
-    height: int
-    frames: Frames
-    count: int
-    background: Colors  # one colour, or 0 for none
-    inks: Colors  # a fair sample of the colours that get drawn, for formats with a palette
-    marks: Colors  # a few more that must be in the palette: of heads, tails and text
-    shades: int  # steps that each ink needs between the background and itself
-    fps: float
-    hold: float
-    loop: bool
-    poster: bool
+class Timeline:
+    scene: Scene
+    layout: Layout
+    timing: TimingOptions
 
-    def last_frame(self) -> Colors:
-        return deque(track("drawing", self.frames(), self.count), maxlen=1)[0].pixels
+    @property
+    def finished(self) -> Group:
+        """The picture that the film ends on."""
+        return Group(_Finished(self))
 
-    def ticks(self, rate: float) -> int:
-        return max(1, round((self.count / self.fps + self.hold) * rate))
-
-    def timeline(self, rate: float, least: int = 1) -> Iterator[tuple[Frame, int]]:
-        """Yield each frame with its length in ticks of 1 / `rate` seconds.
-
-        Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.
-        """
-        total, shown, most = max(self.ticks(rate), least), 0, round(LONGEST_FRAME * rate)
-        before = None  # the number of the frame last shown
-        for number, frame, end in self._ends():
-            tick = total if end is None else min(round(end * rate), total - least)
-            while (left := tick - shown) >= least:
-                ticks = left if left <= most else most // 2
-                shown += ticks
-                yield (frame if before == number - 1 else Frame(frame.pixels)), ticks
-                before = number
-
-    def _ends(self) -> Iterator[tuple[int, Frame, float | None]]:
-        """Yield each frame's number, itself, and when it ends; None for the end of the film."""
-        start, skipped = 0.0, 0
-        if self.poster and self.count > 1:
+    def frames(self) -> Iterator[tuple[Frame, float]]:
+        """Yield each frame, and the second at which it ends."""
+        timing, start, frames = self.timing, 0.0, enumerate(self._play(), 1)
+        if timing.poster and timing.frames > 1:
             # With no hold to spend, the poster takes the place of the first frame.
-            start, skipped = self.hold, int(self.hold < 1 / self.fps)
-            yield self.count, Frame(self.last_frame()), start + skipped / self.fps
-        numbered = enumerate(track("drawing", self.frames(), self.count), 1)
-        for number, frame in islice(numbered, skipped, None):
-            yield number, frame, (start + number / self.fps if number < self.count else None)
+            skipped = [frame for _, frame in islice(frames, int(timing.hold < 1 / timing.fps))]
+            start = timing.hold
+            yield Frame(passing=[self.finished]), start + len(skipped) / timing.fps
+            yield from ((frame, 0.0) for frame in skipped)
+        for number, frame in frames:
+            yield frame, start + number / timing.fps if number < timing.frames else timing.seconds
+
+    def _play(self) -> Iterator[Frame]:
+        count = self.timing.frames
+        for number, frame in enumerate(track("drawing", self.scene.play(), count), 1):
+            yield frame if number < count else frame._replace(pointers=())
+
+
+@dataclass(frozen=True)
+class _Finished:
+    """Every lasting shape and the last frame's others, made again whenever they are needed."""
+
+    timeline: Timeline
+
+    def __iter__(self) -> Iterator[Shape]:
+        for frame in self.timeline._play():
+            yield from frame.lasting
+        yield from frame.passing

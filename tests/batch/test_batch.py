@@ -1,6 +1,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,14 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import QUICK, QUICKLY, decode, drawing, start, unix_only
+from helpers import QUICK, QUICKLY, decode, drawing, exact, start, unix_only
 from PIL import Image
 
 from mcmc_anim import animate, animate_many
-from mcmc_anim.batch.workers import Workers
-from mcmc_anim.common.colors import pack
-from mcmc_anim.output.patches import Patch, compressed
-from mcmc_anim.sampling.samplers import mh
+from mcmc_anim.output.formats import gif
 
 NAMES = ["in/a.png", "in/b.JPG", "in/sub/a.webp"]
 
@@ -51,16 +50,17 @@ def test_a_folder_is_mirrored_with_the_bytes_each_would_get_alone(cli, jobs):
         assert Path("out", film).read_bytes() == alone(name)
 
 
-def threads_that_compress():
-    stream = [Patch(np.zeros((2, 2), np.uint8), 0, 0, 1)] * 5
-    threads = compressed(iter(stream), lambda _: threading.current_thread().name)
-    return {name for _, name in threads}
-
-
-def test_only_a_lone_run_compresses_on_another_thread():
-    assert "MainThread" not in threads_that_compress()
-    with Workers(1) as pool:
-        assert pool.submit(threads_that_compress).result() == {"MainThread"}
+def test_only_a_lone_run_compresses_on_another_thread(monkeypatch):
+    names, compress = set(), gif._lzw
+    monkeypatch.setattr(
+        gif, "_lzw", lambda *given: names.add(threading.current_thread().name) or compress(*given)
+    )
+    animate_many("in/a.png", "a.gif", **QUICK)
+    with ThreadPoolExecutor(1, "worker") as pool:
+        assert "MainThread" not in names
+        names.clear()
+        animate_many("in/a.png", "a.gif", executor=pool, **QUICK)
+    assert names == {"worker_0"}
 
 
 @pytest.mark.parametrize("format", ["gif", "webp", "apng"])
@@ -86,15 +86,16 @@ def test_a_bad_picture_costs_only_itself(cli):
     assert [*json.loads(output.splitlines()[-1])] == ["input", "error"]
 
 
-def fatal_on_red(target, settings, rng):
-    if target.color_at(np.array([20, 20])) == pack((255, 0, 0)):
+def fatal_on_squares(target, settings, rng):
+    if target.width == target.height:
         os._exit(9)
-    return mh.sample(target, settings, rng)
+    return exact(target, settings, rng)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_dead_worker_costs_only_its_picture(jobs):
-    results = animate_many("in", "out/", sampler=fatal_on_red, jobs=jobs, **QUICK)
+    Image.new("L", (9, 9)).save("in/a.png")
+    results = animate_many("in", "out/", sampler=fatal_on_squares, jobs=jobs, **QUICK)
     assert [bool(result.error) for result in results] == [True, False, False]
     assert "a.png: the worker failed" in str(results[0].error)
     assert len(files_in("out")) == 2
@@ -165,3 +166,15 @@ def test_a_dask_cluster():
         )
     assert [bool(result.error) for result in results] == [False, False, True]
     assert Path("out/b.gif").read_bytes() == alone("in/b.JPG")
+
+
+def test_workers_that_cannot_start_or_take_the_sampler_fail_and_do_not_hang():
+    results = animate_many("in", "out/", sampler=lambda *_: None, jobs=2, **QUICK)
+    assert all("the worker failed" in str(result.error) for result in results)
+    Path("unguarded.py").write_text(
+        "import mcmc_anim\n"
+        "results = mcmc_anim.animate_many('in', 'out/', jobs=2)\n"
+        "print(sum(bool(result.error) for result in results))\n"
+    )
+    done = subprocess.run([sys.executable, "unguarded.py"], capture_output=True, timeout=100)
+    assert done.stdout.split()[-1] == b"3"

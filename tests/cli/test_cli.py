@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +13,11 @@ from helpers import COMMAND, QUICK, QUICKLY, decode, drawing, run, start, unix_o
 import mcmc_anim
 from mcmc_anim.cli import console
 from mcmc_anim.common.fonts import bundled_font
-from mcmc_anim.options.kinds import Number, flag
-from mcmc_anim.options.settings import GROUPS, Delivery, Settings
+from mcmc_anim.options.kinds import Number, declared, flag
+from mcmc_anim.options.settings import Settings
+from mcmc_anim.options.stages import GROUPS, BatchOptions
 
-OPTIONS = [*fields(Settings), *fields(Delivery)]
+OPTIONS = [*declared(Settings), *declared(BatchOptions)]
 NUMBERS = [each.name for each in OPTIONS if isinstance(each.metadata["option"].kind, Number)]
 
 
@@ -129,7 +129,7 @@ def test_absurd_numbers_are_refused_before_the_picture_is_read(refused, name):
         ("--frames 10000 --fps 1", "an hour"),
         ("--chains 20 -n 10", "--chains"),
         ("--chains 9000 --burn-in 900000", "steps"),
-        ("-n 10000000 --burn-in 1000000 --thin 150", "1,016 chains"),
+        ("-n 10000000 --burn-in 1000000 --thin 150", "1,012 chains"),
         ("--chains 1 -n 1000000 --thin 100", "each chain"),
         ("--style swarm --dot-size 200", "1,000,000,000 pixels"),
         ("-o /dev/stdout --json", "standard output"),

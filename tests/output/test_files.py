@@ -10,14 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import COMMAND, QUICK, QUICKLY, decode, drawing, unix_only
+from helpers import COMMAND, QUICK, QUICKLY, decode, drawing, exact, unix_only
 from imageio_ffmpeg import get_ffmpeg_exe
 from PIL import Image, PngImagePlugin
 
 from mcmc_anim import AnimationError, UsageError, animate, animate_many
 from mcmc_anim.options.tables import FORMATS
 from mcmc_anim.output.signature import NAME
-from mcmc_anim.sampling.samplers import mh
 
 OUTPUTS = [
     *(("-o", f"a.{format}") for format in FORMATS),
@@ -98,7 +97,7 @@ def test_overwrite_in_python_spares_only_inputs(logo):
 def test_a_file_that_is_saved_while_we_work_is_kept(logo):
     def slow(target, settings, rng):
         Path("a.gif").write_text("mine")
-        return mh.sample(target, settings, rng)
+        return exact(target, settings, rng)
 
     (result,) = animate_many(logo, "a.gif", sampler=slow, **QUICK)
     assert "did not make" in str(result.error)
@@ -183,7 +182,7 @@ def test_skip_existing_does_not_take_an_empty_file_for_a_result(logo):
 def picky(target, settings, rng):
     if target.width == target.height:
         raise ZeroDivisionError("no squares")
-    return mh.sample(target, settings, rng)
+    return exact(target, settings, rng)
 
 
 @pytest.mark.parametrize("jobs", [None, 1])

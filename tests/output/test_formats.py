@@ -159,7 +159,7 @@ def test_a_dead_encoder_fails_every_output(refused, logo, monkeypatch, script):
 
 
 def test_ctrl_c_leaves_nothing_behind(refused, logo, monkeypatch):
-    def interrupted(animation, path, format):
+    def interrupted(timeline, path, format, encoding):
         path.write_bytes(b"half")
         raise KeyboardInterrupt
 

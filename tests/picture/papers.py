@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
-from mcmc_anim.common.arrays import spread
+from mcmc_anim.common.arrays import dilate
 from mcmc_anim.picture.paper import separate
 
 SIZES = [(200, 150), (600, 315), (400, 400), (300, 500), (900, 260), (1024, 768)]
@@ -141,8 +141,8 @@ def example(kind, seed):
 
 def score(image, coverage):
     """The share of weight on the mark, of the mark that has weight, and how far the trim is off."""
-    contrast, covered = separate(image, None).contrast, np.asarray(coverage)
-    share = contrast[spread(covered > 0)].sum() / contrast.sum()
+    contrast, covered = separate(image).contrast, np.asarray(coverage)
+    share = contrast[dilate(covered > 0)].sum() / contrast.sum()
     found = (contrast[covered > 0.8 * covered.max()] > 0).mean()
     slack = np.subtract(Image.fromarray(contrast).getbbox(), coverage.getbbox())
     return share, found, np.abs(slack).max() / max(image.size)

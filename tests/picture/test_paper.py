@@ -32,7 +32,7 @@ def gradient_tile(margin):
 
 
 def is_untouched(image, paper):
-    sheet = separate(image, None)
+    sheet = separate(image)
     return sheet.paper == paper and sheet.image.tobytes() == lay_on(image, paper).image.tobytes()
 
 
@@ -48,7 +48,7 @@ def test_the_weight_is_on_the_whole_mark_and_the_trim_fits_it(kind, seed):
 def test_the_mark_keeps_its_colour_and_an_even_weight_on_one_flat_paper():
     image = gradient()
     image.paste("white", (80, 20, 120, 180))
-    sheet = separate(image, None)
+    sheet = separate(image)
     assert {color for _, color in sheet.image.getcolors()} == {WHITE, sheet.paper}
     assert len(np.unique(sheet.contrast[20:180, 80:120])) == 1
 
@@ -57,15 +57,15 @@ def test_a_mark_may_be_much_stronger_inside_than_at_its_edge():
     image = ImageOps.colorize(Image.linear_gradient("L"), "#bbb", "white")
     image.paste("#e84", (60, 60, 200, 200))
     image.paste("black", (75, 75, 185, 185))
-    assert Image.fromarray(separate(image, None).contrast).getbbox() == (60, 60, 200, 200)
+    assert Image.fromarray(separate(image).contrast).getbbox() == (60, 60, 200, 200)
 
 
 def test_a_white_mark_keeps_no_dark_edge_from_its_plate():
     plate, mark = (Image.new("RGBA", (200, 200), color) for color in ((0, 0, 0, 128), "white"))
     mark.putalpha(tile(CLEAR, CLEAR, "white").getchannel("A").filter(ImageFilter.BoxBlur(1)))
-    sheet = separate(Image.alpha_composite(plate, mark), None)
+    sheet = separate(Image.alpha_composite(plate, mark))
     assert sheet.paper == NEAR_BLACK
-    assert np.abs(sheet.contrast.astype(int) - separate(mark, None).contrast).max() < 16
+    assert np.abs(sheet.contrast.astype(int) - separate(mark).contrast).max() < 16
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_memory_is_in_proportion(size):
     image = gradient(size)
     image.paste("white", (size[0] // 3, size[1] // 3, size[0] * 2 // 3, size[1] * 2 // 3))
     tracemalloc.start()
-    separate(image, None)
+    separate(image)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 16 * size[0] * size[1]
@@ -116,6 +116,6 @@ def test_memory_is_in_proportion(size):
 )
 def test_shared_papers_are_trimmed_to_the_mark(name):
     target = target_of(SHARED / "papers" / name)
-    width, height = np.ptp(target.to_source(target.corners), axis=0)
+    width, height = np.ptp(target.coordinates(target.corners), axis=0)
     assert width < 125
     assert height < 45

@@ -93,7 +93,7 @@ def test_sizes_are_css_pixels():
 def test_a_small_drawing_on_a_large_or_missing_page_keeps_its_detail(size):
     target = target_of(saved(svg(size)))
     assert target.side * target.cell > 300
-    assert target.to_source(np.zeros(2)) == pytest.approx((10, 10), abs=0.5)
+    assert target.coordinates(np.zeros(2)) == pytest.approx((10, 10), abs=0.5)
 
 
 def test_lettering_in_an_unknown_font_is_drawn():

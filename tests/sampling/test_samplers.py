@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import ASSETS, drawing, target_of
+from helpers import ASSETS, drawing, frames_of, target_of
 from PIL import Image, ImageDraw
 
 from mcmc_anim import animate
@@ -8,7 +8,7 @@ from mcmc_anim.options.tables import SAMPLERS
 from mcmc_anim.sampling.samplers.hmc import blurred_force, leapfrog
 from mcmc_anim.sampling.tiles import Tiles
 
-WALKERS = [name for name, row in SAMPLERS.items() if "paths" in row.records]
+WALKERS = [name for name, row in SAMPLERS.items() if "walk" in row.records]
 
 EXAM = np.full(
     (47, 61), 255, np.uint8
@@ -36,7 +36,7 @@ def test_long_runs_match_the_target(sampler):
 
 @pytest.mark.parametrize("sampler", WALKERS)
 def test_the_same_test_fails_without_the_hastings_term(sampler, monkeypatch):
-    monkeypatch.setattr(Tiles, "cell_heights", lambda self, shape: np.ones(shape))
+    monkeypatch.setattr(Tiles, "height", lambda self, points: np.ones(len(points)))
     assert error_ratio(sampler, thin=6) > 1.6
 
 
@@ -136,10 +136,15 @@ def test_leapfrog_is_reversible():
     assert final != pytest.approx(momentum)
 
 
-@pytest.mark.parametrize("sampler", [name for name in SAMPLERS if name != "dmol"])
+@pytest.mark.parametrize("sampler", SAMPLERS)
 def test_the_style_does_not_change_the_draws(sampler):
     dots, explained = (
         animate(drawing(), sampler=sampler, style=style, samples=900, seed=4).trace
         for style in ("dots", "explain")
     )
     assert (dots.x == explained.x).all()
+
+
+def test_giving_the_default_number_of_chains_changes_nothing():
+    films = [animate(drawing(), frames=4, size=64, seed=1, **more) for more in ({}, {"chains": 32})]
+    assert (frames_of(films[0]) == frames_of(films[1])).all()

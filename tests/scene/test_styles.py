@@ -15,91 +15,24 @@ from helpers import (
 from PIL import Image
 from scipy import ndimage
 
-from mcmc_anim import Settings, animate
-from mcmc_anim.common.colors import pack, unpack
+from mcmc_anim import animate
+from mcmc_anim.common.colors import unpack
 from mcmc_anim.options.tables import SAMPLERS, STYLES
-from mcmc_anim.raster.canvas import Canvas
-from mcmc_anim.raster.stencils import Dots
-from mcmc_anim.sampling.run import run_sampler
-from mcmc_anim.sampling.trace import Run
-from mcmc_anim.scene import routes
-from mcmc_anim.scene.compose import render
-from mcmc_anim.scene.styles.explain.replay import shots
-from mcmc_anim.scene.styles.explain.verdicts import ACCEPTED, PROPOSED, REJECTED
+from mcmc_anim.scene.playback import Playback
+from mcmc_anim.scene.styles.explain.facts import guides
+from mcmc_anim.scene.styles.explain.marks import ACCEPTED, PROPOSED, REJECTED
+from mcmc_anim.scene.styles.explain.replay import moments
 
 WHITE = (255, 255, 255)
 OWN_FRAME = {"size": 120, "trim": False, "frames": 10, "seed": 1}
 
 
+def run_of(sampler, **options):
+    return animate(drawing(), sampler=sampler, samples=2000, seed=0, **options)._runs
+
+
 def trace_of(sampler, **options):
-    settings = Settings.choose({"sampler": sampler, "samples": 2000, **options})
-    return run_sampler(sampler, target_of(drawing()), settings, np.random.default_rng(0))
-
-
-def test_dots_are_round_smooth_and_placed_to_a_fraction_of_a_pixel():
-    canvas = Canvas(np.zeros((20, 20), np.uint32))
-    canvas.stamp(np.array([(9.3, 10.8)]), 4, pack(RED))
-    cover = unpack(canvas.pixels)[..., 3] / 255
-    assert cover.sum() == pytest.approx(16 * np.pi, rel=0.02)
-    assert np.add(ndimage.center_of_mass(cover), 0.5) == pytest.approx((10.8, 9.3), abs=0.02)
-    assert len(np.unique(cover)) > 10
-
-
-def test_dots_past_the_edge_do_not_wrap():
-    canvas = Canvas(np.zeros((10, 10), np.uint32))
-    canvas.stamp(np.array([(-1, 5), (500, -500)]), 3, pack(RED))
-    assert canvas.pixels[:, :2].any()
-    assert not canvas.pixels[:, 3:].any()
-
-
-@pytest.mark.parametrize("largest", [0.6, 4, 40])
-def test_dots_drawn_in_turns_are_those_drawn_turn_by_turn(largest):
-    rng, count = np.random.default_rng(0), 30_000
-    radii = rng.uniform(0, largest, count) * np.geomspace(1, 0.05, count)
-    colors = pack(rng.integers(0, 256, (count, 3)))
-    dots = Dots(rng.uniform(-5, 205, (count, 2)), radii, colors, opacities=rng.random(count))
-    stops = np.array([0, 1, 1, 9, 400, 401, 900, 25_000, 25_000, 25_100, count, count])
-    ahead, plain = (Canvas(np.zeros((150, 200), np.uint32)) for _ in range(2))
-    turns = ahead.draw_in_turns(dots, stops)
-    for start, stop, _ in zip([0, *stops[:-1]], stops, turns, strict=True):
-        plain.draw(dots.part(slice(start, stop)))
-        assert (ahead.pixels == plain.pixels).all()
-    assert plain.pixels.any()
-
-
-def test_what_is_drawn_briefly_leaves_no_trace():
-    canvas = Canvas(np.zeros((20, 20), np.uint32))
-    canvas.stamp(np.array([(8, 8)]), 5, pack(RED))
-    before = canvas.pixels.copy()
-    with canvas.briefly():
-        canvas.stamp(np.array([(10, 10)]), 5, pack(BLUE), 0.5)
-        canvas.reset(pack(BLUE))
-        canvas.stamp(np.array([(12, 10)]), 5, pack(RED))
-    assert (canvas.pixels == before).all()
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        *({"style": style} for style in STYLES),
-        {"sampler": "rejection"},
-        {"background": "transparent"},
-        {"fps": 120},  # drops frames
-        {"poster": True},
-        {"poster": True, "hold": 0},
-        {"hold": 200},  # repeats the last frame
-    ],
-    ids=str,
-)
-def test_a_frame_changes_only_where_it_says_it_was_touched(options):
-    film = animate(drawing(), samples=1000, frames=30, size=300, seed=1, **options)
-    before, listed = None, 0
-    for frame, _ in render(film._panels, film.settings).timeline(100, least=2):
-        if frame.touched is not None:
-            listed += 1
-            assert np.isin(np.flatnonzero(frame.pixels != before), frame.touched).all()
-        before = frame.pixels.copy()
-    assert listed or "fps" in options or film.settings.style not in ("dots", "lines")
+    return run_of(sampler, **options).trace
 
 
 @pytest.mark.parametrize("style", [name for name in STYLES if name != "explain"])
@@ -178,17 +111,16 @@ def test_a_photo_is_painted_without_gaps_or_posterising():
 @pytest.mark.parametrize("sampler", ["gibbs", "mh", "hmc"])
 @pytest.mark.parametrize("lanes", [None, 8, 45])
 def test_a_jump_draws_no_line(sampler, lanes):
-    trace = trace_of(sampler, chains=14, **{} if sampler == "gibbs" else {"step_size": 0.02})
-    run = Run(sampler, None, trace, WHITE, "test")
-    played = routes.in_lanes(run, lanes).trace if lanes else trace
-    assert sorted(played.points[:, 0]) == sorted(trace.points[:, 0])
-    in_disc = routes.legs(played, np.arange(2000), curved=False)[..., 1] < 44
+    run = run_of(sampler, chains=14, **{} if sampler == "gibbs" else {"step_size": 0.02})
+    played = Playback.of(run, lanes)
+    assert sorted(played.points[:, 0]) == sorted(run.trace.points[:, 0])
+    in_disc = played.legs(np.arange(2000), curved=False)[..., 1] < 44
     assert (in_disc.all(axis=1) | ~in_disc.any(axis=1)).all()
     assert 0.1 < 1 - played.walked.mean() < 0.3
 
 
 def test_gibbs_moves_along_columns_and_rows():
-    steps = np.abs(np.diff(routes.legs(trace_of("gibbs"), np.arange(2000), curved=True), axis=1))
+    steps = np.abs(np.diff(Playback.of(run_of("gibbs")).legs(np.arange(2000), curved=True), axis=1))
     assert steps.min(axis=-1).max() < 1e-4 < steps.max()
 
 
@@ -232,15 +164,17 @@ def test_a_race_draws_what_each_sampler_would_alone():
 
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_every_sampler_is_explained(sampler):
-    events = trace_of(sampler, style="explain").events
-    film = shots(events, 200)
+    events, target = trace_of(sampler, style="explain").events, target_of(drawing())
+    film = moments(events, 200)
     kept = [shot.event.kept for shot in film]
     assert (len(film), kept[-1]) == (200, 2000)
     assert kept == sorted(kept)
     first = {"rejection": "sampling", "dmol": "training", "annealed": "annealing"}
     assert film[0].event.phase == first.get(sampler, "burn-in")
     assert any(shot.discarded for shot in film) == (sampler not in first)
-    assert any(event.guides for event in events) == (sampler in ("gibbs", "mh", "slice"))
+    assert any(guides(fact, target) for event in events for fact in event.facts) == (
+        sampler in ("gibbs", "mh", "slice")
+    )
 
 
 def test_the_explained_chain_is_the_real_one():
@@ -251,9 +185,7 @@ def test_the_explained_chain_is_the_real_one():
 
 def test_training_is_explained_from_a_blob():
     losses = [
-        float(e.note.split()[1])
-        for e in trace_of("dmol", style="explain").events
-        if e.phase == "training"
+        e.facts[0].nats for e in trace_of("dmol", style="explain").events if e.phase == "training"
     ]
     assert losses[0] > losses[-1] + 0.7
 

@@ -1,6 +1,16 @@
 import numpy as np
 import pytest
-from helpers import ASSETS, BLUE, RED, cut_out, density_of, distance, drawing, subject_of, target_of
+from helpers import (
+    ASSETS,
+    BLUE,
+    RED,
+    cut_out,
+    density_of,
+    distance,
+    drawing,
+    input_of,
+    paper_of,
+)
 from PIL import Image, ImageDraw, ImageOps
 
 from mcmc_anim import animate
@@ -56,7 +66,7 @@ def test_the_weight_is_distance_from_the_paper():
     ],
 )
 def test_any_ink_on_any_paper_gives_the_same_target(image, paper):
-    assert subject_of(image).paper == paper
+    assert paper_of(image) == paper
     assert distance(density_of(image), CLEAN) < 0.02
 
 
@@ -75,20 +85,22 @@ def test_any_ink_on_any_paper_gives_the_same_target(image, paper):
     ],
 )
 def test_the_paper_shows_every_piece(image, paper):
-    assert subject_of(image).paper == paper
+    assert paper_of(image) == paper
 
 
 def test_one_speck_on_a_clear_canvas_is_found():
     image = Image.new("RGBA", (2000, 2000))
     image.putpixel((3, 1001), (255, 255, 255, 255))
     image.putpixel((1993, 7), (255, 255, 255, 255))
-    assert subject_of(image).paper == NEAR_BLACK
+    assert paper_of(image) == NEAR_BLACK
 
 
-def test_background_decides_the_paper_of_a_cut_out_unless_nothing_would_show():
-    assert subject_of(cut_out(RED, BLUE), background="tan").paper == (210, 180, 140)
-    assert subject_of(cut_out(RED, BLUE), background="transparent").paper == WHITE
-    assert distance(density_of(cut_out("black", "black"), background="black"), CLEAN) < 0.01
+@pytest.mark.parametrize("look", [{"background": "black"}, {"size": 900}, {"trim": False}], ids=str)
+@pytest.mark.parametrize("name", ["fox.png", "orbit.svg"])
+def test_the_canvas_does_not_change_the_target(name, look):
+    options = {"sampler": "annealed", "samples": 200, "seed": 1}
+    plain, changed = (animate(ASSETS / name, **options, **more).trace for more in ({}, look))
+    assert (plain.x == changed.x).all()
 
 
 @pytest.mark.parametrize("grain", [0, 4])
@@ -124,8 +136,8 @@ def test_a_white_logo_has_no_darkness_but_is_not_called_blank(refused):
 
 
 def test_edge_pixels_have_the_inks_own_opaque_colour():
-    target = target_of(cut_out(RED, BLUE))
-    colors = unpack(target.ink_colors)[target.pmf > 0].astype(int)
+    _, target, artwork, *_ = input_of(cut_out(RED, BLUE))
+    colors = unpack(artwork.ink_colors)[target.pmf > 0].astype(int)
     assert (colors[:, 3] == 255).all()
     assert np.minimum(*(np.abs(colors[:, :3] - ink).max(axis=1) for ink in (RED, BLUE))).max() < 32
 

@@ -1,13 +1,16 @@
-"""Frames become a file. A writer is a function of an animation, a path and a loss.
-
-The loss, from 0 to 3, is how much detail of colour the writer may give up for size.
-"""
+"""One file for each format, named as in `options.tables.FORMATS`."""
 
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
-from ...scene.timeline import Animation
+from ...scene.timeline import Timeline
 
 
-def write(animation: Animation, path: Path, format: str, loss: int = 0) -> None:
-    import_module(f".{format}", __name__).write(animation, path, loss)
+class Encoding(NamedTuple):
+    loss: int = 0  # from 0 to 3: how much detail of colour may be given up for size
+    threads: bool = True  # whether to compress on other cores; a batch has its own use for them
+
+
+def write(timeline: Timeline, path: Path, format: str, encoding: Encoding) -> None:
+    import_module(f".{format}", __name__).write(timeline, path, encoding)

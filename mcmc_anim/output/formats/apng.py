@@ -9,29 +9,36 @@ from PIL import Image
 from PIL.PngImagePlugin import ChunkStream, putchunk
 
 from ...common.arrays import Ints
-from ...scene.timeline import Animation
+from ...options.tables import SIGNATURE
+from ...scene.timeline import Timeline
 from ..palette import Palette
 from ..patches import compressed, patches
-from ..signature import SIGNATURE
+from . import Encoding
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
 LAY_OVER, CLEAR_AFTER = (0, 1), (1, 0)  # the format's dispose and blend operations
 
 
-def write(animation: Animation, path: Path, loss: int) -> None:
-    palette = Palette(animation, loss)
-    levels, sequence, plays = palette.straight(), count(), int(not animation.loop)
-    operations = LAY_OVER if animation.background else CLEAR_AFTER
+def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
+    palette = Palette(timeline, encoding.loss)
+    levels, sequence, plays = palette.straight(), count(), int(not timeline.timing.loop)
+    operations = LAY_OVER if timeline.layout.background else CLEAR_AFTER
     with path.open("wb") as file:
         file.write(MAGIC)
-        putchunk(file, b"IHDR", struct.pack(">IIBBxxx", animation.width, animation.height, 8, 3))
+        putchunk(
+            file,
+            b"IHDR",
+            struct.pack(">IIBBxxx", timeline.layout.width, timeline.layout.height, 8, 3),
+        )
         putchunk(file, b"tEXt", b"Software\0" + SIGNATURE.encode())
         frame_count_at = file.tell()
         putchunk(file, b"acTL", bytes(8))
         putchunk(file, b"PLTE", levels[:, :3].tobytes())
         putchunk(file, b"tRNS", levels[:, 3].tobytes())
-        stream = patches(animation, palette, rate=1000, least=11)  # browsers slow down 10 ms
-        for frames, (patch, data) in enumerate(compressed(stream, _deflate), 1):
+        stream = patches(timeline, palette, rate=1000, least=11)  # browsers slow down 10 ms
+        for frames, (patch, data) in enumerate(
+            compressed(stream, _deflate, int(encoding.threads)), 1
+        ):
             box = *patch.entries.shape[::-1], patch.left, patch.top
             control = struct.pack(">5IHHBB", next(sequence), *box, patch.ticks, 1000, *operations)
             putchunk(file, b"fcTL", control)

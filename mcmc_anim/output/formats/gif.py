@@ -2,8 +2,6 @@
 
 import struct
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -13,38 +11,42 @@ from PIL import GifImagePlugin, Image
 
 from ...common.arrays import Ints
 from ...common.colors import pack
-from ...scene.timeline import Animation
+from ...options.tables import SIGNATURE
+from ...scene.timeline import Timeline
 from ..palette import UNCHANGED, Palette
-from ..patches import Patch, compressed, is_worker_process, patches
-from ..signature import SIGNATURE
+from ..patches import Patch, compressed, patches
+from . import Encoding
 
 KEEP, CLEAR_AFTER = 1, 2  # what becomes of a frame when the next is due
 
 
-def write(animation: Animation, path: Path, loss: int) -> None:
-    palette = Palette(animation, loss)
+def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
+    palette = Palette(timeline, encoding.loss)
     levels = palette.straight()
     table = np.zeros((256, 3), np.uint8)
     table[_code(np.arange(len(levels), dtype=np.uint8))] = levels[:, :3]
     # Delays are hundredths of a second, and players slow down those under 2.
-    stream = patches(animation, palette, rate=100, least=2)
-    if not animation.background:
+    stream = patches(timeline, palette, rate=100, least=2)
+    if not timeline.layout.background:
         # A pixel is clear or solid. Edges keep the ink's own colour, so they have no halo.
         solid = np.where(
             levels[:, 3] >= 110, palette.entries(pack(levels[:, :3])), UNCHANGED
         ).astype(np.uint8)
         stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
     stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)
-    disposal = KEEP if animation.background else CLEAR_AFTER
+    disposal = KEEP if timeline.layout.background else CLEAR_AFTER
 
-    with path.open("wb", buffering=1 << 18) as file, _compressor(path.parent) as compress:
-        size = animation.width, animation.height
+    with (
+        path.open("wb", buffering=1 << 18) as file,
+        tempfile.TemporaryFile(dir=path.parent) as scratch,
+    ):
+        size = timeline.layout.width, timeline.layout.height
         screen = struct.pack("<HHBBB", *size, 0xF7, _code(palette.background), 0)
         file.write(b"GIF89a" + screen + table.tobytes())
-        if animation.loop:
+        if timeline.timing.loop:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
-        for patch, data in compressed(stream, compress):
+        for patch, data in compressed(stream, partial(_lzw, scratch), int(encoding.threads)):
             file.write(_frame_header(patch, disposal) + data)
         file.write(b";")
 
@@ -63,22 +65,8 @@ def _frame_header(patch: Patch, disposal: int) -> bytes:
     )
 
 
-@contextmanager
-def _compressor(folder: Path) -> Iterator[Callable[[Ints], bytes]]:
-    if is_worker_process():
-        yield _lzw
-    else:
-        with tempfile.TemporaryFile(dir=folder) as scratch:
-            yield partial(_lzw_beside_threads, scratch)
-
-
-def _lzw(entries: Ints) -> bytes:
-    """A GIF's image data: the bits in an entry, the compressed blocks, and an empty block."""
-    return b"\x08" + Image.fromarray(entries).tobytes("gif", "L") + b"\0"
-
-
-def _lzw_beside_threads(scratch: IO[bytes], entries: Ints) -> bytes:
-    """The same, cut from a still GIF: Pillow frees other threads only when it writes a file."""
+def _lzw(scratch: IO[bytes], entries: Ints) -> bytes:
+    """The image data of a still GIF. Pillow lets other threads run only if it writes to a file."""
     image = Image.fromarray(entries)
     image.putpalette(bytes(6))
     scratch.seek(0)

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from ...scene.timeline import Animation
+from ...scene.timeline import Timeline
 from ..ffmpeg import encode
+from . import Encoding
 
 
-def write(animation: Animation, path: Path, loss: int) -> None:
+def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     # Dots appear and stay, so searching hard for motion would find none.
     effort = (
         "-preset veryfast -bf 0 -x264-params me=dia:subme=1:scenecut=0:weightp=0:rc-lookahead=5"
     )
-    quality = f"{effort} -crf {19 + 6 * loss}"
-    encode(animation, path, f"-c:v libx264 {quality} -pix_fmt yuv420p -movflags +faststart -f mp4")
+    quality = f"{effort} -crf {19 + 6 * encoding.loss}"
+    encode(timeline, path, f"-c:v libx264 {quality} -pix_fmt yuv420p -movflags +faststart -f mp4")

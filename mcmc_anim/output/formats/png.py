@@ -6,19 +6,23 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from ...common.colors import to_image
-from ...scene.timeline import Animation
+from ...options.tables import SIGNATURE
+from ...raster.frames import last_picture
+from ...scene.timeline import Timeline
 from ..palette import Palette
-from ..signature import SIGNATURE
+from . import Encoding
 
 
-def write(animation: Animation, path: Path, loss: int) -> None:
-    frame = animation.last_frame()
-    if loss:
-        palette = Palette(animation, loss)
+def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
+    frame = last_picture(timeline)
+    if encoding.loss:
+        palette = Palette(timeline, encoding.loss)
         image = Image.fromarray(palette.entries(frame.ravel()).reshape(frame.shape))
         image.putpalette(palette.straight().tobytes(), "RGBA")
     else:
-        image = to_image(frame).convert("RGBA").convert("RGB" if animation.background else "RGBA")
+        image = (
+            to_image(frame).convert("RGBA").convert("RGB" if timeline.layout.background else "RGBA")
+        )
     info = PngInfo()
     info.add_text("Software", SIGNATURE)
     image.save(path, "PNG", pnginfo=info)

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from ...scene.timeline import Animation
+from ...scene.timeline import Timeline
 from ..ffmpeg import encode
+from . import Encoding
 
 
-def write(animation: Animation, path: Path, loss: int) -> None:
-    quality = f"-deadline realtime -cpu-used 7 -crf {29 + 10 * loss} -b:v 0"
-    pixels = "yuv420p" if animation.background else "yuva420p"
-    encode(animation, path, f"-c:v libvpx-vp9 {quality} -pix_fmt {pixels} -f webm")
+def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
+    quality = f"-deadline realtime -cpu-used 7 -crf {29 + 10 * encoding.loss} -b:v 0"
+    pixels = "yuv420p" if timeline.layout.background else "yuva420p"
+    encode(timeline, path, f"-c:v libvpx-vp9 {quality} -pix_fmt {pixels} -f webm")

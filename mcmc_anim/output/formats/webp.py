@@ -7,10 +7,11 @@ import numpy as np
 from PIL import Image, WebPImagePlugin
 
 from ...common.arrays import Ints
-from ...scene.timeline import Animation
+from ...options.tables import SIGNATURE
+from ...scene.timeline import Timeline
 from ..palette import Palette
 from ..patches import compressed, patches
-from ..signature import SIGNATURE
+from . import Encoding
 
 ANIMATED, HAS_XMP, HAS_ALPHA = 0x02, 0x04, 0x10
 LAY_OVER, CLEAR_AFTER = b"\0", b"\x03"
@@ -22,8 +23,8 @@ XMP = (
 )
 
 
-def write(animation: Animation, path: Path, loss: int) -> None:
-    palette = Palette(animation, loss)
+def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
+    palette = Palette(timeline, encoding.loss)
     levels = palette.straight()
     colors = levels.view(np.uint32).ravel()
 
@@ -37,14 +38,16 @@ def write(animation: Animation, path: Path, loss: int) -> None:
     with path.open("wb") as file:
         file.write(b"RIFF\0\0\0\0WEBP")
         flags = bytes([ANIMATED | HAS_XMP | HAS_ALPHA, 0, 0, 0])
-        file.write(_chunk(b"VP8X", flags + _triples(animation.width - 1, animation.height - 1)))
+        file.write(
+            _chunk(b"VP8X", flags + _triples(timeline.layout.width - 1, timeline.layout.height - 1))
+        )
         background = levels[palette.background, [2, 1, 0, 3]].tobytes()
-        file.write(_chunk(b"ANIM", background + bytes([not animation.loop, 0])))
-        stream = patches(animation, palette, rate=1000, least=11)  # browsers slow down 10 ms
-        for patch, data in compressed(stream, compress, threads=2):
+        file.write(_chunk(b"ANIM", background + bytes([not timeline.timing.loop, 0])))
+        stream = patches(timeline, palette, rate=1000, least=11)  # browsers slow down 10 ms
+        for patch, data in compressed(stream, compress, 2 * encoding.threads):
             height, width = patch.entries.shape
             header = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.ticks)
-            operations = LAY_OVER if animation.background else CLEAR_AFTER
+            operations = LAY_OVER if timeline.layout.background else CLEAR_AFTER
             file.write(_chunk(b"ANMF", header + operations + data))
         file.write(_chunk(b"XMP ", XMP.encode()))
         size = file.tell() - 8

@@ -8,25 +8,19 @@ import numpy as np
 from PIL import Image
 
 from ...common.colors import WHITE
-from ...options.kinds import RGB
 from .card import without_card
-from .contrast import SAME_COLOR, Separation, flatten, lay_on, thumbnail, without_noise
+from .contrast import Separation, flatten, lay_on, thumbnail, without_noise
 from .flat import border_paper, is_cut_out, paper_that_shows
 from .uneven import on_even_paper
 
 __all__ = ["Separation", "lay_on", "separate"]
 
 
-def separate(image: Image.Image, background: RGB | None) -> Separation:
+def separate(image: Image.Image) -> Separation:
     """Choose the paper of an RGB or RGBA picture, and measure every pixel against it."""
     if image.mode == "RGBA":
         image = without_card(image, None) or image
     if image.mode == "RGBA" and is_cut_out(np.asarray(thumbnail(image))):
-        if background:
-            separated = lay_on(image, background)
-            # A black logo on a black background is still a logo; its dots get another colour.
-            if separated.contrast.max() > SAME_COLOR:
-                return separated
         return lay_on(image, paper_that_shows(image))
 
     separated = _opaque(image)

@@ -22,28 +22,26 @@ GROUP = 64  # neighbouring components that share one window of the grid
 EDGE_EFFORT = 6
 REACH = 8  # scales from its mean, past which a component is left out
 
-Watcher = Callable[[float, Floats], None]  # at each step: the loss, and the model's pmf
+Watcher = Callable[[float, int, Floats], None]  # the loss, the components and the model's pmf
 
 
 def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) -> Mixture:
-    """Fit x and y. If someone is to `watch`, start from one blob, so that there is more to see."""
+    """Fit x and y. Watching changes nothing."""
     model, size = _start(pmf, components), np.array(pmf.shape[::-1])
+    if watch:  # first show how the start gets finer as the ink is cut into more stretches
+        for count in sorted({round(each) for each in np.geomspace(1, components, 16)})[:-1]:
+            model_pmf = position_pmf(_start(pmf, count), pmf.shape)
+            watch(loss(pmf, model_pmf), count, model_pmf)
     # Each stage: the longest side of its grid, its steps and its rate. Early steps need no detail.
     stages = [(256, 18, RATE), (max(size), 12, RATE * 0.7)]
-    if watch:
-        # Shrinking the usual start toward the middle keeps neighbouring components together.
-        model.means[:, :RED] = size / 2 + (model.means[:, :RED] - size / 2) / 10
-        model.log_scales[:, :RED] = np.log(size / 11)
-        stages.insert(0, (64, 45, RATE / 2.4))
     for side, steps, rate in stages:
         cell = math.ceil(max(size) / side)
         _rescale(model, 1 / cell)
         coarse = pool(pmf, cell)
         for model_pmf in descend(model, coarse, steps, rate):
             if watch:
-                watch(
-                    loss(coarse, model_pmf) + 2 * math.log(cell), model_pmf
-                )  # as it would be on the full grid
+                on_full_grid = loss(coarse, model_pmf) + 2 * math.log(cell)
+                watch(on_full_grid, len(model.logits), model_pmf)
         _rescale(model, cell)
     return model
 

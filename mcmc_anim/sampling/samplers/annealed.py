@@ -5,68 +5,72 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Field, Floats, Points, at, batches, coarse_blur, dilate
+from ...common.arrays import (
+    Floats,
+    Points,
+    at,
+    batches,
+    coarse_blur,
+    dilate,
+)
 from ...common.progress import track
-from ...options.settings import Settings
-from ...target.target import Target
-from ..jump import Jump
+from ...options.stages import SamplingOptions
+from ...target.target import Density, Target
+from ..events import Event
+from ..facts import (
+    Blur,
+)
+from ..kernel import State
 from ..tiles import Tiles
-from ..trace import Event, Trace
+from ..trace import Ensemble, Request, Trace
+from ..tuning import exact_state, tuned_jump
 
 LEVELS, STEPS_PER_LEVEL = 20, 12
 WIDEST, FINEST = 1 / 6, 1 / 600  # blurs, as shares of the longer side
 JUMPING_LEVELS = 4  # jumps early on give far-apart pieces their right shares
+MARGIN = 0.06  # around the target, in which particles start too
 RECORDED = 50_000  # particles whose journey is kept
 
 
-def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
-    corner, extent = _field(target, settings)
-    particles = rng.random((settings.samples, 2)) * extent + corner
+def sample(
+    target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
+) -> Trace:
+    extent = target.corners[1] + 2 * MARGIN * target.side
+    particles = rng.random((options.samples, 2)) * extent - MARGIN * target.side
     states = [particles[:RECORDED].astype(np.float32)]
     events, accepted = [], 0
     levels = track("annealing", _levels(target, extent), LEVELS + 1)
     for level, (width, grid, origin, cell) in enumerate(levels, 1):
-        p, jump = Field(grid), None
+        blurred, jump = Target(grid), None
         if level <= JUMPING_LEVELS:
-            jump = Jump(p, rng, Tiles(grid).draw(1000, rng))
+            jump, _ = tuned_jump(blurred, exact_state(blurred, 1000, rng), rng)
         for batch in batches(len(particles), 20_000):
             if level > LEVELS:
                 _settle(particles[batch], target, width, rng)
             here = (particles[batch] - origin) / cell
-            if jump:
-                there, landed = jump(here)
-                here[landed] = there[landed]
-            accepted += _walk(here, p, 1.5 * width / cell, rng)
+            if jump:  # the floor lets a particle jump from where the blur has no mass
+                here = jump(State(here, blurred.density(here) + 1e-300))[0].position
+            accepted += _walk(here, blurred.density, 1.5 * width / cell, rng)
             particles[batch] = here * cell + origin
         states.append(particles[:RECORDED].astype(np.float32))
         acceptance = accepted / (level * STEPS_PER_LEVEL * len(particles))
-        if settings.wants("events"):
+        if request.events:
             centres = np.dstack(np.meshgrid(range(target.width), range(target.height))) + 0.5
             event = Event(
                 "annealing",
                 level * STEPS_PER_LEVEL,
                 acceptance=acceptance,
-                note=f"target blurred by {width / target.side:.1%}",
+                facts=[Blur(width / target.side)],
                 others=states[-1][:1500],
-                backdrop=at(grid, (centres - origin) / cell),
+                density=at(grid, (centres - origin) / cell),
             )
             events.append(event)
 
     if events:
         steps, counts = events[-1].step, np.linspace(0, len(particles), 41)[1:].astype(int)
-        note = "one sample from each particle"
-        events += [Event("sampling", steps, kept, acceptance, note=note) for kept in counts]
-    return Trace(particles, len(particles), acceptance, states=np.array(states), events=events)
-
-
-def _field(target: Target, settings: Settings) -> tuple[Points, Points]:
-    """The corner and extent of what the film shows, so that the noise fills all of it."""
-    extent = target.frame[1] - target.frame[0]
-    if settings.size and len(settings.size) == 2:
-        extent = np.array(settings.size) * (extent / settings.size).max()
-    # A small logo in a vast frame would never be found from its far corners.
-    low = np.maximum(target.frame.mean(axis=0) - extent / 2, -2 * target.side)
-    return low, np.minimum(target.frame.mean(axis=0) + extent / 2, 3 * target.side) - low
+        events += [Event("sampling", steps, kept, acceptance, facts=[Blur(0)]) for kept in counts]
+    record = Ensemble(np.array(states))
+    return Trace(particles, len(particles), acceptance, record=record, events=events)
 
 
 def _levels(target: Target, extent: Points) -> Iterator[tuple[float, Floats, Points, int]]:
@@ -94,7 +98,7 @@ def _settle(particles: Points, target: Target, width: float, rng: np.random.Gene
     particles[waiting] = Tiles(target.pmf).draw(len(waiting), rng)
 
 
-def _walk(here: Points, p: Field, step: float, rng: np.random.Generator) -> int:
+def _walk(here: Points, p: Density, step: float, rng: np.random.Generator) -> int:
     """Take Metropolis steps in place, and count those accepted. Where p is 0, wander freely."""
     accepted_in_all, p_here = 0, p(here)
     for _ in range(STEPS_PER_LEVEL):

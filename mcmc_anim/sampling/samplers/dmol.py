@@ -5,64 +5,77 @@ import threading
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ...common.arrays import Field, Floats, Ints, Points, pool
+from ...common.arrays import (
+    Field,
+    Floats,
+    Ints,
+    Points,
+    pool,
+)
 from ...common.colors import pack, unpack
-from ...options.settings import Settings
+from ...options.stages import SamplingOptions
 from ...target.target import Target
 from ..dmol.colors import fit_colors
 from ..dmol.distribution import draw_pixels
 from ..dmol.positions import fit_positions, kl_divergence, position_pmf
+from ..events import Event, logged_steps
+from ..facts import (
+    Loss,
+    ModelDraw,
+)
 from ..tiles import Tiles
-from ..trace import Event, Trace, noted_steps
+from ..trace import Model, Request, Trace
 
 _blas_settings = threading.Lock()
 
 
-def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
+def sample(
+    target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
+) -> Trace:
     # Matrix products round differently on more threads, and a seed must give the same film.
     with _blas_settings, threadpool_limits(1, "blas"):
-        return _fit_and_draw(target, settings, rng)
+        return _fit_and_draw(target, options, rng, request)
 
 
-def _fit_and_draw(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
+def _fit_and_draw(
+    target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
+) -> Trace:
     events: list[Event] = []
 
-    def watch(loss: float, model_pmf: Floats) -> None:
-        note = f"loss {loss:.2f} nats"
-        backdrop = pool(model_pmf, 1 + max(model_pmf.shape) // 300)
-        events.append(Event("training", len(events) + 1, note=note, backdrop=backdrop))
+    def watch(loss: float, components: int, model_pmf: Floats) -> None:
+        density = pool(model_pmf, 1 + max(model_pmf.shape) // 300)
+        events.append(
+            Event("training", len(events) + 1, facts=[Loss(loss, components)], density=density)
+        )
 
-    explained = settings.wants("events")
-    model = fit_positions(target.pmf, settings.components, watch if explained else None)
+    def ink_rgb(points: Points) -> Ints:
+        on_ink = target.refine(points.reshape(-1, 2)).reshape(points.shape)
+        return unpack(request.colors(on_ink))[..., :3]
+
+    model = fit_positions(target.pmf, options.components, watch if request.events else None)
     model_pmf = position_pmf(model, target.pmf.shape)
-    model = fit_colors(model, target.pmf, model_pmf, lambda xy: _ink_rgb(target, xy), rng)
+    model = fit_colors(model, target.pmf, model_pmf, ink_rgb, rng)
 
     cells, rgb = draw_pixels(
-        model, target.pmf.shape, settings.samples, rng, settings.temperature, settings.tau
+        model, target.pmf.shape, options.samples, rng, options.temperature, options.tau
     )
     # Bin v is centred on v, and stands for the cell that covers [v, v + 1).
     points = cells + rng.random(cells.shape)
     accepted, state = np.ones(len(points), bool), np.arange(len(points))
-    if not settings.raw:
+    if not options.raw:
         # The chain needs a start on ink; it is repeated only if the first proposals fail.
         points[0] = Tiles(target.pmf).draw(1, rng)
-        rgb[0] = _ink_rgb(target, points[0])
+        rgb[0] = ink_rgb(points[0])
         state = _independence_chain(target.density(points) / Field(model_pmf)(points), rng)
         accepted = state == np.arange(len(points))
-    if explained:
+    if request.events:
         events += _draw_events(points, accepted)
     return Trace(
         points[state],
-        acceptance=None if settings.raw else float(accepted.mean()),
-        colors=pack(rgb[state]),
+        acceptance=None if options.raw else float(accepted.mean()),
+        record=Model(kl_divergence(target.pmf, model_pmf), pack(rgb[state])),
         events=events,
-        kl=kl_divergence(target.pmf, model_pmf),
     )
-
-
-def _ink_rgb(target: Target, points: Points) -> Ints:
-    on_ink = target.sharpen(points.reshape(-1, 2)).reshape(points.shape)
-    return unpack(target.color_at(on_ink))[..., :3]
 
 
 def _independence_chain(weights: Floats, rng: np.random.Generator) -> Ints:
@@ -90,7 +103,7 @@ def _draw_events(points: Points, accepted: Ints) -> list[Event]:
             acceptance=totals[step - 1] / step,
             path=points[step - 1, None],
             accepted=bool(accepted[step - 1]),
-            note="draw from the model",
+            facts=[ModelDraw()],
         )
-        for step in noted_steps(1, len(points))
+        for step in logged_steps(1, len(points))
     ]

@@ -2,29 +2,38 @@
 
 import numpy as np
 
-from ...common.arrays import Floats, Points
-from ...options.settings import Settings
+from ...common.arrays import Floats
+from ...options.stages import SamplingOptions
 from ...target.target import Target
-from ..chains import Move, run_chains
-from ..trace import Trace
+from ..chains import run_chains
+from ..facts import (
+    Conditionals,
+)
+from ..kernel import Kernel, Move, State
+from ..trace import Request, Trace
+from ..tuning import Defaults
 
 
-def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
+def gibbs(target: Target, rng: np.random.Generator) -> Kernel:
     y_given_x, x_given_y = _Conditional(target.pmf.T, rng), _Conditional(target.pmf, rng)
 
-    def sweep(here: Points) -> Move:
-        y = y_given_x.draw(here[:, 0])
+    def step(state: State) -> tuple[State, Move]:
+        column = state.position[:, 0]
+        y = y_given_x.draw(column)
         x = x_given_y.draw(y)
-        corner = np.column_stack([here[:, 0], y])
 
-        def guides() -> list[Points]:
-            column = [(here[0, 0], 0), (here[0, 0], target.height)]
-            return [np.array(column), np.array([(0, y[0]), (target.width, y[0])])]
+        position, corner = np.column_stack([x, y]), np.column_stack([column, y])
+        move = Move(position, np.ones(len(y), bool), [Conditionals(column, y)], [corner])
+        return State.at(position, target.density), move
 
-        always = np.ones(len(here), bool)
-        return Move(np.column_stack([x, y]), always, [corner], guides, "column, then row")
+    return step
 
-    return run_chains(lambda _width: sweep, target, settings, rng, default_width=0)
+
+def sample(
+    target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
+) -> Trace:
+    kernel = gibbs(target, rng)
+    return run_chains(lambda _width: kernel, Defaults(step_size=0), target, options, rng, request)
 
 
 class _Conditional:

@@ -5,40 +5,58 @@ keeps volume under any force, and the verdict uses the true density, so the samp
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from ...common.arrays import Floats, Points, at, coarse_blur
-from ...options.settings import Settings
+from ...common.arrays import (
+    Floats,
+    Points,
+    at,
+    coarse_blur,
+)
+from ...options.stages import SamplingOptions
 from ...target.target import Target
-from ..chains import Kernel, Move, run_chains
-from ..trace import Trace
+from ..chains import run_chains
+from ..facts import (
+    Ratio,
+    Trajectory,
+)
+from ..kernel import Kernel, Move, State
+from ..trace import Request, Trace
+from ..tuning import Defaults
 
 LEAPS = 8
 
 Force = Callable[[Points], Points]
 
 
-def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
-    def kernel(width: float) -> Kernel:
-        return _kernel(target, width, rng)
-
-    return run_chains(kernel, target, settings, rng, default_width=1 / 14, smooth_width=1 / 4)
-
-
-def _kernel(target: Target, width: float, rng: np.random.Generator) -> Kernel:
-    p, leap = target.density, width / LEAPS
+def hamiltonian(target: Target, rng: np.random.Generator, length: float) -> Kernel:
+    p, leap = target.density, length / LEAPS
     force = blurred_force(target.pmf, leap)
 
-    def step(here: Points) -> Move:
-        momentum = rng.standard_normal((len(here), 2))
-        (*via, proposal), final_momentum = leapfrog(here, momentum, force, leap)
+    def step(state: State) -> tuple[State, Move]:
+        momentum = rng.standard_normal((len(state.position), 2))
+        (*via, proposal), final_momentum = leapfrog(state.position, momentum, force, leap)
         # Accept with probability min(1, exp(−ΔH)), where H = −log p + |momentum|² / 2.
+        p_proposal = p(proposal)
         kinetic_gain = (final_momentum**2 - momentum**2).sum(axis=1) / 2
-        accepted = rng.random(len(here)) * p(here) < p(proposal) * np.exp(-kinetic_gain)
-        return Move(proposal, accepted, via, note="leapfrog trajectory")
+        with np.errstate(divide="ignore", over="ignore"):
+            energy_change: Floats = np.log(state.density) - np.log(p_proposal) + kinetic_gain
+            ratio, uniform = np.exp(-energy_change), rng.random(len(proposal))
+        accepted = uniform < ratio
+
+        facts = Trajectory(momentum, energy_change), Ratio(ratio, uniform)
+        return state.moved(accepted, proposal, p_proposal), Move(proposal, accepted, facts, via)
 
     return step
+
+
+def sample(
+    target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
+) -> Trace:
+    defaults = Defaults(step_size=1 / 14, smooth_step_size=1 / 4)
+    return run_chains(partial(hamiltonian, target, rng), defaults, target, options, rng, request)
 
 
 def leapfrog(

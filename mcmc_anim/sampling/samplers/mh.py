@@ -1,32 +1,38 @@
 """Random-walk Metropolis-Hastings."""
 
+from functools import partial
+
 import numpy as np
 
-from ...common.arrays import Field, Points
-from ...options.settings import Settings
-from ...target.target import Target
-from ..chains import Kernel, Move, run_chains
-from ..trace import Trace
+from ...options.stages import SamplingOptions
+from ...target.target import Density, Target
+from ..chains import run_chains
+from ..facts import (
+    NormalProposal,
+    Ratio,
+)
+from ..kernel import Kernel, Move, State
+from ..trace import Request, Trace
+from ..tuning import Defaults
 
 
-def sample(target: Target, settings: Settings, rng: np.random.Generator) -> Trace:
-    return run_chains(lambda width: random_walk(target.density, width, rng), target, settings, rng)
+def random_walk(p: Density, rng: np.random.Generator, width: float) -> Kernel:
+    def step(state: State) -> tuple[State, Move]:
+        proposal = state.position + rng.normal(0, width, state.position.shape)
+        # The proposal is symmetric, so accept with probability min(1, p(proposal) / p(current)).
+        # Off the target p is 0: such a proposal is rejected, never clipped.
+        p_proposal = p(proposal)
+        ratio, uniform = p_proposal / state.density, rng.random(len(proposal))
+        accepted = uniform < ratio
 
-
-def random_walk(p: Field, width: float, rng: np.random.Generator) -> Kernel:
-    def step(here: Points) -> Move:
-        proposal = here + rng.normal(0, width, here.shape)
-        both = p(np.array((here, proposal)))
-        p_here, p_proposal = both[0], both[1]
-        # The proposal is symmetric, so accept with probability min(1, p(proposal) / p(here)).
-        # Off the picture p is 0: such a proposal is rejected, never clipped.
-        accepted = rng.random(len(here)) * p_here < p_proposal
-        return Move(proposal, accepted, (), lambda: [_circle(here[0], 2 * width)], "Normal step")
+        facts = NormalProposal(state.position, width), Ratio(ratio, uniform)
+        return state.moved(accepted, proposal, p_proposal), Move(proposal, accepted, facts)
 
     return step
 
 
-def _circle(centre: Points, radius: float) -> Points:
-    angle = np.linspace(0, 2 * np.pi, 65)
-    circle: Points = centre + radius * np.column_stack([np.cos(angle), np.sin(angle)])
-    return circle
+def sample(
+    target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
+) -> Trace:
+    kernel_of_width = partial(random_walk, target.density, rng)
+    return run_chains(kernel_of_width, Defaults(), target, options, rng, request)

@@ -11,26 +11,28 @@ from PIL import Image
 
 from ...common.arrays import Floats, Ints, Points, pool
 from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image
-from ...sampling.trace import Run
+from ...sampling.run import Run
 from .. import schedule
 from ..ink import dot_colors, showing
-from ..stage import Scene, Stage
-from ..timeline import Frame
+from ..layout import Layout
+from ..playback import Playback
+from ..scene import ColorUse, Frame, Progress, Scene
+from ..shapes import Bitmap
 
 COARSEST = 16  # bins along the longer side, about
 FINAL_COUNT = 40  # samples expected in a typical bin of the last frame
 FADE = 0.45  # the share of each level's time spent fading to the next
 
 
-def draw(run: Run, stage: Stage) -> Scene:
-    frames, count = stage.settings.frames, len(run.trace.points)
-    logo, mass = _placed(run, stage)
-    points = stage.view(run.target)(run.trace.points)
+def draw(run: Run, layout: Layout) -> Scene:
+    frames, count = layout.frames, len(run.trace.points)
+    logo, mass = _placed(run, layout)
+    points = layout.view(run)(run.trace.points)
     shown = schedule.clock(count, frames).astype(np.intp)
 
     # Each level halves the side of the tiles that the logo is shown in. The bins follow them down
     # until they would hold too few samples to say anything.
-    first = max(1, round(np.log2(max(stage.width, stage.height) / COARSEST)))
+    first = max(1, round(np.log2(max(layout.width, layout.height) / COARSEST)))
     least_bin = np.sqrt(FINAL_COUNT / (count * (mass**2).sum()))
     tiles = 2 ** np.arange(first, -1, -1)
     sides = np.maximum(tiles, 2 ** np.clip(np.round(np.log2(least_bin)), 0, first).astype(int))
@@ -42,13 +44,15 @@ def draw(run: Run, stage: Stage) -> Scene:
             level, fade = int(position), schedule.ease((position % 1 - 1 + FADE) / FADE)
             live = {
                 index: live.get(index)
-                or _Level(logo, mass, tiles[index], sides[index], stage.background)
+                or _Level(logo, mass, tiles[index], sides[index], layout.background)
                 for index in range(level, level + 1 + (fade > 0))
             }
             coarse, *fine = (each.show(points[:seen]) for each in live.values())
-            yield Frame(mix(coarse, fine[0], np.array(256 * fade, np.uint32)) if fine else coarse)
+            pixels = mix(coarse, fine[0], np.array(256 * fade, np.uint32)) if fine else coarse
+            yield Frame(passing=[Bitmap(pixels)])
 
-    return Scene(play, [run], shown, dot_colors(run, stage), shades=12)
+    colors = ColorUse(dot_colors(run, Playback.of(run), layout), shades=12)
+    return Scene(play, colors, [Progress(run.target, run.trace.points, shown)])
 
 
 class _Level:
@@ -85,9 +89,9 @@ def _enlarged(grid: Ints, times: int, shape: tuple[int, ...]) -> Ints:
     )
 
 
-def _placed(run: Run, stage: Stage) -> tuple[Colors, Floats]:
+def _placed(run: Run, layout: Layout) -> tuple[Colors, Floats]:
     """The logo on the background, and the target's mass, at each pixel of the canvas."""
-    target, view, size = run.target, stage.view(run.target), (stage.width, stage.height)
+    target, view, size = run.target, layout.view(run), (layout.width, layout.height)
     extent = tuple(
         np.maximum(1, np.rint(view.scale * np.array([target.width, target.height]))).astype(int)
     )
@@ -98,11 +102,11 @@ def _placed(run: Run, stage: Stage) -> tuple[Colors, Floats]:
         canvas.paste(image.resize(extent, Image.Resampling.BILINEAR), corner)
         return canvas
 
-    color = stage.settings.color
+    color = layout.look.color
     if isinstance(color, tuple):  # one ink shows lightness only by its strength
         ink, cover = pack(color), target.pmf / target.pmf.max()
     else:
-        ink, cover = showing(target.ink_colors, target, stage), target.coverage()
+        ink, cover = showing(run.artwork.ink_colors, run.artwork, layout), run.artwork.coverage()
     logo = mix(CLEAR, ink, np.rint(256 * cover).astype(np.uint32))
     mass = np.asarray(place(Image.fromarray(target.pmf.astype(np.float32)))) + np.float32(1e-20)
-    return over(from_image(place(to_image(logo))), stage.background), mass / mass.sum()
+    return over(from_image(place(to_image(logo))), layout.background), mass / mass.sum()

@@ -1,91 +1,81 @@
 """Samples land as dots and stay. Over them go the chains' heads, or the newest draws."""
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ...common.arrays import Ints, Points
+from ...common.arrays import Floats, Ints
 from ...common.colors import Colors
-from ...raster.canvas import Canvas
-from ...raster.stencils import Dots
-from ...sampling.trace import Run
+from ...sampling.run import Run
+from ...sampling.trace import Misses
 from .. import schedule
-from ..comets import Comet, comets
-from ..ink import head_colors, make_dots, text_color
-from ..routes import followable
-from ..stage import Painter, Scene, Stage
-from ..timeline import Frame
+from ..comets import Tail, comets
+from ..ink import head_colors, make_dots, photo_edge
+from ..layout import Layout
+from ..playback import Playback
+from ..scene import ColorUse, Frame, Progress, Scene
+from ..shapes import Dots, Group, Lines, Shape
 
 MOST_SPARKS = 8
-CROSS = np.linspace(-1, 1, 13)[:, None, None] * np.array([(1, 1), (1, -1)])
+CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
+
+Pointers = Callable[[], Iterator[list[Shape]]]
 
 
-def draw(run: Run, stage: Stage) -> Scene:
-    run = followable(run, stage.settings)
-    trace, view = run.trace, stage.view(run.target)
-    dots = make_dots(run, stage, view)
-    times = schedule.clock(len(trace.points), stage.settings.frames)
-    shown = times.astype(np.intp)
-    paint = partial(Canvas.draw_in_turns, dots=dots, stops=shown)
-    heads = head_colors(dots.colors, stage)
-    if trace.walked is None:
-        overlay = _sparks(run, stage, dots, shown, heads[0])
-        return accumulate(
-            run, stage, shown, paint, overlay, dots.colors, [heads[0], text_color(stage)]
-        )
+def draw(run: Run, layout: Layout) -> Scene:
+    played, view = Playback.of(run), layout.view(run)
+    dots = make_dots(run, played, layout, view)
+    times = schedule.clock(len(played.points), layout.frames)
+    heads = head_colors(dots.colors, layout)
 
-    # Tails shorten as the chains outrun the eye.
-    moves_a_frame = np.diff(times, prepend=0) / trace.chains
-    look = Comet(moves=3, lengths=90 / (1 + (moves_a_frame / 1.3) ** 1.7), width=2.4, curved=False)
-    overlay = comets(trace, stage, view, times, heads, look)
-    return accumulate(run, stage, shown, paint, overlay, dots.colors, heads[:1])
+    def pointers() -> Iterator[list[Shape]]:
+        if run.trace.walked is None:
+            return _sparks(run, layout, dots, times.astype(np.intp), heads[0])
+        # Tails shorten as the chains outrun the eye.
+        moves_a_frame = np.diff(times, prepend=0) / played.lanes
+        lengths = 90 / (1 + (moves_a_frame / 1.3) ** 1.7)
+        return comets(played, layout, view, times, heads, Tail(3, lengths, 2.4, curved=False))
+
+    colors = ColorUse(dots.colors, [heads[0], layout.text_color])
+    return accumulate(run, played, layout, times, lambda new: [dots.select(new)], pointers, colors)
 
 
 def accumulate(
     run: Run,
-    stage: Stage,
-    shown: Ints,
-    paint: Painter,
-    overlay: Painter,
-    inks: Colors,
-    marks: ArrayLike = (),
+    played: Playback,
+    layout: Layout,
+    times: Floats,
+    shapes_of: Callable[[slice], list[Shape]],
+    pointers: Pointers,
+    colors: ColorUse,
 ) -> Scene:
-    """Paint only each frame's new samples. The last frame has no overlay."""
+    """A scene in which each frame adds the shapes of the samples that have come due."""
+    counts, edge = times.astype(np.intp), photo_edge(run, layout, layout.view(run))
 
-    def frames() -> Iterator[Frame]:
-        canvas = stage.canvas()
-        overlays = islice(overlay(canvas), len(shown) - 1)
-        for _ in paint(canvas):
-            with canvas.briefly():
-                next(overlays, None)
-                yield canvas.frame()
+    def play() -> Iterator[Frame]:
+        for (start, stop), over in zip(pairwise([0, *counts]), pointers(), strict=True):
+            yield Frame([Group(shapes_of(slice(start, stop)), clip=edge)], pointers=over)
 
-    return Scene(frames, [run], shown, inks, marks)
+    return Scene(play, colors, [Progress(run.target, played.points, counts)])
 
 
-def draw_crosses(
-    canvas: Canvas, centres: Points, reach: float, color: Colors, opacity: float
-) -> None:
-    crosses = centres[:, None, None] + reach * CROSS
-    canvas.stamp(crosses.reshape(-1, 2), 0.23 * reach, color, opacity)
+def crosses(centres: Floats, reach: float, color: Colors, opacity: float) -> Lines:
+    return Lines.of(centres[:, None, None] + reach * CROSS, 0.46 * reach, color, opacity)
 
 
-def _sparks(run: Run, stage: Stage, dots: Dots, shown: Ints, color: Colors) -> Painter:
+def _sparks(
+    run: Run, layout: Layout, dots: Dots, counts: Ints, color: Colors
+) -> Iterator[list[Shape]]:
     """Independent draws have no head to follow: new dots flash, and misses leave a brief cross."""
-    missed, view, unit = run.trace.missed, stage.view(run.target), stage.unit
-
-    def overlay(canvas: Canvas) -> Iterator[None]:
-        for start, stop in zip([0, 0, 0, *shown], shown, strict=False):
-            newest = np.arange(max(start, stop - MOST_SPARKS), stop)
-            if missed is not None:
-                last = int(len(missed) * stop / shown[-1])
-                centres = view(missed[max(0, last - min(stop - start + 2, MOST_SPARKS)) : last])
-                draw_crosses(canvas, centres, 2.6 * unit, text_color(stage), 0.5)
-            radii = unit * (2 + (newest - start) / max(stop - start, 1))
-            canvas.stamp(dots.centres[newest], radii, color)
-            yield
-
-    return overlay
+    record, view, unit = run.trace.record, layout.view(run), layout.unit
+    misses = record.points if isinstance(record, Misses) else np.empty((0, 2))
+    for start, stop in zip([0, 0, 0, *counts], counts, strict=False):
+        newest = np.arange(max(start, stop - MOST_SPARKS), stop)
+        last = int(len(misses) * stop / counts[-1])
+        missed = view(misses[max(0, last - min(stop - start + 2, MOST_SPARKS)) : last])
+        radii = unit * (2 + (newest - start) / max(stop - start, 1))
+        yield [
+            crosses(missed, 2.6 * unit, layout.text_color, 0.5),
+            Dots.of(dots.centres[newest], radii, color),
+        ]

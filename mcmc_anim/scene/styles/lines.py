@@ -1,18 +1,18 @@
 """Each chain's path builds up as translucent line art. Jumps leave no line."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
-from ...common.arrays import Field, Ints, batches
-from ...raster.canvas import Canvas, spacing
-from ...sampling.trace import Run
+from ...common.arrays import Field, Ints, Points, batches, subdivide
+from ...sampling.run import Run
 from .. import schedule
-from ..comets import Comet, comets
-from ..ink import dot_colors, head_colors, photo_box, plateaus, showing, underpainting
-from ..routes import along, followable, legs
-from ..stage import Scene, Stage
+from ..comets import Tail, comets
+from ..ink import dot_colors, head_colors, photo_edge, plateaus, showing, underpainting
+from ..layout import Layout
+from ..playback import Playback, require_walk
+from ..scene import ColorUse, Scene
+from ..shapes import Lines, Shape
 from .dots import accumulate
 
 DEPTH = 2.6  # the summed opacity of the lines over a typical point of ink
@@ -21,45 +21,51 @@ MOST_OPACITY = 0.8
 LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 
 
-def draw(run: Run, stage: Stage) -> Scene:
-    run = followable(run, stage.settings)
-    trace, target, settings = run.trace, run.target, stage.settings
-    view, count = stage.view(target), len(run.trace.points)
-    colors = dot_colors(run, stage)
-    finest = 0.6 * max(stage.unit, 0.9)
-    step = spacing(finest) / view.scale
+def draw(run: Run, layout: Layout) -> Scene:
+    require_walk(run, "lines")
+    played, view, count = Playback.of(run), layout.view(run), len(run.trace.points)
+    colors, finest = dot_colors(run, played, layout), 1.2 * max(layout.unit, 0.9)
+
+    def pieces(samples: Ints, width: float) -> tuple[Points, Points, Ints]:
+        """The legs to these samples, cut short enough for each piece to have one colour."""
+        legs = Lines.of(played.legs(samples, curved=True), 0, 0)
+        starts, ends, piece = subdivide(legs.starts, legs.ends, 1.1 * width / view.scale)
+        return starts, ends, samples[piece // (len(legs.starts) // len(samples))]
 
     # Chains cross pale ink less often, so there each line counts for more.
     plateau, typical = plateaus(run)
-    boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if stage.tonal else 1
-    strength = Field((target.pmf > plateau / 3) * boost)
+    boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if layout.tonal else 1
+    strength = Field((run.target.pmf > plateau / 3) * boost)
 
     # Measure how many lines will lie on a point of ink: many must be faint, and few must be broad.
     trial = np.arange(0, count, 1 + count // 1000)
-    on_ink = np.count_nonzero(strength(along(legs(trace, trial, curved=True), step)[0]))
-    layers = on_ink * step * count / len(trial) * typical * 2 * finest / view.scale + 1e-9
+    starts, ends, _ = pieces(trial, finest)
+    on_ink = np.hypot(*(ends - starts).T)[strength(starts) > 0].sum() * count / len(trial)
+    layers = on_ink * typical * finest / view.scale + 1e-9
     opacity = float(np.clip(DEPTH / layers, 0.04, MOST_OPACITY))
-    radius = finest * float(np.clip(DEPTH / layers / MOST_OPACITY, 1, 5)) ** 0.8
-    box = photo_box(target, stage, view)
-    brushes = radius * (np.ones(count) if box is None else underpainting(count).clip(1, 5) ** 1.6)
+    widths = np.full(count, finest * float(np.clip(DEPTH / layers / MOST_OPACITY, 1, 5)) ** 0.8)
+    if photo_edge(run, layout, view) is not None:
+        widths *= underpainting(count).clip(1, 5) ** 1.6
 
-    def stroke(canvas: Canvas, samples: Ints) -> None:
-        brush = float(brushes[samples[0]])
-        points, leg, _ = along(legs(trace, samples, curved=True), spacing(brush) / view.scale)
-        weight, color = strength(points), colors[samples][leg]
-        if stage.tonal:
-            color = np.where(weight > 0, showing(target.color_at(points), target, stage), color)
+    def lines_to(samples: Ints) -> Lines:
+        width = float(widths[samples[0]])
+        starts, ends, sample = pieces(samples, width)
+        middles = (starts + ends) / 2
+        weight, color = strength(middles), colors[sample]
+        if layout.tonal:
+            under = showing(run.artwork.color_at(middles), run.artwork, layout)
+            color = np.where(weight > 0, under, color)
         weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
-        canvas.stamp(view(points), brush, color, weight, box)
+        return Lines(view(starts), view(ends), np.full(len(starts), width), color, weight)
 
-    heads, times = head_colors(colors, stage), schedule.clock(count, settings.frames)
-    shown = times.astype(np.intp)
+    def shapes_of(new: slice) -> list[Shape]:
+        samples = np.arange(new.start, new.stop)
+        return [lines_to(samples[batch]) for batch in batches(len(samples), LEGS_AT_ONCE)]
 
-    def paint(canvas: Canvas) -> Iterator[None]:
-        for start, stop in pairwise([0, *shown]):
-            for batch in batches(stop - start, LEGS_AT_ONCE):
-                stroke(canvas, start + np.arange(batch.start, batch.stop))
-            yield
+    heads, times = head_colors(colors, layout), schedule.clock(count, layout.frames)
 
-    overlay = comets(trace, stage, view, times, heads, Comet(moves=1, lengths=60, width=1.6))
-    return accumulate(run, stage, shown, paint, overlay, colors, heads[:1])._replace(shades=8)
+    def pointers() -> Iterator[list[Shape]]:
+        return comets(played, layout, view, times, heads, Tail(moves=1, lengths=60, width=1.6))
+
+    use = ColorUse(colors, [heads[0]], shades=8)
+    return accumulate(run, played, layout, times, shapes_of, pointers, use)

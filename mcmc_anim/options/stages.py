@@ -1,0 +1,176 @@
+"""Every option's default, limits and help, in one class for each stage of the pipeline.
+
+None means automatic. The command's flags and the Python keywords both come from here.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import UsageError, listing
+from . import kinds
+from .kinds import RGB, Choice, Choices, Color, Number, Options, option, switch, whole
+from .tables import FORMATS, SAMPLERS, STYLES
+
+PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Picture", "Sampling", "Look and timing", "Output"
+DENSITIES = ("contrast", "darkness", "shape", "edges")
+DEFAULT_SIDE = 512
+LONGEST_FILM = 3600  # seconds
+MOST_THINNING = 22  # that a chain sampler chooses for itself
+
+SamplerChoice = str | Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TargetOptions(Options):
+    # fmt: off
+    text: str | None = option(None, PICTURE, kinds.words, "TEXT",
+        "Animate these words instead of a file.")
+    font: str | None = option(None, PICTURE, kinds.path, "FILE",
+        "A TrueType or OpenType font for --text. Default: DejaVu Sans Bold.")
+    density: str = option("contrast", PICTURE, Choice(DENSITIES), "NAME",
+        "What becomes probability: contrast with the paper, darkness on white, "
+        "shape (all ink alike) or edges.")
+    gamma: float = option(1, PICTURE, Number(0.1, 10), "X",
+        "Raise the weights to this power.")
+    # fmt: on
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SamplingOptions(Options):
+    # fmt: off
+    sampler: tuple[SamplerChoice, ...] = option(("mh",), SAMPLING, Choices(SAMPLERS), "NAME",
+        f"{listing(SAMPLERS)}. Several, with commas between, play side by side.", "-s")
+    samples: int = option(10_000, SAMPLING, whole(1, 10_000_000), "N",
+        "Kept samples, over all chains.", "-n")
+    burn_in: int = option(500, SAMPLING, whole(0, 1_000_000), "N",
+        "Steps that each chain discards.")
+    chains: int | None = option(None, SAMPLING, whole(1, 100_000), "N",
+        "Number of chains, of which the dots show eight at a time. Default: 32 for 10,000 samples.")
+    thin: int | None = option(None, SAMPLING, whole(1, 1000), "N",
+        "Steps per kept sample. Default: enough for most samples to be new points.")
+    step_size: float | None = option(None, SAMPLING, Number(0.0001, 1), "X",
+        "Width of a local move, as a share of the ink's longer side: mh's standard deviation, "
+        "slice's interval, hmc's trajectory. Default: fitted to the picture.")
+    jump_rate: float | None = option(None, SAMPLING, Number(0, 1), "X",
+        "Share of steps that propose a far jump; 0 is the textbook sampler. "
+        "Default: about one jump in six kept samples.")
+    seed: int | None = option(None, SAMPLING, whole(0, 2**64 - 1), "N",
+        "The same seed and options give the same bytes. Default: a fresh one.")
+    components: int = option(1024, SAMPLING, whole(1, 8192), "N",
+        "dmol: size of the mixture.")
+    raw: bool = option(False, SAMPLING, switch, "",
+        "dmol: the model's own draws, not corrected to the target.")
+    temperature: float = option(1, SAMPLING, Number(0, 100), "X",
+        "dmol: factor on the logistic scales. Implies --raw.")
+    tau: float = option(0, SAMPLING, Number(0, 100), "X",
+        "dmol: Gumbel-softmax temperature. Implies --raw.")
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.chains or 1) > self.samples:
+            raise UsageError(f"--chains cannot be more than --samples ({self.samples:,})")
+
+    @property
+    def chain_count(self) -> int:
+        """Many chains step together almost as quickly as one, but each must be long enough."""
+        return self.chains or math.ceil(min(self.samples / 50, math.sqrt(self.samples) * 8 / 25))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class LookOptions(Options):
+    # fmt: off
+    style: str = option("dots", LOOK, Choice(STYLES), "NAME",
+        f"{listing(STYLES)}. swarm and the annealed sampler are each other's default.")
+    morph: bool = option(False, LOOK, switch, "",
+        "Make one swarm film in which each picture flows into the next.")
+    color: str | RGB = option("logo", LOOK, Color(("logo", "chains", "channels")), "COLOR",
+        "logo, chains, channels (one target per colour channel) or a CSS colour.")
+    background: str | RGB | None = option(None, LOOK, Color(("transparent",)), "COLOR",
+        "A CSS colour or transparent. Default: the picture's paper.")
+    dot_size: float | None = option(None, LOOK, Number(0.5, 200), "PIXELS",
+        "Diameter of every dot. Default: fitted to the ink and the sample count.")
+    size: tuple[int, ...] | None = option(None, LOOK, kinds.canvas_size, "SIZE",
+        "The longer side, or WIDTHxHEIGHT to centre the logo on that canvas. "
+        f"Default: {DEFAULT_SIDE}, more for several samplers.")
+    trim: bool = option(True, LOOK, switch, "",
+        "Crop empty margins and add a small even one, or keep the picture's own frame.")
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.color == "channels" and self.transparent:
+            raise UsageError("--color channels mixes inks on paper, which cannot be transparent")
+        if self.color == "channels" and self.morph:
+            raise UsageError("--morph moves one swarm, and --color channels makes three")
+
+    @property
+    def transparent(self) -> bool:
+        return self.background == "transparent"
+
+    @property
+    def longer_side(self) -> int:
+        return max(self.size or [DEFAULT_SIDE])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TimingOptions(Options):
+    # fmt: off
+    frames: int = option(100, LOOK, whole(1, 10_000), "N",
+        "Number of frames.")
+    fps: float = option(25, LOOK, Number(0.1, 120), "X",
+        "Frames per second.")
+    hold: float = option(1.5, LOOK, Number(0, LONGEST_FILM), "SECONDS",
+        "Time added to the last frame.")
+    loop: bool = option(True, LOOK, switch, "",
+        "Play for ever, or once.")
+    poster: bool = option(False, LOOK, switch, "",
+        "Put the hold first, so that previews show the finished logo.")
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.seconds > LONGEST_FILM:
+            raise UsageError(
+                f"--frames / --fps + --hold is {self.seconds:,.0f} seconds; the limit is an hour"
+            )
+
+    @property
+    def seconds(self) -> float:
+        return self.frames / self.fps + self.hold
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SavingOptions(Options):
+    # fmt: off
+    max_bytes: int | None = option(None, OUTPUT, kinds.byte_count, "SIZE",
+        "Such as 128kB or 5MB: write the best film that fits.")
+    overwrite: bool = option(False, OUTPUT, switch, "",
+        "Also replace files that mcmc-anim did not make, and read-only ones. Never an input.")
+    check: bool = option(False, OUTPUT, switch, "",
+        "If the samples do not match the target, write no film and exit with 3.")
+    # fmt: on
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BatchOptions(Options):
+    """Where the results of the command, or of `animate_many`, go."""
+
+    # fmt: off
+    output: tuple[str, ...] = option((), OUTPUT, kinds.paths, "FILE",
+        f"Repeatable. The extension picks the format: {listing(FORMATS)} (the last frame). "
+        "Also a folder/, a pattern with {stem} and {sampler}, or - for standard output. "
+        "Default: {stem}-{sampler}.gif.", "-o")
+    format: str | None = option(None, OUTPUT, Choice(FORMATS), "NAME",
+        "The format for a folder, for - or for the default name. Default: gif.")
+    save_samples: str | None = option(None, OUTPUT, kinds.path, "FILE",
+        "Write chain,draw,x,y,r,g,b as .csv or .npz.")
+    report: str | None = option(None, OUTPUT, kinds.path, "FILE",
+        "Write a page of diagnostics as .png, .svg or .pdf.")
+    jobs: int | None = option(None, OUTPUT, whole(1, 1024), "N",
+        "Worker processes for a batch. Default: one per core.", "-j")
+    skip_existing: bool = option(False, OUTPUT, switch, "",
+        "Resume a batch: skip a picture whose outputs are newer than it.")
+    # fmt: on

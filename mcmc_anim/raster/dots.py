@@ -1,0 +1,65 @@
+"""Which pixels round, anti-aliased dots cover, and how much of each."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.arrays import Ints, batches, subdivide
+from ..scene.shapes import Dots, Lines
+
+PIXELS_AT_ONCE = 150_000  # to stay in the processor's cache
+DOTS_AT_ONCE = 100_000
+
+
+class Coverage(NamedTuple):
+    """One entry for each pixel of each dot, so a pixel may come more than once."""
+
+    places: Ints  # in the flattened canvas
+    claims: Ints  # the share that is covered, from 0 to 255, in the top byte; below it, the dot
+    dots: Dots
+
+
+def coverage(dots: Dots, clip: Ints, canvas_width: int) -> Iterator[Coverage]:
+    """Go through any number of dots, of any sizes, within the two corners of `clip`."""
+    for some in map(dots.select, batches(len(dots.radii), DOTS_AT_ONCE)):
+        widest = math.ceil(2 * float(some.radii.max())) + 1
+        if len(some.radii) * widest**2 <= PIXELS_AT_ONCE:
+            yield _cover(some, widest, clip, canvas_width)
+            continue
+        # Sorted by size, small dots do not pay for a large square, and end up on top.
+        spans = np.ceil(2 * some.radii) + 1
+        for span in range(widest, int(spans.min()) - 1, -1):
+            alike = np.flatnonzero(spans == span)
+            for batch in batches(len(alike), PIXELS_AT_ONCE // span**2):
+                yield _cover(some.select(alike[batch]), span, clip, canvas_width)
+
+
+def as_dots(lines: Lines) -> Dots:
+    """A line is a row of dots, close enough to look smooth."""
+    starts, ends, piece = subdivide(lines.starts, lines.ends, np.maximum(0.7, 0.3 * lines.widths))
+    radii = lines.widths[piece] / 2
+    return Dots((starts + ends) / 2, radii, lines.colors[piece], lines.opacities[piece])
+
+
+def _cover(dots: Dots, span: int, clip: Ints, canvas_width: int) -> Coverage:
+    """Try a square of `span` × `span` pixels around each dot. Arrays are (row, column, dot)."""
+    centres = np.ascontiguousarray(dots.centres.T, np.float32)[:, None]
+    radii, opacities = (np.asarray(each, np.float32) for each in (dots.radii, dots.opacities))
+    low, high = clip.astype(np.float32)[..., None, None]
+
+    # For x and for y: the pixels near each dot, and their squared distances to it.
+    near = np.floor(centres - radii) + np.arange(span, dtype=np.float32)[:, None]
+    squares = np.square(near + (0.5 - centres))
+    outside = (near < low) | (near >= high)
+    squares[outside], near[outside] = 1e6, 0
+    columns, rows = near.astype(np.int32)
+
+    # Coverage falls from 1 to 0 over the pixel around the rim.
+    covered = radii + 0.5 - np.sqrt(squares[1, :, None] + squares[0])
+    shares = (np.minimum(covered, 1, out=covered) * (255 * opacities)).astype(np.int32)
+    inside = (shares >= 4).ravel().nonzero()[0]
+    places = (rows[:, None] * canvas_width + columns).take(inside).astype(np.intp)
+    claims = (shares << 24 | np.arange(len(radii), dtype=np.int32)).view(np.uint32).take(inside)
+    return Coverage(places, claims, dots)

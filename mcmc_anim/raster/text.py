@@ -1,0 +1,25 @@
+"""How much of each pixel some words cover."""
+
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from ..common.arrays import Ints
+from ..common.fonts import bundled_font
+
+
+@lru_cache(maxsize=64)  # most words repeat from frame to frame
+def text_coverage(words: str, size: float, bold: bool) -> Ints:
+    """Shares from 0 to 256."""
+    font = _font(max(size, 4), bold)
+    mask = Image.new("L", (int(font.getlength(words)) + 2, sum(font.getmetrics())))
+    ImageDraw.Draw(mask).text((0, 0), words, 255, font)
+    levels = np.asarray(mask).astype(np.uint32)
+    return levels + (levels >> 7)
+
+
+@lru_cache(maxsize=8)
+def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
+    path = bundled_font("DejaVuSans-Bold" if bold else "DejaVuSans")
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)

@@ -1,0 +1,81 @@
+"""What a sampler can record about one step. The explained view makes the geometry and the words.
+
+An array has a value for each chain, until `of_chain` picks one. Lengths are in cells.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..common.arrays import Floats, Points
+
+
+class Ratio(NamedTuple):
+    """The proposal is accepted if the uniform draw is below the ratio."""
+
+    ratio: Floats
+    uniform: Floats
+
+
+class NormalProposal(NamedTuple):
+    mean: Points
+    deviation: float
+
+
+class Conditionals(NamedTuple):
+    """The column that y was drawn from, and then the row that x was drawn from."""
+
+    column: Floats
+    row: Floats
+
+
+class Slice(NamedTuple):
+    height: Floats  # as a share of the density at the current point
+    start: Points  # of the interval, after stepping out
+    end: Points
+
+
+class Trajectory(NamedTuple):
+    momentum: Points  # at its start
+    energy_change: Floats
+
+
+class FarJump(NamedTuple):
+    pass
+
+
+class Envelope(NamedTuple):
+    heights: Floats  # a grid of tiles, the same for every draw
+    side: int
+
+
+class ModelDraw(NamedTuple):
+    pass
+
+
+class Loss(NamedTuple):
+    nats: float
+    components: int
+
+
+class Blur(NamedTuple):
+    share: float  # of the target's longer side; 0 once the particles are taken as samples
+
+
+Fact: TypeAlias = (
+    Ratio
+    | NormalProposal
+    | Conditionals
+    | Slice
+    | Trajectory
+    | FarJump
+    | Envelope
+    | ModelDraw
+    | Loss
+    | Blur
+)
+
+
+def of_chain(fact: Fact, chain: int) -> Fact:
+    values: list[Any] = [v[chain].copy() if isinstance(v, np.ndarray) else v for v in fact]
+    return type(fact)(*values)

@@ -1,0 +1,85 @@
+"""Choose a chain's step size, thinning and jumps, from trial moves that start at exact draws.
+
+Nothing changes once the chains run, so they are true Markov chains.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.arrays import pool
+from ..options.stages import MOST_THINNING, SamplingOptions
+from ..target.target import Target
+from .jump import far_jump, with_jumps
+from .kernel import Kernel, State
+from .tiles import Tiles
+
+TRIAL_POINTS = 1000
+LEAST_ACCEPTANCE, SMOOTH_ACCEPTANCE, JUMP_ACCEPTANCE = 0.2, 0.8, 0.6
+MOVES_PER_SAMPLE = 2.2  # accepted, on average: enough that thin lettering gets new points too
+SPECKS_JUMPED_SHARE = 0.5
+
+
+class Defaults(NamedTuple):
+    """Where a sampler's tuning starts. Step sizes are shares of the target's longer side."""
+
+    step_size: float = 1 / 30  # narrowed if the ink is thin
+    smooth_step_size: float = 0  # a larger one, for a target on which nearly all such moves succeed
+    jumped_share: float = 0.18  # of kept samples: enough to weigh the pieces, and still a walk
+
+
+class Tuning(NamedTuple):
+    step_size: float
+    thin: int
+    jump_rate: float
+
+
+def tune(
+    kernel_of_width: Callable[[float], Kernel],
+    defaults: Defaults,
+    target: Target,
+    options: SamplingOptions,
+    rng: np.random.Generator,
+) -> tuple[Kernel, Tuning]:
+    """Return the kernel with its jumps mixed in. Whatever `options` sets is left as it is."""
+    typical = exact_state(target, TRIAL_POINTS, rng)
+    widest = max(defaults.step_size, defaults.smooth_step_size)
+    for size in [options.step_size] if options.step_size else widest * 0.75 ** np.arange(20):
+        kernel = kernel_of_width(size * target.side)
+        acceptance = _acceptance(kernel, typical)
+        if acceptance >= (SMOOTH_ACCEPTANCE if size > defaults.step_size else LEAST_ACCEPTANCE):
+            break
+
+    # A kernel that always moves needs no thinning.
+    steps = 1 if acceptance > 0.95 else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
+    thin = options.thin or min(steps, MOST_THINNING)
+
+    jump, landing = tuned_jump(target, typical, rng)
+    share = SPECKS_JUMPED_SHARE if _is_specks(target) else defaults.jumped_share
+    rate = min(1, share / landing / thin) if options.jump_rate is None else options.jump_rate
+    return with_jumps(kernel, jump, rate), Tuning(float(size), thin, rate)
+
+
+def exact_state(target: Target, chains: int, rng: np.random.Generator) -> State:
+    return State.at(Tiles(target.pmf).draw(chains, rng), target.density)
+
+
+def tuned_jump(target: Target, typical: State, rng: np.random.Generator) -> tuple[Kernel, float]:
+    """Propose from ever smaller tiles, until most jumps succeed. Also return that share."""
+    for side in (8, 4, 2, 1):
+        jump = far_jump(target.density, Tiles.covering(target.pmf, side), rng)
+        if (acceptance := _acceptance(jump, typical)) > JUMP_ACCEPTANCE:
+            break
+    return jump, acceptance
+
+
+def _acceptance(kernel: Kernel, typical: State) -> float:
+    return float(kernel(typical)[1].accepted.mean())
+
+
+def _is_specks(target: Target) -> bool:
+    """On a few specks nearly every local move fails, and only jumps can weigh them."""
+    places = 1 / (pool(target.pmf, math.ceil(target.side / 16)) ** 2).sum()
+    return bool(places <= 7)

@@ -1,0 +1,135 @@
+"""What styles draw with. Lengths are in the canvas's pixels, with y down."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..common.arrays import Floats, Ints, Points, hermite
+from ..common.colors import Colors, mix
+
+
+class Dots(NamedTuple):
+    centres: Points
+    radii: Floats
+    colors: Colors
+    opacities: Floats
+
+    @classmethod
+    def of(
+        cls, centres: Points, radius: ArrayLike, color: ArrayLike, opacity: ArrayLike = 1
+    ) -> Self:
+        """Radius, colour and opacity each have one value, or one for each dot."""
+        return cls(centres, *_for_each(len(centres), radius, color, opacity))
+
+    def select(self, which: slice | Ints) -> Self:
+        return type(self)(*(each[which] for each in self))
+
+
+class Lines(NamedTuple):
+    """Straight pieces with round ends. Those of one `Lines` do not darken each other."""
+
+    starts: Points
+    ends: Points
+    widths: Floats
+    colors: Colors
+    opacities: Floats
+
+    @classmethod
+    def of(cls, paths: Points, width: ArrayLike, color: ArrayLike, opacity: ArrayLike = 1) -> Self:
+        """Through the points of one path, or of each of (paths, points, 2)."""
+        starts, ends = paths[..., :-1, :].reshape(-1, 2), paths[..., 1:, :].reshape(-1, 2)
+        return cls(starts, ends, *_for_each(len(starts), width, color, opacity))
+
+    def select(self, which: slice | Ints) -> Self:
+        return type(self)(*(each[which] for each in self))
+
+
+@dataclass(frozen=True, eq=False)
+class Flight:
+    """Dots that move on smooth curves through `poses`, which they reach at `times`."""
+
+    times: Sequence[float]
+    poses: Sequence[Dots]
+
+    def at(self, time: float) -> Dots:
+        position = float(np.interp(time, self.times, range(len(self.poses))))
+        index = min(int(position), len(self.poses) - 2)
+        (start, end), t = self.poses[index : index + 2], position - index
+        return Dots(
+            hermite(start.centres, end.centres, *self._velocities[index : index + 2], t=t),
+            start.radii + t * (end.radii - start.radii),
+            mix(start.colors, end.colors, np.array(256 * t, np.uint32)),
+            start.opacities + t * (end.opacities - start.opacities),
+        )
+
+    @cached_property
+    def _velocities(self) -> list[Points]:
+        """No longer than the shorter of the legs that meet, so that nothing overshoots."""
+        stops = [pose.centres for pose in (self.poses[0], *self.poses, self.poses[-1])]
+        velocities = []
+        for legs in pairwise(np.diff(stops, axis=0)):
+            lengths = [np.hypot(*leg.T)[:, None] + 1e-9 for leg in legs]
+            heading = (legs[0] / lengths[0] + legs[1] / lengths[1]) / 2
+            velocities.append(np.minimum(lengths[0], lengths[1]) * heading)
+        return velocities
+
+
+class Particles(NamedTuple):
+    """A flight at one moment. A vector film stores the flight once, for all its moments."""
+
+    flight: Flight
+    time: float
+
+
+class Rectangles(NamedTuple):
+    corners: Points  # (rectangles, 2, 2): top left, then bottom right
+    color: Colors
+
+
+class Text(NamedTuple):
+    words: str
+    x: float
+    y: float  # of the line's top
+    size: float
+    color: Colors
+    align: float = 0  # x is its start (0), middle (0.5) or end (1)
+    bold: bool = False
+
+
+class Bitmap(NamedTuple):
+    """Pixels that replace what is under them."""
+
+    pixels: Colors
+    left: int = 0
+    top: int = 0
+
+
+class Fade(NamedTuple):
+    """Move everything drawn so far toward the background. All the way clears it."""
+
+    share: float = 1
+
+
+class Group(NamedTuple):
+    shapes: Iterable["Shape"]  # may be gone through more than once
+    offset: tuple[int, int] = (0, 0)
+    clip: Ints | None = None  # two corners, after the offset, outside which nothing is drawn
+    channel: int | None = None  # the only one of red, green and blue that is drawn on
+
+
+Shape: TypeAlias = Dots | Lines | Particles | Rectangles | Text | Bitmap | Fade | Group
+
+
+def _for_each(
+    count: int, size: ArrayLike, color: ArrayLike, opacity: ArrayLike
+) -> tuple[Floats, Colors, Floats]:
+    return (
+        np.full(count, size, np.float32),
+        np.full(count, color, np.uint32),
+        np.full(count, opacity, np.float32),
+    )

@@ -1,0 +1,37 @@
+"""The small marks with which the explained view tells what became of a proposal."""
+
+import numpy as np
+
+from ....common.arrays import Points
+from ....common.colors import WHITE, Colors, pack
+from ...layout import Layout
+from ...shapes import Dots, Lines, Shape
+
+PROPOSED, ACCEPTED, REJECTED = pack([(30, 125, 230), (15, 160, 100), (228, 55, 55)])
+VERDICTS = {"proposed": PROPOSED, "accepted": ACCEPTED, "rejected": REJECTED}
+CIRCLE = np.column_stack([np.cos(turn := np.linspace(0, 2 * np.pi, 65)), np.sin(turn)])
+TICK = np.array([(-0.5, 0.05), (-0.15, 0.42), (0.52, -0.38)])
+CROSS = np.array([(-1, -1), (1, 1), (0, 0), (1, -1), (-1, 1)])
+
+
+def badge(centre: Points, verdict: str, radius: float, paper: Colors) -> list[Shape]:
+    """A ring for a proposal, a ticked disc for an acceptance and a cross for a rejection."""
+    if verdict == "proposed":
+        ring = Lines.of(centre + 0.8 * radius * CIRCLE, 0.3 * radius, PROPOSED)
+        return [Dots.of(centre[None], radius, paper), ring]
+    if verdict == "accepted":
+        return [
+            Dots.of(centre[None], 1.15 * radius, paper),
+            Dots.of(centre[None], radius, ACCEPTED),
+            Lines.of(centre + radius * TICK, 0.26 * radius, pack(WHITE)),
+        ]
+    cross = centre + 0.7 * radius * CROSS
+    return [Lines.of(cross, 0.75 * radius, paper), Lines.of(cross, 0.4 * radius, REJECTED)]
+
+
+def other_chains(centres: Points, unit: float, layout: Layout) -> list[Shape]:
+    """They are hollow, so that no sample looks like one. A crowd of them is a haze."""
+    if len(centres) > 100:
+        return [Dots.of(centres, 1.1 * unit, PROPOSED)]
+    ring = Dots.of(centres, 3 * unit, layout.text_color, 0.8)
+    return [ring, Dots.of(centres, 1.9 * unit, pack(layout.paper))]

@@ -1,0 +1,95 @@
+"""The main plot of the explained view: the target, the samples and the present move."""
+
+import numpy as np
+from PIL import Image
+
+from ....common.arrays import Floats, Points
+from ....common.colors import Colors, mix, pack, unpack, visibility
+from ....sampling.run import Run
+from ...ink import dot_colors, dot_radii
+from ...layout import Layout, View, framing
+from ...playback import Playback
+from ...shapes import Bitmap, Dots, Lines, Shape
+from ..dots import crosses
+from .facts import guides
+from .marks import PROPOSED, REJECTED, VERDICTS, badge, other_chains
+from .replay import Moment
+
+STRIP, EDGE, CAPTION = 44, 12, 62  # units: the histograms' depth, the margin, the caption's height
+
+
+class Plot:
+    def __init__(self, run: Run, layout: Layout) -> None:
+        self.run, self.layout = run, layout
+        size = width, height = layout.width, layout.height
+        self.unit = unit = min(width / 512, height / 266, (width * height) ** 0.5 / 640 + 0.42)
+        corner = np.array([EDGE, EDGE + STRIP]) * unit
+        extent = size - corner - np.array([EDGE + STRIP, CAPTION]) * unit
+        self.view = View.fitting(framing(run, layout.look), corner, extent)
+        self.corners = self.view(framing(run, layout.look))
+
+        # Here a dot stands for one sample and nothing else: all are alike, and none is pale.
+        points = run.trace.points
+        played = Playback.of(run)._replace(points=points, colors=run.colors, chain=run.trace.chain)
+        radii = dot_radii(run, points, layout, self.view, tonal=False)
+        radii = radii if layout.look.dot_size else radii.clip(min=0.9 * unit)
+        colors = dot_colors(run, played, layout)
+        colors = _deepened(colors, layout) if layout.tonal else colors
+        self.dots = Dots.of(self.view(points), radii, colors)
+
+    def shading(self, density: Floats) -> Bitmap:
+        """A density over the target's grid, in gray. The target itself is fainter than a model."""
+        strength = 0.24 if density is self.run.target.pmf else 0.6
+        corner, far = np.rint(self.view(self.run.target.corners)).astype(int)
+        high = np.quantile(density[density > density.mean() / 10][::7], 0.97)  # not the peaks
+        levels = ((density / high).clip(max=1) ** 0.8 * 255 * strength).astype(np.uint8)
+        size = tuple(np.maximum(far - corner, 1))
+        shade = np.asarray(Image.fromarray(levels).resize(size, Image.Resampling.BILINEAR))
+        ramp = mix(self.layout.background, self.layout.text_color, np.arange(256, dtype=np.uint32))
+        return Bitmap(ramp.take(shade), *corner.tolist())
+
+    def history(self, moment: Moment) -> list[Shape]:
+        """Recent misses, the other chains, and the points that burn-in is going to discard."""
+        unit, event, shapes = self.unit, moment.event, list[Shape]()
+        moves = [(each, each.path[-1]) for each in moment.past if each.path is not None]
+        if event.phase != "sampling":
+            visited = [end[None] for each, end in moves if each.accepted]
+            visited += [each.others for each, _ in moves[::4] if each.others is not None]
+            centres, left = self.view(np.vstack([np.empty((0, 2)), *visited])), 1 - moment.discarded
+            shapes.append(Dots.of(centres, 1.7 * unit * left, self.layout.text_color, 0.45 * left))
+        if not moment.discarded:
+            misses = np.reshape([end for each, end in moves[-8:] if not each.accepted], (-1, 2))
+            shapes.append(crosses(self.view(misses), 3 * unit, REJECTED, 0.7))
+            if event.others is not None:
+                shapes += other_chains(self.view(event.others), unit, self.layout)
+        return shapes
+
+    def move(self, moment: Moment) -> list[Shape]:
+        event, unit, paper = moment.event, self.unit, pack(self.layout.paper)
+        if event.path is None or moment.discarded:
+            return []
+        shapes: list[Shape] = [
+            Lines.of(self.view(guide), 1.4 * unit, PROPOSED, 0.75)
+            for fact in event.facts
+            for guide in guides(fact, self.run.target)
+        ]
+        path = _part_of(self.view(event.path), moment.proposed)
+        if len(event.path) > 1:
+            shapes += [
+                Lines.of(path, 5 * unit, paper),
+                Lines.of(path, 2.4 * unit, VERDICTS[moment.verdict]),
+                Dots.of(path[:1], 4.8 * unit, paper),
+                Dots.of(path[:1], 3.6 * unit, self.layout.text_color),
+            ]
+        return shapes + badge(path[-1], moment.verdict, 6.3 * unit, paper)
+
+
+def _deepened(colors: Colors, layout: Layout) -> Colors:
+    rgb = unpack(colors)[:, :3]
+    gain = (150 / visibility(rgb, layout.paper).clip(min=1)).clip(min=1)[:, None]
+    return pack((layout.paper + gain * np.subtract(rgb, layout.paper, dtype=float)).clip(0, 255))
+
+
+def _part_of(path: Points, share: float) -> Points:
+    stops = np.append(np.arange(int(share * (len(path) - 1)) + 1), share * (len(path) - 1))
+    return np.column_stack([np.interp(stops, range(len(path)), axis) for axis in path.T])

@@ -1,0 +1,95 @@
+"""A picture's ink becomes probability."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ..common.arrays import Ints, dilate, erode
+from ..common.colors import WHITE, from_image, unpack
+from ..errors import AnimationError
+from ..options.stages import TargetOptions
+from ..picture import Picture
+from ..picture.paper import Separation, lay_on, separate
+from .artwork import Artwork, Box
+from .pixels import PixelTarget
+from .target import GRID_SIDE, Target
+
+
+class Input(NamedTuple):
+    """Something to sample: a target, with its artwork beside it."""
+
+    name: str
+    target: Target
+    artwork: Artwork
+    share: float = 1  # of the samples
+    notes: tuple[str, ...] = ()  # on how it was read
+
+
+def whole_picture(picture: Picture, name: str, options: TargetOptions) -> list[Input]:
+    separated, box = _ink_on_paper(picture, options)
+    target = _target(separated, box, picture.size, options)
+    return [Input(name, target, Artwork(separated, box, target), notes=picture.notes)]
+
+
+def color_channels(picture: Picture, name: str, options: TargetOptions) -> list[Input]:
+    """An input for each channel that has ink: the paper, with only that channel changed."""
+    whole, box = _ink_on_paper(picture, options)
+    inputs = []
+    for channel, band in enumerate(whole.image.split()):
+        distances = [abs(level - whole.paper[channel]) for level in range(256)]
+        contrast = np.asarray(band.point(distances)) * (whole.contrast > 0)
+        if amount := float(contrast.sum()):
+            bands = [Image.new("L", band.size, level) for level in whole.paper]
+            bands[channel] = band
+            separated = Separation(Image.merge("RGB", bands), whole.paper, contrast)
+            target = _target(separated, box, picture.size, options)
+            artwork = Artwork(separated, box, target, channel)
+            label = f"{name}, {('red', 'green', 'blue')[channel]} channel"
+            inputs.append(Input(label, target, artwork, amount, picture.notes))
+    total = sum(each.share for each in inputs)
+    return [each._replace(share=each.share / total) for each in inputs]
+
+
+def _ink_on_paper(picture: Picture, options: TargetOptions) -> tuple[Separation, Box]:
+    on_white = options.density == "darkness"
+    separated = lay_on(picture.image, WHITE) if on_white else separate(picture.image)
+    if box := Image.fromarray(separated.contrast).getbbox():
+        return separated, box
+    raise AnimationError(
+        "nothing on it is darker than white; try without --density darkness"
+        if on_white
+        else "the picture is blank: nothing on it differs from white paper"
+    )
+
+
+def _target(
+    separated: Separation, box: Box, source_size: tuple[float, float], options: TargetOptions
+) -> PixelTarget:
+    left, top, right, bottom = box
+    weights = _weights(separated, options.density)[top:bottom, left:right]
+    if options.gamma != 1:
+        powers = (np.arange(256, dtype=np.float32) / weights.max()).clip(max=1) ** options.gamma
+        weights = powers[weights]
+    pixel_size = np.divide(source_size, separated.image.size)
+    return PixelTarget(weights, pixel_size * (left, top), pixel_size)
+
+
+def _weights(separated: Separation, density: str) -> Ints:
+    """Each pixel's weight from 0 to 255, before gamma. Bare paper has none."""
+    contrast = separated.contrast
+    if density == "shape":
+        fringe = (contrast < dilate(contrast) // 2) & (erode(contrast) == 0)
+        return np.array((contrast > 0) & ~fringe, np.uint8)
+    if density == "edges":
+        reach = 1 + max(contrast.shape) // GRID_SIDE
+        bands = [contrast, *np.moveaxis(unpack(from_image(separated.image)), -1, 0)[:3]]
+        # Ink that runs off the picture has an outline there too.
+        bands = [
+            np.pad(band, 1, "edge" if index else "constant") for index, band in enumerate(bands)
+        ]
+        change = np.max([dilate(band, reach) - erode(band, reach) for band in bands], axis=0)
+        change = change[1:-1, 1:-1] * (contrast > 0)
+        edges: Ints = change * (change > change.max() // 8)
+        return edges
+    return contrast
