@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from .diagnostics.figures import Diagnostics, diagnose
+from .diagnostics.measures import Diagnostics, diagnose
 from .diagnostics.table import Samples
 from .errors import CheckError, UsageError, errors_named
 from .options.keywords import FileName

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..api import make_film
-from ..diagnostics.figures import Diagnostics
+from ..diagnostics.measures import Diagnostics
 from ..errors import AnimationError, CheckError
 from ..options.settings import Settings
 from ..output.files import Written, drafting

@@ -15,7 +15,7 @@ from ..options.kinds import flag
 from ..options.tables import SIGNATURE
 from ..sampling.run import Run
 from ..sampling.trace import Walk
-from .figures import Bins, autocorrelation, by_chain, diagnose, split
+from .measures import Bins, autocorrelation, by_chain, diagnose, split
 
 STYLE = {
     "text.parse_math": False,  # a file name with dollars in it stays as it is

@@ -83,7 +83,7 @@ def _feed(process: "subprocess.Popen[bytes]", timeline: Timeline, rate: float) -
     left = tick_count(timeline, rate)
     with suppress(OSError), process.stdin as pipe:
         for picture, ticks in pictures(timeline, rate):
-            data = picture.data if timeline.layout.background else _straight(picture)
+            data = _straight(picture) if timeline.layout.transparent else picture.data
             left -= ticks
             for _ in range(ticks if left else 1):
                 pipe.write(data)

@@ -11,10 +11,7 @@ SIZE = 255  # so that one more than an entry fits in a byte
 TOLERANCES = (11, 18, 30, 48)  # for each loss, the distance at which two inks count as one
 # Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
 AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
-# A key's fields: six bits each of red, green and blue, then alpha's low two and high two.
-KEY_SHIFTS, KEY_MASKS = np.array([(0, 8, 16, 6, 14), (63, 63, 63, 3, 3)])
-KEY_STEPS = np.vstack([np.diag([4, 4, 4, 17]), (0, 0, 0, 4 * 17)])  # from those fields to levels
-KEY_CENTRE = np.array([2, 2, 2, 0])
+KEY_BITS = 22
 
 
 class Palette:
@@ -36,26 +33,20 @@ class Palette:
         self.colors = np.concatenate([fixed, inks[: SIZE - 2 - len(ramps)], ramps])
 
         # A clear background is the clear entry. An opaque film uses that only for "unchanged".
-        self.background = BACKGROUND if timeline.layout.background else UNCHANGED
-        # |key − choice|² less |key|², which is the same for every choice, is linear in the key.
-        choices = _as_vectors(self.colors[self.background :])
-        self._slopes = -2 * (KEY_STEPS @ AXES.T) @ choices.T
-        self._offsets = (choices**2).sum(axis=1) - 2 * (KEY_CENTRE @ AXES.T) @ choices.T
-        self._known = np.zeros(1 << 22, np.uint8)  # one more than the entry, for each key met
-        self._known[_key(self.colors[self.background, None])] = 1 + self.background
+        self.background = UNCHANGED if timeline.layout.transparent else BACKGROUND
+        self._choices = _as_vectors(self.colors[self.background :])
+        self._known = np.zeros(1 << KEY_BITS, np.uint8)  # for each key: its entry + 1, once met
+        self._known[_key(self.colors[self.background, None])] = self.background + 1
 
     def entries(self, colors: Colors) -> Ints:
-        """The nearest entry to each colour."""
+        """The nearest entry to each colour. Colours with the same key share the search."""
         keys = _key(colors)
-        found = self._known.take(keys)
-        if len(unknown := (found == 0).nonzero()[0]):
-            keys = keys.take(unknown)
-            new = np.sort(keys)
-            new = np.concatenate([new[:1], new[1:][new[1:] != new[:-1]]])
-            for batch in batches(len(new), 2000):
-                self._known[new[batch]] = 1 + self.background + self._nearest(new[batch])
-            found[unknown] = self._known.take(keys)
-        return found - 1
+        unknown = np.flatnonzero(self._known.take(keys) == 0)
+        new, first = np.unique(keys.take(unknown), return_index=True)
+        for batch in batches(len(new), 2000):
+            nearest = self._nearest(colors.take(unknown[first[batch]]))
+            self._known[new[batch]] = self.background + nearest + 1
+        return self._known.take(keys) - 1
 
     def straight(self) -> Ints:
         """(entries, 4) levels, with alpha no longer multiplied in."""
@@ -64,23 +55,23 @@ class Palette:
         levels[UNCHANGED, :3] = levels[BACKGROUND, :3]  # for viewers that show it all the same
         return levels.round().clip(max=255).astype(np.uint8)
 
-    def _nearest(self, keys: Ints) -> Ints:
-        fields = (keys[:, None] >> KEY_SHIFTS & KEY_MASKS).astype(float)
-        # All are whole numbers, so no order of adding can change the answer.
-        nearest: Ints = (fields @ self._slopes + self._offsets).argmin(axis=1)
+    def _nearest(self, colors: Colors) -> Ints:
+        # |choice − colour|², less |colour|², which is the same for every choice.
+        distances = (self._choices**2).sum(axis=1) - 2 * _as_vectors(colors) @ self._choices.T
+        nearest: Ints = distances.argmin(axis=1)
         return nearest
 
 
 def _shade_count(timeline: Timeline, loss: int) -> int:
     """Each step of loss takes a quarter of the shades. Only the last may leave edges hard."""
-    shades = max(timeline.scene.colors.shades, 0 if timeline.layout.background else 6)
+    shades = max(timeline.scene.colors.shades, 6 if timeline.layout.transparent else 0)
     return max(shades - loss * shades // 4, 2 if loss < 3 else 1)
 
 
 def _key(colors: Colors) -> Ints:
-    """The top six bits of red, green and blue, and the top four of alpha in the gaps."""
-    c = colors.view("<u4") >> 2
-    keys: Ints = (c & 0x3F3F3F | (c >> 26) * 0x1040 & 0xC0C0).astype(np.intp)
+    """The top six bits of red, green and blue, and the top four of alpha."""
+    red, green, blue, alpha = colors >> 2 & 63, colors >> 10 & 63, colors >> 18 & 63, colors >> 28
+    keys: Ints = red << 16 | green << 10 | blue << 4 | alpha
     return keys
 
 
@@ -90,9 +81,7 @@ def _as_vectors(colors: Colors) -> Floats:
 
 def _spread_out(inks: Colors, tolerance: float, most: int) -> Colors:
     """Choose inks greedily, the commonest first, until every ink has a chosen one close by."""
-    ordered = np.sort(inks)
-    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    distinct, counts = ordered[starts], np.diff(starts, append=len(ordered))
+    distinct, counts = np.unique(inks, return_counts=True)
     keep = np.argsort(-counts, kind="stable")
     keep = np.append(keep[:200], keep[200 :: 1 + len(keep) // 2000])
     red, green, blue, _ = np.ascontiguousarray(_as_vectors(distinct[keep]).T / 7, np.float32)

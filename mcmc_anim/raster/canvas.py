@@ -39,7 +39,7 @@ class Canvas:
         self.pixels = np.full((height, width), background, np.uint32)
         self._background = background
         self._whole = _Window(np.zeros(2, int), np.array([(0, 0), (width, height)]))
-        self._claims = np.zeros(width * height, np.uint32)
+        self._best = np.zeros(width * height, np.uint32)
 
     def draw(self, shapes: Iterable[Shape], window: _Window | None = None) -> None:
         window = window or self._whole
@@ -76,15 +76,15 @@ class Canvas:
 
     def _dots(self, dots: Dots, window: _Window) -> None:
         flat, dots = self.pixels.reshape(-1), dots._replace(centres=dots.centres + window.offset)
-        for places, claims, some in coverage(dots, window.clip, self.pixels.shape[1]):
+        for places, ranks, some in coverage(dots, window.clip, self.pixels.shape[1]):
             # Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest.
-            np.maximum.at(self._claims, places, claims)
-            won = (self._claims.take(places) == claims).nonzero()[0]
-            places, claims = places.take(won), claims.take(won)
-            self._claims[places] = 0
+            np.maximum.at(self._best, places, ranks)
+            best = (self._best.take(places) == ranks).nonzero()[0]
+            places, ranks = places.take(best), ranks.take(best)
+            self._best[places] = 0
 
-            shares = (claims >> 24) + (claims >> 31)  # from 0..255 to 0..256
-            colors = some.colors.take(claims & 0xFFFFFF)
+            shares = (ranks >> 24) + (ranks >> 31)  # from 0..255 to 0..256
+            colors = some.colors.take(ranks & 0xFFFFFF)
             flat[places] = window.blend(flat.take(places), colors, shares)
 
     def _overlap(self, grid: Array, left: int, top: int, window: _Window) -> tuple[Colors, Array]:

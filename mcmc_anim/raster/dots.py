@@ -17,7 +17,7 @@ class Coverage(NamedTuple):
     """One entry for each pixel of each dot, so a pixel may come more than once."""
 
     places: Ints  # in the flattened canvas
-    claims: Ints  # the share that is covered, from 0 to 255, in the top byte; below it, the dot
+    ranks: Ints  # the share that is covered, from 0 to 255, in the top byte; below it, the dot
     dots: Dots
 
 
@@ -61,5 +61,5 @@ def _cover(dots: Dots, span: int, clip: Ints, canvas_width: int) -> Coverage:
     shares = (np.minimum(covered, 1, out=covered) * (255 * opacities)).astype(np.int32)
     inside = (shares >= 4).ravel().nonzero()[0]
     places = (rows[:, None] * canvas_width + columns).take(inside).astype(np.intp)
-    claims = (shares << 24 | np.arange(len(radii), dtype=np.int32)).view(np.uint32).take(inside)
-    return Coverage(places, claims, dots)
+    ranks = (shares << 24 | np.arange(len(radii), dtype=np.int32)).view(np.uint32).take(inside)
+    return Coverage(places, ranks, dots)

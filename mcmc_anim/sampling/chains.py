@@ -1,7 +1,6 @@
 """Run a kernel as chains: start, burn in, and keep the samples."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -12,18 +11,17 @@ from .events import Event, logged
 from .kernel import Kernel, State, thinned
 from .tiles import Tiles
 from .trace import Request, Trace, Walk
-from .tuning import Defaults, Tuning, tune
+from .tuning import LocalKernel, Tuning, tune
 
 
 def run_chains(
-    kernel_of_width: Callable[[float], Kernel],
-    defaults: Defaults,
+    local: LocalKernel,
     target: Target,
     options: SamplingOptions,
     rng: np.random.Generator,
     request: Request,
 ) -> Trace:
-    kernel, tuning = tune(kernel_of_width, defaults, target, options, rng)
+    kernel, tuning = tune(local, target, options, rng)
     chains, events = options.chain_count, list[Event]()
     burning_in = sampling = kernel
     if request.events:

@@ -18,7 +18,8 @@ def far_jump(p: Density, q: Tiles, rng: np.random.Generator) -> Kernel:
         proposal = q.draw(len(state.position), rng)
         p_proposal = p(proposal)
         hastings = q.height(state.position) / q.height(proposal)
-        ratio, uniform = p_proposal / state.density * hastings, rng.random(len(proposal))
+        ratio = p_proposal / state.density * hastings
+        uniform = rng.random(len(proposal))
         accepted = uniform < ratio
         move = Move(proposal, accepted, (FarJump(), Ratio(ratio, uniform)), local=False)
         return state.moved(accepted, proposal, p_proposal), move

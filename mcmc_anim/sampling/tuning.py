@@ -22,44 +22,57 @@ MOVES_PER_SAMPLE = 2.2  # accepted, on average: enough that thin lettering gets 
 SPECKS_JUMPED_SHARE = 0.5
 
 
-class Defaults(NamedTuple):
-    """Where a sampler's tuning starts. Step sizes are shares of the target's longer side."""
+class LocalKernel(NamedTuple):
+    """How to make a kernel, and where its tuning starts. Sizes are shares of the longer side."""
 
-    step_size: float = 1 / 30  # narrowed if the ink is thin
+    make: Callable[..., Kernel]  # from a width in cells, unless it has no step size
+    step_size: float | None = 1 / 30  # narrowed if the ink is thin
     smooth_step_size: float = 0  # a larger one, for a target on which nearly all such moves succeed
-    jumped_share: float = 0.18  # of kept samples: enough to weigh the pieces, and still a walk
+    jumped_share: float = 0.18  # of kept samples; more would mix faster, and hide the walk
 
 
 class Tuning(NamedTuple):
-    step_size: float
+    step_size: float | None
     thin: int
     jump_rate: float
 
 
 def tune(
-    kernel_of_width: Callable[[float], Kernel],
-    defaults: Defaults,
+    local: LocalKernel,
     target: Target,
     options: SamplingOptions,
     rng: np.random.Generator,
 ) -> tuple[Kernel, Tuning]:
     """Return the kernel with its jumps mixed in. Whatever `options` sets is left as it is."""
     typical = exact_state(target, TRIAL_POINTS, rng)
-    widest = max(defaults.step_size, defaults.smooth_step_size)
-    for size in [options.step_size] if options.step_size else widest * 0.75 ** np.arange(20):
-        kernel = kernel_of_width(size * target.side)
-        acceptance = _acceptance(kernel, typical)
-        if acceptance >= (SMOOTH_ACCEPTANCE if size > defaults.step_size else LEAST_ACCEPTANCE):
-            break
+    kernel, size, acceptance = _widest_that_works(local, target, options, typical)
 
     # A kernel that always moves needs no thinning.
     steps = 1 if acceptance > 0.95 else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
     thin = options.thin or min(steps, MOST_THINNING)
 
-    jump, landing = tuned_jump(target, typical, rng)
-    share = SPECKS_JUMPED_SHARE if _is_specks(target) else defaults.jumped_share
-    rate = min(1, share / landing / thin) if options.jump_rate is None else options.jump_rate
-    return with_jumps(kernel, jump, rate), Tuning(float(size), thin, rate)
+    jump, jump_acceptance = tuned_jump(target, typical, rng)
+    share = SPECKS_JUMPED_SHARE if _is_specks(target) else local.jumped_share
+    rate = (
+        min(1, share / jump_acceptance / thin) if options.jump_rate is None else options.jump_rate
+    )
+    return with_jumps(kernel, jump, rate), Tuning(size, thin, rate)
+
+
+def _widest_that_works(
+    local: LocalKernel, target: Target, options: SamplingOptions, typical: State
+) -> tuple[Kernel, float | None, float]:
+    """Narrow the step until enough moves are accepted. Also return the step, and that share."""
+    if local.step_size is None:
+        kernel = local.make()
+        return kernel, None, _acceptance(kernel, typical)
+    widest = max(local.step_size, local.smooth_step_size)
+    for size in [options.step_size] if options.step_size else widest * 0.75 ** np.arange(20):
+        kernel = local.make(size * target.side)
+        acceptance = _acceptance(kernel, typical)
+        if acceptance >= (SMOOTH_ACCEPTANCE if size > local.step_size else LEAST_ACCEPTANCE):
+            break
+    return kernel, float(size), acceptance
 
 
 def exact_state(target: Target, chains: int, rng: np.random.Generator) -> State:

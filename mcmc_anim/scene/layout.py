@@ -54,6 +54,10 @@ class Layout:
         return cls(*size, frames, paper, look)
 
     @property
+    def transparent(self) -> bool:
+        return self.look.transparent
+
+    @property
     def background(self) -> Colors:
         return CLEAR if self.look.transparent else pack(self.paper)
 

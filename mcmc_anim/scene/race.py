@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.arrays import Floats
 from ..common.colors import mix
-from ..diagnostics.figures import Bins
+from ..diagnostics.measures import Bins
 from ..options.stages import LookOptions
 from ..sampling.run import Race, Runs
 from .layout import Layout, proportions

@@ -7,7 +7,7 @@ import pytest
 from helpers import QUICKLY, drawing, target_of
 
 from mcmc_anim import CheckError, animate
-from mcmc_anim.diagnostics.figures import Bins
+from mcmc_anim.diagnostics.measures import Bins
 from mcmc_anim.sampling.tiles import Tiles
 
 STUCK = ["--jump-rate", "0", "--chains", "1", "--frames", "3", "--seed", "1"]

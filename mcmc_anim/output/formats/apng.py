@@ -22,7 +22,7 @@ LAY_OVER, CLEAR_AFTER = (0, 1), (1, 0)  # the format's dispose and blend operati
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     palette = Palette(timeline, encoding.loss)
     levels, sequence, plays = palette.straight(), count(), int(not timeline.timing.loop)
-    operations = LAY_OVER if timeline.layout.background else CLEAR_AFTER
+    operations = CLEAR_AFTER if timeline.layout.transparent else LAY_OVER
     with path.open("wb") as file:
         file.write(MAGIC)
         putchunk(

@@ -27,14 +27,14 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     table[_code(np.arange(len(levels), dtype=np.uint8))] = levels[:, :3]
     # Delays are hundredths of a second, and players slow down those under 2.
     stream = patches(timeline, palette, rate=100, least=2)
-    if not timeline.layout.background:
+    if timeline.layout.transparent:
         # A pixel is clear or solid. Edges keep the ink's own colour, so they have no halo.
         solid = np.where(
             levels[:, 3] >= 110, palette.entries(pack(levels[:, :3])), UNCHANGED
         ).astype(np.uint8)
         stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
     stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)
-    disposal = KEEP if timeline.layout.background else CLEAR_AFTER
+    disposal = CLEAR_AFTER if timeline.layout.transparent else KEEP
 
     with (
         path.open("wb", buffering=1 << 18) as file,

@@ -21,7 +21,9 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         image.putpalette(palette.straight().tobytes(), "RGBA")
     else:
         image = (
-            to_image(frame).convert("RGBA").convert("RGB" if timeline.layout.background else "RGBA")
+            to_image(frame)
+            .convert("RGBA")
+            .convert("RGBA" if timeline.layout.transparent else "RGB")
         )
     info = PngInfo()
     info.add_text("Software", SIGNATURE)

@@ -47,7 +47,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         for patch, data in compressed(stream, compress, 2 * encoding.threads):
             height, width = patch.entries.shape
             header = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.ticks)
-            operations = LAY_OVER if timeline.layout.background else CLEAR_AFTER
+            operations = CLEAR_AFTER if timeline.layout.transparent else LAY_OVER
             file.write(_chunk(b"ANMF", header + operations + data))
         file.write(_chunk(b"XMP ", XMP.encode()))
         size = file.tell() - 8

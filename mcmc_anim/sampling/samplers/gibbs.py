@@ -1,5 +1,7 @@
 """Gibbs sampling: draw the row given the column, then the column given the row."""
 
+from functools import partial
+
 import numpy as np
 
 from ...common.arrays import Floats
@@ -11,7 +13,7 @@ from ..facts import (
 )
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
-from ..tuning import Defaults
+from ..tuning import LocalKernel
 
 
 def gibbs(target: Target, rng: np.random.Generator) -> Kernel:
@@ -32,8 +34,8 @@ def gibbs(target: Target, rng: np.random.Generator) -> Kernel:
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    kernel = gibbs(target, rng)
-    return run_chains(lambda _width: kernel, Defaults(step_size=0), target, options, rng, request)
+    local = LocalKernel(partial(gibbs, target, rng), step_size=None)
+    return run_chains(local, target, options, rng, request)
 
 
 class _Conditional:

@@ -24,7 +24,7 @@ from ..facts import (
 )
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
-from ..tuning import Defaults
+from ..tuning import LocalKernel
 
 LEAPS = 8
 
@@ -55,8 +55,8 @@ def hamiltonian(target: Target, rng: np.random.Generator, length: float) -> Kern
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    defaults = Defaults(step_size=1 / 14, smooth_step_size=1 / 4)
-    return run_chains(partial(hamiltonian, target, rng), defaults, target, options, rng, request)
+    local = LocalKernel(partial(hamiltonian, target, rng), step_size=1 / 14, smooth_step_size=1 / 4)
+    return run_chains(local, target, options, rng, request)
 
 
 def leapfrog(

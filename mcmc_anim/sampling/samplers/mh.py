@@ -1,4 +1,4 @@
-"""Random-walk Metropolis-Hastings."""
+"""Random-walk Metropolis-Hastings. Unless told not to, `run_chains` mixes in far jumps."""
 
 from functools import partial
 
@@ -13,7 +13,7 @@ from ..facts import (
 )
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
-from ..tuning import Defaults
+from ..tuning import LocalKernel
 
 
 def random_walk(p: Density, rng: np.random.Generator, width: float) -> Kernel:
@@ -22,7 +22,8 @@ def random_walk(p: Density, rng: np.random.Generator, width: float) -> Kernel:
         # The proposal is symmetric, so accept with probability min(1, p(proposal) / p(current)).
         # Off the target p is 0: such a proposal is rejected, never clipped.
         p_proposal = p(proposal)
-        ratio, uniform = p_proposal / state.density, rng.random(len(proposal))
+        ratio = p_proposal / state.density
+        uniform = rng.random(len(proposal))
         accepted = uniform < ratio
 
         facts = NormalProposal(state.position, width), Ratio(ratio, uniform)
@@ -34,5 +35,5 @@ def random_walk(p: Density, rng: np.random.Generator, width: float) -> Kernel:
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    kernel_of_width = partial(random_walk, target.density, rng)
-    return run_chains(kernel_of_width, Defaults(), target, options, rng, request)
+    local = LocalKernel(partial(random_walk, target.density, rng))
+    return run_chains(local, target, options, rng, request)

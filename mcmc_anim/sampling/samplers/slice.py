@@ -12,7 +12,7 @@ from ..facts import (
 )
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
-from ..tuning import Defaults
+from ..tuning import LocalKernel
 
 MOST_WIDTHS = 8  # how far stepping out may go, both ways together
 
@@ -52,7 +52,8 @@ def slice_along_a_line(p: Density, rng: np.random.Generator, width: float) -> Ke
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    kernel_of_width = partial(slice_along_a_line, target.density, rng)
     # A slice ends at the edge of its stroke, so it needs more jumps than a step that can hop gaps.
-    defaults = Defaults(step_size=1 / 16, jumped_share=0.3)
-    return run_chains(kernel_of_width, defaults, target, options, rng, request)
+    local = LocalKernel(
+        partial(slice_along_a_line, target.density, rng), step_size=1 / 16, jumped_share=0.3
+    )
+    return run_chains(local, target, options, rng, request)
