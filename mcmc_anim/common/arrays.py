@@ -97,9 +97,9 @@ def hermite(start: Points, end: Points, *velocities: Points, t: Floats | float) 
 def subdivide(starts: Points, ends: Points, most: Floats | float) -> tuple[Points, Points, Ints]:
     """Cut straight pieces to at most this length. Also return the piece that each came from."""
     vectors = ends - starts
-    counts = np.ceil(np.hypot(*vectors.T) / most).astype(np.intp)
+    counts = np.ceil(np.hypot(*vectors.T) / most).astype(np.intp).clip(1, 10_000)
     owner = np.repeat(np.arange(len(counts)), counts)
     before = np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
-    steps = (vectors / counts.clip(min=1)[:, None]).take(owner, axis=0)
+    steps = (vectors / counts[:, None]).take(owner, axis=0)
     first = starts.take(owner, axis=0) + before[:, None] * steps
     return first, first + steps, owner

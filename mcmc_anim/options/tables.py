@@ -53,7 +53,7 @@ STYLES = {
     "dots": Style(uses=("dot_size",)),
     "trails": Style(uses=("dot_size",), needs="walk"),
     "lines": Style(needs="walk"),
-    "density": Style(colors=("logo", "channels")),
+    "density": Style(colors=("logo", "channels"), defaults={"samples": 300_000}),
     "swarm": Style(uses=("dot_size", "morph"), needs="ensemble", defaults={"sampler": "annealed"}),
     "explain": Style(
         uses=("dot_size",),

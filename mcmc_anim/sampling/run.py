@@ -8,6 +8,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
+from ..common.arrays import Points
 from ..common.colors import Colors
 from ..errors import AnimationError
 from ..options.settings import Panel
@@ -28,6 +29,12 @@ class Run:
     @property
     def runs(self) -> list["Run"]:
         return [self]
+
+    def typical_points(self) -> Points:
+        """Cells at even quantiles of the target. A film's scales must not trust the sampler."""
+        cells = self.target.pmf.cumsum().searchsorted((np.arange(1000) + 0.5) / 1000)
+        centres: Points = np.column_stack(np.divmod(cells, self.target.width)[::-1]) + 0.5
+        return centres
 
     @property
     def colors(self) -> Colors:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Floats, Points
+from ..common.arrays import Floats, Ints, Points
 from ..common.colors import CLEAR, NEAR_BLACK, VANISHING, WHITE, Colors, is_dark, pack, visibility
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
@@ -43,6 +43,8 @@ class Layout:
     paper: RGB  # what marks must show on: the background, or the logo's paper if there is none
     look: LookOptions
     solid: bool = False  # whether the ink must be covered without gaps, whatever the picture
+    plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
+    in_step: bool = False  # whether other panels must show as many samples in each frame
 
     @classmethod
     def of(cls, runs: Runs, size: tuple[int, int], frames: int, look: LookOptions) -> Self:
@@ -73,8 +75,12 @@ class Layout:
 
     @property
     def tonal(self) -> bool:
-        """Whether samples wear the picture's own tones."""
-        return self.look.color in ("logo", "channels")
+        """Whether dots wear the picture's tones, in sizes to suit. If not, all are alike."""
+        return self.look.color in ("logo", "channels") and not self.plain
+
+    def on_canvas(self, centres: Points, corners: Ints | None = None) -> Points:
+        """A sample beyond the canvas, or beyond the given corners, shows at their edge."""
+        return centres.clip(*([0, (self.width, self.height)] if corners is None else corners))
 
     def view(self, run: Run) -> View:
         return View.fitting(framing(run, self.look), (0, 0), (self.width, self.height))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..sampling.run import Morph
-from .ink import photo_edge
+from .dot_sizes import photo_edge
 from .layout import Layout
 from .scene import ColorUse, Frame, Progress, Scene
 from .shapes import Dots, Fade, Flight, Group, Particles

@@ -47,7 +47,8 @@ def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene])
     def play() -> Iterator[Frame]:
         return map(Frame.together, zip(*map(play_panel, range(count)), strict=True))
 
-    scenes = [draw_part(part, replace(layout, width=width, height=height)) for part in race.parts]
+    each_panel = replace(layout, width=width, height=height, plain=True, in_step=True)
+    scenes = [draw_part(part, each_panel) for part in race.parts]
     colors = ColorUse.together([scene.colors for scene in scenes])
     progress = [each for scene in scenes for each in scene.progress]
     return Scene(play, colors._replace(marks=[strong, *colors.marks]), progress)

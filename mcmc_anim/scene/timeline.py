@@ -42,7 +42,7 @@ class Timeline:
 
 @dataclass(frozen=True)
 class _Finished:
-    """Every lasting shape and the last frame's passing ones, made again whenever they are needed."""
+    """All lasting shapes and the last passing ones, made again whenever they are needed."""
 
     timeline: Timeline
 

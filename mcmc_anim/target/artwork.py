@@ -1,11 +1,13 @@
 """How the picture behind a target looks: its colours, its paper and its page."""
 
+from functools import cached_property
+
 import numpy as np
 from PIL import Image
 
 from ..common.arrays import Floats, Ints, Points, at, batches, dilate, erode
-from ..common.colors import Colors, from_image, to_image
-from ..picture.paper import Separation, lay_on
+from ..common.colors import Colors, from_image
+from ..picture.paper import Separation
 from .pixels import PixelTarget
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -40,11 +42,13 @@ class Artwork:
     def color_at(self, points: Points) -> Colors:
         return at(self.ink_colors, points * self._cell_pixels)
 
-    def coverage(self) -> Floats:
-        """The share of each pixel of `ink_colors` that is covered by that ink."""
-        full = lay_on(to_image(self.ink_colors).convert("RGBA"), self.paper).contrast
-        covered: Floats = (self._contrast / full.clip(min=1)).clip(max=1)
-        return covered
+    @cached_property
+    def main_color(self) -> Colors:
+        """The colour that most of the ink has."""
+        inked = np.flatnonzero(self._contrast)
+        some = inked[:: 1 + len(inked) // 2000]
+        colors, index = np.unique(self.ink_colors.take(some), return_inverse=True)
+        return np.asarray(colors[np.bincount(index, self._contrast.take(some)).argmax()])
 
 
 def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:

@@ -1,112 +1,97 @@
-"""The running histogram, with bins that split as samples arrive.
+"""The running histogram. Bins are flat, and get smaller as the samples grow.
 
-A bin shows the logo's colours at the strength of its count over its expected count. So the
-picture is whole only where the samples have found it, and in the right numbers.
+A bin has the mean colour of its samples, at a strength that follows their number.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
-from PIL import Image
 
-from ...common.arrays import Floats, Ints, Points, pool
-from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image
+from ...common.arrays import Floats, Points, at
+from ...common.colors import LUMA, Colors, mix, pack, unpack
 from ...sampling.run import Run
 from .. import schedule
-from ..ink import dot_colors, showing
+from ..dot_colors import deepened, dot_colors
+from ..dot_sizes import plateaus
 from ..layout import Layout
 from ..playback import Playback
 from ..scene import ColorUse, Frame, Progress, Scene
 from ..shapes import Bitmap
 
-COARSEST = 16  # bins along the longer side, about
-FINAL_COUNT = 40  # samples expected in a typical bin of the last frame
-FADE = 0.45  # the share of each level's time spent fading to the next
+COARSEST = 12  # bins along the longer side
+COUNT = 24  # samples that a bin of the paler ink expects, at least
+# A bin has its ink's own colour from half to twice the expected count, so that chance alone leaves
+# no pale squares. With fewer samples it fades, and with more it deepens.
+ENOUGH, TOO_MANY = 0.5, 2
+SHADES = 12
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    frames, count = layout.frames, len(run.trace.points)
-    logo, mass = _placed(run, layout)
-    points = layout.view(run)(run.trace.points)
-    shown = schedule.clock(count, frames).astype(np.intp)
+    played, view = Playback.of(run), layout.view(run)
+    points, colors = layout.on_canvas(view(played.points)), dot_colors(played, run.artwork, layout)
+    counts = schedule.clock(len(points), layout.frames).astype(np.intp)
 
-    # Each level halves the side of the tiles that the logo is shown in. The bins follow them down
-    # until they would hold too few samples to say anything.
-    first = max(1, round(np.log2(max(layout.width, layout.height) / COARSEST)))
-    least_bin = np.sqrt(FINAL_COUNT / (count * (mass**2).sum()))
-    tiles = 2 ** np.arange(first, -1, -1)
-    sides = np.maximum(tiles, 2 ** np.clip(np.round(np.log2(least_bin)), 0, first).astype(int))
-    levels = np.linspace(0, 1, frames + 1)[1:] ** 1.7 * first
+    # The probability, in one pixel of the canvas, at which each sample's colour is the right one.
+    typical = run.typical_points()
+    heights = at(plateaus(run.target), typical) / view.scale**2
+    if layout.tonal:
+        per_level = np.median(heights / _contrast(run.artwork.color_at(typical), run).clip(min=1))
+        contrast = _contrast(played.colors, run)
+        full = np.where(contrast > 0, contrast * per_level, np.median(heights))
+    else:
+        full = np.full(len(points), np.quantile(heights, 0.9) * 0.8 / ENOUGH)
+
+    wanted = np.sqrt(COUNT / (counts * np.quantile(heights, 0.15)))
+    wanted = wanted.clip(1, max(2, max(layout.width, layout.height) / COARSEST))
+    # The size changes in steps of about a third, and the last step is the size wanted at the end.
+    sides = np.ceil(wanted[-1] * 1.35 ** np.rint(np.log(wanted / wanted[-1]) / np.log(1.35)))
+    values = np.column_stack([unpack(colors)[:, :3], full]).astype(np.float32)
 
     def play() -> Iterator[Frame]:
-        live: dict[int, _Level] = {}
-        for position, seen in zip(levels, shown, strict=True):
-            level, fade = int(position), schedule.ease((position % 1 - 1 + FADE) / FADE)
-            live = {
-                index: live.get(index)
-                or _Level(logo, mass, tiles[index], sides[index], layout.background)
-                for index in range(level, level + 1 + (fade > 0))
-            }
-            coarse, *fine = (each.show(points[:seen]) for each in live.values())
-            pixels = mix(coarse, fine[0], np.array(256 * fade, np.uint32)) if fine else coarse
-            yield Frame(passing=[Bitmap(pixels)])
+        histogram = None
+        for count, side in zip(counts, sides.astype(int).tolist(), strict=True):
+            if histogram is None or histogram.side != side:
+                histogram = _Histogram(side, layout)
+            histogram.add(points[histogram.count : count], values[histogram.count : count])
+            yield Frame(passing=[Bitmap(histogram.pixels())])
 
-    colors = ColorUse(dot_colors(run, Playback.of(run), layout), shades=12)
-    return Scene(play, colors, [Progress(run.target, run.trace.points, shown)])
-
-
-class _Level:
-    def __init__(
-        self, logo: Colors, mass: Floats, tile: int, side: int, background: Colors
-    ) -> None:
-        self._background = background
-        self._shape, self._tile, self._side = logo.shape, int(tile), int(side)
-        self._tiles = from_image(to_image(logo).reduce(self._tile))
-        self._mass = pool(mass, self._side)
-        self._tally, self._counted = np.zeros(self._mass.size), 0
-
-    def show(self, points: Points) -> Colors:
-        rows, columns = self._mass.shape
-        x, y = (points[self._counted :] // self._side).astype(np.intp).T
-        bins = np.ravel_multi_index((y, x), (rows, columns), "clip")
-        self._tally += np.bincount(bins, minlength=len(self._tally))
-        self._counted = len(points)
-        # Falling short by no more than chance would costs a bin little.
-        expected = len(points) * self._mass
-        enough = np.maximum(expected - 3 * np.sqrt(expected), expected / 3)
-        benefit = min(1, len(points) / 3000) ** 2  # for bins that expect next to nothing
-        ratio = (self._tally.reshape(rows, columns) + benefit) / (enough + benefit + 1e-9)
-        strength = np.rint(16 * ratio.clip(max=1) ** 0.7).astype(np.uint32) * 16
-        strength = _enlarged(strength, self._side // self._tile, self._tiles.shape)
-        return _enlarged(mix(self._background, self._tiles, strength), self._tile, self._shape)
-
-
-def _enlarged(grid: Ints, times: int, shape: tuple[int, ...]) -> Ints:
-    if times == 1:
-        return grid
-    return np.ascontiguousarray(
-        grid.repeat(times, axis=1)[:, : shape[1]].repeat(times, axis=0)[: shape[0]]
+    return Scene(
+        play, ColorUse(colors, shades=SHADES), [Progress(run.target, played.points, counts)]
     )
 
 
-def _placed(run: Run, layout: Layout) -> tuple[Colors, Floats]:
-    """The logo on the background, and the target's mass, at each pixel of the canvas."""
-    target, view, size = run.target, layout.view(run), (layout.width, layout.height)
-    extent = tuple(
-        np.maximum(1, np.rint(view.scale * np.array([target.width, target.height]))).astype(int)
-    )
-    corner = tuple(np.rint(view.shift).astype(int))
+class _Histogram:
+    def __init__(self, side: int, layout: Layout) -> None:
+        self.side, self.count, self._layout = side, 0, layout
+        self._shape = -(-layout.height // side), -(-layout.width // side)
+        self._sums = np.zeros((5, self._shape[0] * self._shape[1]))  # of ones, then of each value
 
-    def place(image: Image.Image) -> Image.Image:
-        canvas = Image.new(image.mode, size)
-        canvas.paste(image.resize(extent, Image.Resampling.BILINEAR), corner)
-        return canvas
+    def add(self, points: Points, values: Floats) -> None:
+        x, y = (points / self.side).astype(np.intp).T
+        bins = np.ravel_multi_index((y, x), self._shape, "clip")
+        for sums, weights in zip(self._sums, [None, *values.T], strict=True):
+            sums += np.bincount(bins, weights, len(sums))
+        self.count += len(points)
 
-    color = layout.look.color
-    if isinstance(color, tuple):  # one ink shows lightness only by its strength
-        ink, cover = pack(color), target.pmf / target.pmf.max()
-    else:
-        ink, cover = showing(run.artwork.ink_colors, run.artwork, layout), run.artwork.coverage()
-    logo = mix(CLEAR, ink, np.rint(256 * cover).astype(np.uint32))
-    mass = np.asarray(place(Image.fromarray(target.pmf.astype(np.float32)))) + np.float32(1e-20)
-    return over(from_image(place(to_image(logo))), layout.background), mass / mass.sum()
+    def pixels(self) -> Colors:
+        layout, filled = self._layout, np.flatnonzero(self._sums[0])
+        counts, *sums = self._sums[:, filled]
+        *rgb, full = np.array(sums) / counts
+        ratio = counts / (self.count * full * self.side**2)
+        colors = pack(np.rint(rgb).T)
+        if len(crowded := np.flatnonzero(ratio > TOO_MANY)):
+            excess = 256 * (1 - TOO_MANY / ratio[crowded])
+            deep = deepened(colors[crowded], layout.paper, 255)
+            colors[crowded] = mix(colors[crowded], deep, excess.astype(np.uint32))
+
+        # Even one sample shows.
+        shades = np.ceil(SHADES * (ratio / ENOUGH).clip(max=1)).astype(np.uint32)
+        grid = np.full(self._shape, layout.background)
+        grid.flat[filled] = mix(layout.background, colors, shades * 256 // SHADES)
+        return grid.repeat(self.side, axis=1).repeat(self.side, axis=0)
+
+
+def _contrast(colors: Colors, run: Run) -> Floats:
+    levels = np.subtract(unpack(colors)[:, :3], run.artwork.paper, dtype=np.float32)
+    contrast: Floats = np.abs(levels) @ LUMA
+    return contrast

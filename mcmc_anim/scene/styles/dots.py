@@ -11,7 +11,8 @@ from ...sampling.run import Run
 from ...sampling.trace import Misses
 from .. import schedule
 from ..comets import Tail, comets
-from ..ink import head_colors, make_dots, photo_edge
+from ..dot_colors import head_colors
+from ..dot_sizes import make_dots, photo_edge
 from ..layout import Layout
 from ..playback import Playback
 from ..scene import ColorUse, Frame, Progress, Scene

@@ -1,14 +1,15 @@
-"""Each chain's path builds up as translucent line art. Jumps leave no line."""
+"""Each chain's path builds up as translucent line art. A jump leaves only a point."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Field, Ints, Points, batches, subdivide
+from ...common.arrays import Field, Ints, Points, at, batches, subdivide
 from ...sampling.run import Run
 from .. import schedule
 from ..comets import Tail, comets
-from ..ink import dot_colors, head_colors, photo_edge, plateaus, showing, underpainting
+from ..dot_colors import dot_colors, head_colors, on_background
+from ..dot_sizes import photo_edge, plateaus, underpainting
 from ..layout import Layout
 from ..playback import Playback, require_walk
 from ..scene import ColorUse, Scene
@@ -24,7 +25,7 @@ LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 def draw(run: Run, layout: Layout) -> Scene:
     require_walk(run, "lines")
     played, view, count = Playback.of(run), layout.view(run), len(run.trace.points)
-    colors, finest = dot_colors(run, played, layout), 1.2 * max(layout.unit, 0.9)
+    colors, finest = dot_colors(played, run.artwork, layout), 1.2 * max(layout.unit, 0.9)
 
     def pieces(samples: Ints, width: float) -> tuple[Points, Points, Ints]:
         """The legs to these samples, cut short enough for each piece to have one colour."""
@@ -33,7 +34,8 @@ def draw(run: Run, layout: Layout) -> Scene:
         return starts, ends, samples[piece // (len(legs.starts) // len(samples))]
 
     # Chains cross pale ink less often, so there each line counts for more.
-    plateau, typical = plateaus(run)
+    plateau = plateaus(run.target)
+    typical = float(np.median(at(plateau, run.typical_points())))
     boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if layout.tonal else 1
     strength = Field((run.target.pmf > plateau / 3) * boost)
 
@@ -47,16 +49,20 @@ def draw(run: Run, layout: Layout) -> Scene:
     if photo_edge(run, layout, view) is not None:
         widths *= underpainting(count).clip(1, 5) ** 1.6
 
+    strays = run.target.density(played.points) == 0  # the way to these is never faint
+
     def lines_to(samples: Ints) -> Lines:
         width = float(widths[samples[0]])
         starts, ends, sample = pieces(samples, width)
         middles = (starts + ends) / 2
         weight, color = strength(middles), colors[sample]
         if layout.tonal:
-            under = showing(run.artwork.color_at(middles), run.artwork, layout)
+            under = on_background(run.artwork.color_at(middles), run.artwork, layout)
             color = np.where(weight > 0, under, color)
         weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
-        return Lines(view(starts), view(ends), np.full(len(starts), width), color, weight)
+        weight[strays[sample]] = MOST_OPACITY
+        starts, ends = layout.on_canvas(view(starts)), layout.on_canvas(view(ends))
+        return Lines(starts, ends, np.full(len(starts), width), color, weight)
 
     def shapes_of(new: slice) -> list[Shape]:
         samples = np.arange(new.start, new.stop)

@@ -9,7 +9,7 @@ from ...common.colors import Colors, pack, unpack, visibility
 from ...errors import UsageError
 from ...sampling.run import Run
 from ...sampling.trace import Ensemble
-from ..ink import make_dots, photo_edge
+from ..dot_sizes import make_dots, photo_edge
 from ..layout import Layout
 from ..playback import Playback
 from ..scene import ColorUse, Frame, Progress, Scene

@@ -8,7 +8,7 @@ import numpy as np
 from ...sampling.run import Run
 from .. import schedule
 from ..comets import Tail, comets
-from ..ink import make_dots
+from ..dot_sizes import make_dots
 from ..layout import Layout
 from ..playback import Playback, require_walk
 from ..scene import ColorUse, Scene

@@ -24,7 +24,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     events = run.trace.events or [
         Event("sampling", count, count) for count in logged_steps(1, len(run.trace.points))
     ]
-    replay, plot = moments(events, layout.frames), Plot(run, layout)
+    replay, plot = moments(events, layout.frames, layout.in_step), Plot(run, layout)
 
     def play() -> Iterator[Frame]:
         marginals, drawn, shaded, frame = Marginals(plot), 0, None, Frame()

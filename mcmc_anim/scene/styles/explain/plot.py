@@ -1,12 +1,14 @@
 """The main plot of the explained view: the target, the samples and the present move."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
 from ....common.arrays import Floats, Points
-from ....common.colors import Colors, mix, pack, unpack, visibility
+from ....common.colors import mix, pack
 from ....sampling.run import Run
-from ...ink import dot_colors, dot_radii
+from ...dot_sizes import make_dots
 from ...layout import Layout, View, framing
 from ...playback import Playback
 from ...shapes import Bitmap, Dots, Lines, Shape
@@ -28,14 +30,10 @@ class Plot:
         self.view = View.fitting(framing(run, layout.look), corner, extent)
         self.corners = self.view(framing(run, layout.look))
 
-        # Here a dot stands for one sample and nothing else: all are alike, and none is pale.
-        points = run.trace.points
-        played = Playback.of(run)._replace(points=points, colors=run.colors, chain=run.trace.chain)
-        radii = dot_radii(run, points, layout, self.view, tonal=False)
-        radii = radii if layout.look.dot_size else radii.clip(min=0.9 * unit)
-        colors = dot_colors(run, played, layout)
-        colors = _deepened(colors, layout) if layout.tonal else colors
-        self.dots = Dots.of(self.view(points), radii, colors)
+        played = Playback.of(run)._replace(
+            points=run.trace.points, colors=run.colors, chain=run.trace.chain
+        )
+        self.dots = make_dots(run, played, replace(layout, plain=True), self.view)
 
     def shading(self, density: Floats) -> Bitmap:
         """A density over the target's grid, in gray. The target itself is fainter than a model."""
@@ -82,12 +80,6 @@ class Plot:
                 Dots.of(path[:1], 3.6 * unit, self.layout.text_color),
             ]
         return shapes + badge(path[-1], moment.verdict, 6.3 * unit, paper)
-
-
-def _deepened(colors: Colors, layout: Layout) -> Colors:
-    rgb = unpack(colors)[:, :3]
-    gain = (150 / visibility(rgb, layout.paper).clip(min=1)).clip(min=1)[:, None]
-    return pack((layout.paper + gain * np.subtract(rgb, layout.paper, dtype=float)).clip(0, 255))
 
 
 def _part_of(path: Points, share: float) -> Points:

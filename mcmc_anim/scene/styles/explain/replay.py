@@ -17,6 +17,7 @@ DISCARD_SHARE = 0.05
 class Moment(NamedTuple):
     event: Event
     past: Sequence[Event]  # the earlier events of its phase
+    kept: int  # the samples shown
     proposed: float = 1  # how much of the way to the proposal is drawn
     decided: bool = True  # whether the verdict is out
     discarded: float = 0  # how far the phase's points have been wiped
@@ -25,33 +26,26 @@ class Moment(NamedTuple):
     def verdict(self) -> str:
         return "proposed" if not self.decided else "accepted" if self.event.accepted else "rejected"
 
-    @property
-    def kept(self) -> int:
-        return self.event.kept if self.decided else self.past[-1].kept if self.past else 0
 
-
-def moments(events: Sequence[Event], frames: int) -> list[Moment]:
+def moments(events: Sequence[Event], frames: int, in_step: bool = False) -> list[Moment]:
+    """With `in_step`, the number of samples in each frame depends only on their total."""
     *preparing, sampling = (list(group) for _, group in groupby(events, lambda event: event.phase))
+    share = PREPARING_SHARE / 2 if in_step else PREPARING_SHARE * bool(preparing)
     replay: list[Moment] = []
     for phase in preparing:
         wiping = int(DISCARD_SHARE * frames) if phase[-1].path is not None else 0
-        replay += _phase(phase, int(PREPARING_SHARE * frames / len(preparing)) - wiping)
-        replay += [
-            Moment(phase[-1], phase, discarded=(step + 1) / wiping) for step in range(wiping)
-        ]
-    return [*replay, *_phase(sampling, frames - len(replay))]
+        replay += _phase(phase, int(share * frames / len(preparing)) - wiping)
+        replay += [Moment(phase[-1], phase, 0, discarded=(n + 1) / wiping) for n in range(wiping)]
+    replay += [Moment(Event("waiting", 0), (), 0)] * (int(share * frames) - len(replay))
+    return [*replay, *(_counted if in_step else _phase)(sampling, frames - len(replay))]
 
 
 def _phase(events: list[Event], frames: int) -> Iterator[Moment]:
-    """A few moves one beat at a time, proposal then verdict; then the rest, ever faster."""
-    slow = min(SLOW_MOVES, len(events) - 1) if events[0].path is not None else 0
-    each = int(SLOW_SHARE * frames / slow) if slow else 0
-    slow = slow if each >= 2 else 0
+    """A few moves slowly; then the rest, ever faster."""
+    slow, each = _slow_moves(len(events) if events[0].path is not None else 1, frames)
     for index in range(slow):
-        event, past, drawing = events[index], events[:index], max(1, int(0.3 * each))
-        yield from (Moment(event, past, (beat + 1) / drawing, False) for beat in range(drawing))
-        yield from [Moment(event, past, decided=False)] * (each // 2 - drawing)
-        yield from [Moment(event, past)] * (each - each // 2)
+        before = events[index - 1].kept if index else 0
+        yield from _slowly(Moment(events[index], events[:index], events[index].kept), before, each)
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
     if events[0].path is None:  # training and annealing run evenly
@@ -59,4 +53,31 @@ def _phase(events: list[Event], frames: int) -> Iterator[Moment]:
     else:
         due = steps[slow] * (steps[-1] / steps[slow]) ** time**0.6
     for index in steps.searchsorted(due * (1 - 1e-9)).tolist():
-        yield Moment(events[index], events[:index])
+        yield Moment(events[index], events[:index], events[index].kept)
+
+
+def _counted(events: list[Event], frames: int) -> Iterator[Moment]:
+    """Likewise, but by the count of samples. Each shows the first move that has reached it."""
+    kept = np.array([event.kept for event in events])
+    slow, each = _slow_moves(kept[-1], frames)
+    time = np.linspace(0, 1, frames - slow * each + 1)[1:]
+    counts = [*range(1, slow + 1), *np.rint((slow + 1) * (kept[-1] / (slow + 1)) ** time**0.6)]
+    for number, count in enumerate(map(int, counts)):
+        index = min(max(int(kept.searchsorted(count)), min(number, slow)), len(events) - 1)
+        moment = Moment(events[index], events[:index], count)
+        yield from _slowly(moment, count - 1, each) if number < slow else [moment]
+
+
+def _slow_moves(available: int, frames: int) -> tuple[int, int]:
+    """How many moves to show slowly, and the frames for each."""
+    slow = min(SLOW_MOVES, available - 1)
+    each = int(SLOW_SHARE * frames / slow) if slow else 0
+    return (slow, each) if each >= 2 else (0, 0)
+
+
+def _slowly(decided: Moment, kept_before: int, frames: int) -> Iterator[Moment]:
+    """The proposal is drawn out and waits; then comes the verdict."""
+    proposed, drawing = decided._replace(kept=kept_before, decided=False), max(1, int(0.3 * frames))
+    yield from (proposed._replace(proposed=(beat + 1) / drawing) for beat in range(drawing))
+    yield from [proposed] * (frames // 2 - drawing)
+    yield from [decided] * (frames - frames // 2)

@@ -1,0 +1,128 @@
+"""What one sees is what was sampled."""
+
+import numpy as np
+import pytest
+from helpers import ASSETS, RED, drawing, exact, share_of, still_of
+from scipy import ndimage
+
+from mcmc_anim import Trace, animate
+from mcmc_anim.options.tables import STYLES
+from mcmc_anim.sampling.trace import Ensemble
+from mcmc_anim.scene.compose import make_timeline
+from mcmc_anim.scene.dot_sizes import make_dots
+from mcmc_anim.scene.playback import Playback
+from mcmc_anim.scene.shapes import Dots, Group
+
+WHITE = (255, 255, 255)
+RAMP = np.tile(np.linspace(250, 0, 200).astype(np.uint8), (120, 1))
+
+
+def for_every_style(points):
+    walked, states = np.ones(len(points), bool), np.array([points] * 5)
+    return Trace(points, 4, walked=walked, record=Ensemble(states))
+
+
+def blind(target, settings, rng):
+    return for_every_style(rng.random((settings.samples, 2)) * (target.width, target.height))
+
+
+def stuck_at(x, y):
+    return lambda target, settings, rng: for_every_style(np.tile((x, y), (settings.samples, 1)))
+
+
+def last(sampler, style, picture=None, **options):
+    options = {"samples": 10_000, "frames": 3, "size": 400, "seed": 1, **options}
+    film = animate(
+        drawing() if picture is None else picture, sampler=sampler, style=style, **options
+    )
+    return still_of(film)
+
+
+def timeline_of(*picture, **options):
+    film = animate(*picture, seed=1, **options)
+    return make_timeline(film._runs, film.settings, film.settings)
+
+
+def dots_in(shapes):
+    for shape in shapes:
+        if isinstance(shape, Group):
+            yield from dots_in(shape.shapes)
+        elif isinstance(shape, Dots):
+            yield shape
+
+
+def colored(pixels):
+    """Captions and curves are gray, and the samples are not."""
+    return np.ptp(pixels[..., :3], axis=-1) > 12
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_blind_sampler_fills_the_paper(style):
+    marked = colored(last(blind, style))
+    rows, columns = marked.nonzero()
+    box = marked[rows.min() : rows.max(), columns.min() : columns.max()]
+    empty_corner = box[: len(box) // 3, -box.shape[1] // 3 :]
+    assert empty_corner.mean() > 0.15
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("place", [(20.0, 20.0), (90.0, 10.0), (-900.0, 30.0)], ids=str)
+def test_a_stuck_sampler_shows_one_spot_on_ink_on_paper_or_off_the_canvas(style, place):
+    marked = colored(last(stuck_at(*place), style))
+    assert ndimage.label(marked)[1] == 1
+    assert marked.mean() < 0.005
+
+
+def test_the_histogram_borrows_no_detail():
+    pixels = last("rejection", "density", ASSETS / "orbit.png", samples=200)
+    changes = np.flatnonzero((pixels[:, 1:] != pixels[:, :-1]).any(axis=(0, 2))) + 1
+    assert np.gcd.reduce(changes) > 20
+
+
+def test_the_histogram_shows_no_piece_that_was_not_visited():
+    def only_the_disc(target, settings, rng):
+        target.pmf[target.height * 6 // 10 :] = 0
+        target.pmf /= target.pmf.sum()
+        return exact(target, settings, rng)
+
+    assert share_of(WHITE, last(only_the_disc, "density")[210:], within=0) == 1
+
+
+@pytest.mark.parametrize("sampler", ["mh", "rejection"])
+def test_the_histogram_ends_without_pale_squares(sampler):
+    pixels = last(sampler, "density", samples=100_000, size=480, trim=False)
+    assert share_of(RED, pixels[70:150, 80:160], within=45) > 0.995
+
+
+def test_the_histogram_shows_a_sampler_that_ignores_darkness():
+    right, wrong = (last(each, "density", RAMP, density="darkness") for each in (exact, blind))
+    pale_end = np.s_[60:180, 30:60, 0]
+    assert wrong[pale_end].mean() < right[pale_end].mean() - 60
+
+
+@pytest.mark.parametrize(
+    "options", [{"style": "explain"}, {"sampler": "mh,gibbs"}, {"color": "teal"}], ids=str
+)
+def test_plain_dots_are_all_alike(options):
+    timeline = timeline_of(RAMP, density="darkness", frames=1, **options)
+    dots = list(dots_in([timeline.finished]))
+    assert np.ptp(np.concatenate([each.radii for each in dots])) == 0
+    assert np.ptp(np.concatenate([each.colors for each in dots]) & 0xFF) < 30
+
+
+def test_the_faintest_ink_still_shows():
+    timeline = timeline_of(RAMP // 51 + 250, density="darkness")
+    run = animate(RAMP // 51 + 250, density="darkness", seed=1)._runs
+    dots = make_dots(run, Playback.of(run), timeline.layout, timeline.layout.view(run))
+    assert (dots.colors & 0xFF).max() < 240
+
+
+@pytest.mark.parametrize("style", ["dots", "density", "explain"])
+@pytest.mark.parametrize("samples", [3, 1000])
+def test_panels_show_the_same_number_of_samples(style, samples):
+    race = "rejection,mh,gibbs,dmol,annealed"
+    first, *others = timeline_of(
+        drawing(), sampler=race, style=style, samples=samples
+    ).scene.progress
+    assert first.counts[-1] == samples
+    assert all((each.counts == first.counts).all() for each in others)
