@@ -1,7 +1,7 @@
 """An annealed ensemble: every sample is its own chain, and all follow a target as it sharpens."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -24,11 +24,13 @@ from ..kernel import State
 from ..tiles import Tiles
 from ..trace import Ensemble, Request, Trace
 from ..tuning import exact_state, tuned_jump
+from .mh import random_walk
 
-LEVELS, STEPS_PER_LEVEL = 20, 12
+LEVELS, STEPS_PER_LEVEL = 20, 5
 WIDEST, FINEST = 1 / 6, 1 / 600  # blurs, as shares of the longer side
 JUMPING_LEVELS = 4  # jumps early on give far-apart pieces their right shares
 MARGIN = 0.06  # around the target, in which particles start too
+FLOOR = 1e-300  # of a blurred density, so that a particle can leave a place with no mass
 RECORDED = 50_000  # particles whose journey is kept
 
 
@@ -39,19 +41,28 @@ def sample(
     particles = rng.random((options.samples, 2)) * extent - MARGIN * target.side
     states = [particles[:RECORDED].astype(np.float32)]
     events, accepted = [], 0
-    levels = track("annealing", _levels(target, extent), LEVELS + 1)
-    for level, (width, grid, origin, cell) in enumerate(levels, 1):
-        blurred, jump = Target(grid), None
+    widths = np.geomspace(WIDEST * max(*extent, target.side), FINEST * target.side, LEVELS).tolist()
+    pmf, drift = target.pmf.astype(np.float32), None
+    for level, width in enumerate(track("annealing", [*widths, widths[-1]], LEVELS + 1), 1):
+        last = level > LEVELS
+        grid, cell, border = (target.pmf, 1, 0) if last else coarse_blur(pmf, width)
+        blurred, origin = Target(grid), -border * cell
+        p = blurred.density if last else _floored(blurred.density)
+        kernels = [random_walk(p, rng, 1.5 * width / cell)] * STEPS_PER_LEVEL
         if level <= JUMPING_LEVELS:
-            jump, _ = tuned_jump(blurred, exact_state(blurred, 1000, rng), rng)
+            kernels.insert(0, tuned_jump(blurred, exact_state(blurred, 1000, rng), rng)[0])
+        if last:
+            _settle(particles, target, width, rng)
+        elif drift:
+            particles += drift(particles)
         for batch in batches(len(particles), 20_000):
-            if level > LEVELS:
-                _settle(particles[batch], target, width, rng)
-            here = (particles[batch] - origin) / cell
-            if jump:  # the floor lets a particle jump from where the blur has no mass
-                here = jump(State(here, blurred.density(here) + 1e-300))[0].position
-            accepted += _walk(here, blurred.density, 1.5 * width / cell, rng)
-            particles[batch] = here * cell + origin
+            state = State.at((particles[batch] - origin) / cell, p)
+            for kernel in kernels:
+                state, move = kernel(state)
+                accepted += int(np.count_nonzero(move.accepted)) * move.local
+            particles[batch] = state.position * cell + origin
+        if level < LEVELS:
+            drift = _drift(grid, cell, border, width * (width - widths[level]))
         states.append(particles[:RECORDED].astype(np.float32))
         acceptance = accepted / (level * STEPS_PER_LEVEL * len(particles))
         if request.events:
@@ -73,13 +84,18 @@ def sample(
     return Trace(particles, len(particles), acceptance, record=record, events=events)
 
 
-def _levels(target: Target, extent: Points) -> Iterator[tuple[float, Floats, Points, int]]:
-    """Yield each blur's width and its grid, with that grid's origin and cell; last, the target."""
-    pmf = target.pmf.astype(np.float32)
-    for width in np.geomspace(WIDEST * max(*extent, target.side), FINEST * target.side, LEVELS):
-        grid, cell, border = coarse_blur(pmf, width)
-        yield width, grid, np.full(2, -border * cell), cell
-    yield FINEST * target.side, target.pmf, np.zeros(2), 1
+def _floored(p: Density) -> Density:
+    return lambda points: p(points) + FLOOR
+
+
+def _drift(grid: Floats, cell: int, border: int, length: float) -> Callable[[Points], Points]:
+    """A move of `length` × ∇log p, which carries the mass of one blur to that of the next.
+
+    A blur is diffusion, and this is its flow run backward. Metropolis steps alone would lag.
+    """
+    down, right = np.gradient(np.log(grid + 1e-6 * grid.max()), cell / length)
+    both = (right + 1j * down).astype(complex)  # one lookup finds both parts
+    return lambda points: at(both, points / cell + border)[:, None].view(float)
 
 
 def _settle(particles: Points, target: Target, width: float, rng: np.random.Generator) -> None:
@@ -96,17 +112,3 @@ def _settle(particles: Points, target: Target, width: float, rng: np.random.Gene
         waiting = waiting[~found]
     # The few with no ink in reach jump to it.
     particles[waiting] = Tiles(target.pmf).draw(len(waiting), rng)
-
-
-def _walk(here: Points, p: Density, step: float, rng: np.random.Generator) -> int:
-    """Take Metropolis steps in place, and count those accepted. Where p is 0, wander freely."""
-    accepted_in_all, p_here = 0, p(here)
-    for _ in range(STEPS_PER_LEVEL):
-        # A flat proposal with the variance of a Normal step is as good here, and twice as quick.
-        move = (rng.random(here.shape) - 0.5) * (step * 12**0.5)
-        p_there = p(here + move)
-        accepted = rng.random(len(here)) * p_here <= p_there
-        here += move * accepted[:, None]
-        p_here = np.where(accepted, p_there, p_here)
-        accepted_in_all += int(np.count_nonzero(accepted))
-    return accepted_in_all
