@@ -12,7 +12,7 @@ from sklearn.mixture import GaussianMixture
 from mcmc_anim import Settings, Target, picture
 from mcmc_anim.common.colors import unpack
 from mcmc_anim.sampling.dmol.positions import fit_positions, kl_divergence, position_pmf
-from mcmc_anim.sampling.run import run_panel
+from mcmc_anim.sampling.run import Run, run_panel
 from mcmc_anim.sampling.tiles import Tiles
 from mcmc_anim.target.from_picture import Input, whole_picture
 
@@ -29,9 +29,21 @@ def quality(logo: Input) -> list[float]:
     raw, corrected = (run_panel(panel, [[logo]], events=False) for panel in panels)
     x, y = raw.trace.points.astype(int).T
     pixels_from_ink = ndimage.distance_transform_edt(logo.target.pmf == 0)[y, x] * logo.target.cell
-    ink, drawn = unpack(logo.artwork.color_at(corrected.trace.points)), unpack(corrected.colors)
-    error = np.abs(drawn.astype(int) - ink).max(axis=1)
-    return [raw.trace.record.kl, 100 * (pixels_from_ink > 2).mean(), np.median(error), error.mean()]
+    on_ink = logo.target.density(raw.trace.points) > 0
+    raw_error, error = color_error(raw)[on_ink], color_error(corrected)
+    return [
+        raw.trace.record.kl,
+        100 * (pixels_from_ink > 2).mean(),
+        100 * (raw_error > 60).mean(),
+        error.mean(),
+        float(error.max()),
+        float(np.unique(corrected.trace.points[:, 0], return_counts=True)[1].max()),
+    ]
+
+
+def color_error(run: Run) -> np.ndarray:
+    ink = unpack(run.artwork.color_at(run.trace.points))
+    return np.abs(unpack(run.colors).astype(int) - ink).max(axis=1)
 
 
 def fit(target: Target, rival_components: int | None) -> tuple[float, float]:
@@ -57,8 +69,10 @@ def main() -> None:
     names = (
         "KL, nats",
         "Raw draws over 2 px from ink, %",
-        "Colour error, median",
+        "Raw draws on ink over 60 levels off, %",
         "Colour error, mean",
+        "Colour error, largest",
+        "Most samples at one point",
     )
     rows = zip(names, np.median(figures, axis=0), figures.max(axis=0), strict=True)
     table(["Figure", "Median logo", "Worst logo"], rows)

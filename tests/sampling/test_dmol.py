@@ -3,6 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from helpers import ASSETS, BLUE, RED, drawing
+from PIL import Image
 from scipy import optimize, special, stats
 
 from mcmc_anim import animate
@@ -98,7 +99,7 @@ def test_colour_gradients_agree_with_finite_differences(rng):
 
 
 def test_drawn_pixels_have_the_models_frequencies(rng):
-    cells, rgb = d.draw_pixels(mixture(), SHAPE, 200_000, rng)
+    cells, rgb, _ = d.draw_pixels(mixture(), SHAPE, 200_000, rng)
     shares = np.bincount(cells[:, 1] * 19 + cells[:, 0], minlength=14 * 19) / len(cells)
     assert shares == pytest.approx(exact_position_pmf(mixture()).ravel(), abs=0.0012)
     red, green, _ = rgb[rgb[:, 0] > 128].T
@@ -180,3 +181,35 @@ def test_choosing_components_never_holds_all_samples_times_all_components():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100_000 * 1024  # less than a byte for each pair
+
+
+def colour_errors(**options):
+    """On the fox, how far each dot on dark ink is from that ink."""
+    trace = animate(ASSETS / "fox.png", sampler="dmol", samples=40_000, seed=1, **options).trace
+    page = Image.open(ASSETS / "fox.png").convert("RGBA")
+    ink = np.asarray(page)[trace.y.astype(int), trace.x.astype(int)].astype(int)
+    dark = (ink[:, :3].max(axis=1) < 80) & (ink[:, 3] == 255)
+    assert dark.sum() > 200
+    return np.abs(np.column_stack([trace.r, trace.g, trace.b]) - ink[:, :3])[dark].max(axis=1)
+
+
+def test_small_dark_details_keep_their_colour():
+    assert colour_errors().max() <= 60
+    assert (colour_errors(raw=True) > 60).mean() < 0.08
+
+
+def test_a_bounded_draw_follows_the_logistic_within_its_bounds(rng):
+    ones = np.ones(100_000)
+    drawn = d.draw_bins_between(20 * ones, 6 * ones, -5 * ones, 18 * ones, rng).astype(int)
+    expected = np.exp(d.log_bin_probability(VALUES[:19], 20, 6, 255))
+    assert np.bincount(drawn) / len(drawn) == pytest.approx(expected / expected.sum(), abs=0.004)
+
+
+@pytest.mark.parametrize("samples", [50, 200_000])
+def test_the_chain_neither_sticks_on_nor_misses_neglected_specks(samples):
+    gray = np.full((300, 300), 255, np.uint8)
+    gray[10:110, 10:110], gray[150::25, 150::25] = 0, 0
+    trace = animate(gray, sampler="dmol", components=4, samples=samples, seed=1).trace
+    assert np.unique(trace.x, return_counts=True)[1].max() < 60
+    assert len(set(trace.x)) > samples / 3
+    assert (trace.x > 140).sum() == pytest.approx(samples * 36 / 10_036, rel=0.25, abs=6)

@@ -6,12 +6,14 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints, Points
 from .adam import Adam
-from .distribution import RED, Mixture, bins, color_shift, draw_bins
+from .distribution import RED, Mixture, Parts, bins, color_shift, draw_bins, draw_colors
 
 EXAMPLES = 32_768  # over all components
 STEPS = 20
 RATE = 0.3
 LEAST_SCALE = 0.1
+STRADDLE = 40  # levels from a component's mean colour, past which an example is of another ink
+TOLERANCE = 12  # levels from the ink, within which the correction keeps a colour
 
 
 def fit_colors(
@@ -20,8 +22,8 @@ def fit_colors(
     model_pmf: Floats,
     ink_at: Callable[[Points], Ints],
     rng: np.random.Generator,
-) -> Mixture:
-    """Fill in the model's colours. `ink_at` gives the RGB levels under (x, y) points."""
+) -> Parts:
+    """Fill in the model's colours, and return its parts. `ink_at` gives the RGB under points."""
     # A component's own draws, weighted by target / model, are the pixels it answers for.
     count = min(EXAMPLES // len(model.logits), 512) + 8
     centres = np.repeat(model.means[:, None, :RED], count, axis=1)
@@ -31,12 +33,47 @@ def fit_colors(
     weights /= weights.sum(axis=1, keepdims=True)
     rgb = ink_at(cells + 0.5).astype(np.float32)
 
-    model.means[:, RED:], model.log_scales[:, RED:], model.coupling[:] = train(rgb, weights)
-    return model
+    offsets = rgb - weights[:, None].astype(np.float32) @ rgb
+    distances = np.abs(offsets).max(axis=2) * (weights > 1e-4)
+    split = np.flatnonzero(distances.max(axis=1) > STRADDLE)
+    # Cut a component's colours halfway between their mean and the one that is farthest from it.
+    farthest = offsets[split, distances[split].argmax(axis=1), None]
+    beyond = ((offsets[split] - farthest / 2) * farthest).sum(axis=2) > 0
+    sides = np.stack([~beyond, beyond], axis=1).reshape(-1, count)
+    twice = split.repeat(2)
+    parts = _fit_parts(cells[twice], rgb[twice], weights[twice] * sides + 1e-12)
+
+    model.means[:, RED:], model.log_scales[:, RED:], model.coupling[:] = train(rgb, weights, split)
+    first = np.zeros(len(rgb), np.intp)
+    first[split] = len(rgb) + 2 * np.arange(len(split))
+    return Parts(Mixture(*map(np.concatenate, zip(model, parts, strict=True))), first)
 
 
-def train(rgb: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
-    """Fit means, log-scales and coupling to (components, examples, 3) weighted colours."""
+def _fit_parts(cells: Ints, rgb: Floats, weights: Floats) -> Mixture:
+    shares = weights.sum(axis=1)
+    weights = weights / shares[:, None]
+    centres = weights[:, None] @ cells
+    spread = (weights[:, None] @ np.abs(cells - centres))[:, 0] / np.log(4)
+    means, log_scales, coupling = train(rgb, weights)
+    log_scales = np.hstack([np.log(spread + 0.3), log_scales])  # few examples understate a spread
+    return Mixture(np.log(shares), np.hstack([centres[:, 0], means]), log_scales, coupling)
+
+
+def correct_colors(
+    parts: Parts, sources: Ints, rgb: Ints, ink: Ints, rng: np.random.Generator
+) -> None:
+    """Redraw, in place, each colour that is far from the ink's, given that it is near this time."""
+    wrong = np.unique(np.flatnonzero(np.abs(rgb - ink) > TOLERANCE) // 3)
+    near = ink[wrong].astype(float)
+    bounds = near - TOLERANCE, near + TOLERANCE
+    rgb[wrong] = draw_colors(parts.table.select(sources[wrong]), rng, bounds)
+
+
+def train(rgb: Floats, weights: Floats, rough: Ints | None = None) -> tuple[Floats, Floats, Floats]:
+    """Fit means, log-scales and coupling to (components, examples, 3) weighted colours.
+
+    The `rough` components get the regression alone.
+    """
     centre = np.einsum("ke,kec->kc", weights, rgb)
     offsets = rgb - centre[:, None]  # measured from here, the coupling leaves the means alone
     coupling = _regression(offsets, weights)
@@ -46,6 +83,8 @@ def train(rgb: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     means, log_scales = centre.copy(), np.log(np.maximum(spread, LEAST_SCALE))
 
     mixed = np.flatnonzero(spread.max(axis=1) > LEAST_SCALE)  # one flat ink is fitted already
+    if rough is not None:
+        mixed = np.setdiff1d(mixed, rough)
     reach = np.abs(offsets[mixed]).max(axis=1)[:, [0, 0, 1]] + 1  # of what each coupling scales
     adam = Adam(STEPS)
     for _ in range(STEPS):

@@ -13,6 +13,7 @@ from ...common.arrays import Floats, Ints, batches
 
 X, Y, RED, GREEN, BLUE = range(5)
 TAIL = 25  # scales from the mean; beyond it `bins` stays at σ(−25), where float32 is still quick
+GATE_SHARPNESS = 8  # inks meet at an edge, where the tails of two parts would overlap
 
 
 class Mixture(NamedTuple):
@@ -20,6 +21,16 @@ class Mixture(NamedTuple):
     means: Floats  # (components, 5)
     log_scales: Floats  # (components, 5)
     coupling: Floats  # (components, 3): green on red, blue on red, blue on green
+
+    def select(self, components: Ints) -> "Mixture":
+        return Mixture(*(each.take(components, axis=0) for each in self))
+
+
+class Parts(NamedTuple):
+    """A component that straddles inks has two parts, which draw its colours but no positions."""
+
+    table: Mixture  # the components, and then the pairs of parts
+    first: Ints  # (components,) the row of each one's first part, or 0 if it has none
 
 
 def log_sum_exp(values: Floats) -> Floats:
@@ -95,7 +106,7 @@ def gumbel_max(logits: Floats, count: int, rng: np.random.Generator) -> Ints:
     The maximum within a group is itself Gumbel, around the group's log-sum-exp. So choosing a
     group and then a member needs noise for 2√K components, not for K.
     """
-    size = math.isqrt(len(logits) - 1) + 1
+    size, logits = math.isqrt(len(logits) - 1) + 1, logits.astype(np.float32)
     groups = np.pad(logits, (0, -len(logits) % size), constant_values=-np.inf).reshape(-1, size)
     group = (log_sum_exp(groups) + gumbel((count, len(groups)), rng)).argmax(axis=1)
     chosen: Ints = group * size + (groups[group] + gumbel((count, size), rng)).argmax(axis=1)
@@ -111,9 +122,41 @@ def gumbel_softmax(logits: Floats, noise: Floats, tau: float) -> Floats:
 
 def draw_bins(mean: Floats, scale: Floats, top: Ints | int, rng: np.random.Generator) -> Floats:
     """Invert the logistic CDF, round to a bin, and let the edge bins take the tails."""
-    u = rng.uniform(1e-12, 1 - 1e-12, mean.shape)
-    values: Floats = np.rint(mean + scale * np.log(u / (1 - u))).clip(0, top)
+    return _quantile(np.asarray(rng.random(mean.shape)), mean, scale).clip(0, top)
+
+
+def draw_bins_between(
+    mean: Floats, scale: Floats, low: Floats, high: Floats, rng: np.random.Generator
+) -> Floats:
+    """Draw a level given that it is from `low` to `high`, as redrawing until it is would."""
+    edges = _edges(low, mean, scale, 255)[0], _edges(high, mean, scale, 255)[1]
+    first, last = (1 + np.tanh(np.array(edges) / 2)) / 2  # σ, with no overflow
+    u = first + (last - first) * rng.random(mean.shape)
+    return _quantile(u, mean, scale).clip(low.clip(min=0), high.clip(max=255))
+
+
+def _quantile(u: Floats, mean: Floats, scale: Floats) -> Floats:
+    u = u.clip(1e-12, 1 - 1e-12)
+    values: Floats = np.rint(mean + scale * np.log(u / (1 - u)))
     return values
+
+
+def draw_colors(
+    rows: Mixture, rng: np.random.Generator, bounds: tuple[Floats, Floats] | None = None
+) -> Floats:
+    """Draw a colour from each component, between the (components, 3) bounds if there are any."""
+    rgb = np.zeros((len(rows.means), 3))
+    for channel in range(3):  # in order: each depends on those before it
+        mean = rows.means[:, RED + channel]
+        if channel:
+            mean = mean + color_shift(rows.coupling, rgb)[:, channel]
+        scale = np.exp(rows.log_scales[:, RED + channel])
+        if bounds:
+            low, high = (each[:, channel] for each in bounds)
+            rgb[:, channel] = draw_bins_between(mean, scale, low, high, rng)
+        else:
+            rgb[:, channel] = draw_bins(mean, scale, 255, rng)
+    return rgb
 
 
 def draw_pixels(
@@ -123,24 +166,43 @@ def draw_pixels(
     rng: np.random.Generator,
     temperature: float = 1,
     tau: float = 0,
-) -> tuple[Ints, Ints]:
-    """Return (count, 2) positions and (count, 3) colours."""
+    parts: Parts | None = None,
+) -> tuple[Ints, Ints, Ints]:
+    """Return (count, 2) positions, (count, 3) colours, and the component or part of each colour."""
     table = np.hstack([model.means, model.log_scales, model.coupling])
-    pixels, tops = np.empty((count, 5), np.int16), _tops(shape)
+    pixels, tops = np.empty((count, 5), np.int16), _tops(shape)[:RED]
+    sources, warming = np.zeros(count, np.int32), math.log(max(temperature, 1e-12))
     for batch in batches(count, 1_000_000 // len(table) if tau else 16_384):
         size = batch.stop - batch.start
         if tau:
             weights = gumbel_softmax(model.logits, gumbel((size, len(table)), rng), tau)
-            rows = weights @ table
+            rows = Mixture(np.zeros(size), *np.hsplit(weights @ table, [5, 10]))
         else:
-            rows = table[gumbel_max(model.logits, size, rng)]
-        means, log_scales, coupling = np.hsplit(rows, [5, 10])
-        scales, drawn = temperature * np.exp(log_scales), np.zeros((size, 5))
-        for axis in (X, Y, RED, GREEN, BLUE):  # in order: each colour depends on those before it
-            shift = color_shift(coupling, drawn[:, RED:])[:, axis - RED] if axis > RED else 0
-            drawn[:, axis] = draw_bins(means[:, axis] + shift, scales[:, axis], tops[axis], rng)
-        pixels[batch] = drawn
-    return pixels[:, :RED], pixels[:, RED:]
+            sources[batch] = gumbel_max(model.logits, size, rng)
+            rows = model.select(sources[batch])
+        scales = np.exp(rows.log_scales[:, :RED] + warming)
+        cells = draw_bins(rows.means[:, :RED], scales, tops, rng)
+        if parts and not tau:
+            sources[batch] = _choose_parts(parts, sources[batch], cells, tops, rng)
+            rows = parts.table.select(sources[batch])
+        pixels[batch, :RED] = cells
+        pixels[batch, RED:] = draw_colors(rows._replace(log_scales=rows.log_scales + warming), rng)
+    return pixels[:, :RED], pixels[:, RED:], sources
+
+
+def _choose_parts(
+    parts: Parts, components: Ints, cells: Floats, tops: Ints, rng: np.random.Generator
+) -> Ints:
+    """For a draw from a split component, choose a part by how likely it makes that position."""
+    chosen, split = components.copy(), np.flatnonzero(parts.first[components])
+    pairs = parts.first[components[split], None] + np.arange(2)
+    rows = parts.table.select(pairs)
+    means, scales = rows.means[..., :RED], np.exp(rows.log_scales[..., :RED])
+    scores = rows.logits + log_bin_probability(cells[split, None], means, scales, tops).sum(axis=-1)
+    chosen[split] = pairs[:, 0] + (GATE_SHARPNESS * scores + gumbel(pairs.shape, rng)).argmax(
+        axis=1
+    )
+    return chosen
 
 
 def _tops(shape: tuple[int, ...]) -> Ints:

@@ -15,7 +15,7 @@ from ...common.arrays import (
 from ...common.colors import pack, unpack
 from ...options.stages import SamplingOptions
 from ...target.target import Target
-from ..dmol.colors import fit_colors
+from ..dmol.colors import correct_colors, fit_colors
 from ..dmol.distribution import draw_pixels
 from ..dmol.positions import fit_positions, kl_divergence, position_pmf
 from ..events import Event, logged_steps
@@ -25,6 +25,8 @@ from ..facts import (
 )
 from ..tiles import Tiles
 from ..trace import Model, Request, Trace
+
+MOST_WEIGHT = 4  # target / model, past which other proposals make up the shortfall
 
 _blas_settings = threading.Lock()
 
@@ -54,19 +56,20 @@ def _fit_and_draw(
 
     model = fit_positions(target.pmf, options.components, watch if request.events else None)
     model_pmf = position_pmf(model, target.pmf.shape)
-    model = fit_colors(model, target.pmf, model_pmf, ink_rgb, rng)
+    parts = fit_colors(model, target.pmf, model_pmf, ink_rgb, rng)
 
-    cells, rgb = draw_pixels(
-        model, target.pmf.shape, options.samples, rng, options.temperature, options.tau
+    cells, rgb, sources = draw_pixels(
+        model, target.pmf.shape, options.samples, rng, options.temperature, options.tau, parts
     )
     # Bin v is centred on v, and stands for the cell that covers [v, v + 1).
     points = cells + rng.random(cells.shape)
     accepted, state = np.ones(len(points), bool), np.arange(len(points))
     if not options.raw:
+        proposal_pmf = _cover_shortfall(points, target.pmf, model_pmf, rng)
         # The chain needs a start on ink; it is repeated only if the first proposals fail.
         points[0] = Tiles(target.pmf).draw(1, rng)
-        rgb[0] = ink_rgb(points[0])
-        state = _independence_chain(target.density(points) / Field(model_pmf)(points), rng)
+        correct_colors(parts, sources, rgb, ink_rgb(points), rng)
+        state = _independence_chain(target.density(points) / Field(proposal_pmf)(points), rng)
         accepted = state == np.arange(len(points))
     if request.events:
         events += _draw_events(points, accepted)
@@ -76,6 +79,21 @@ def _fit_and_draw(
         record=Model(kl_divergence(target.pmf, model_pmf), pack(rgb[state])),
         events=events,
     )
+
+
+def _cover_shortfall(
+    points: Points, pmf: Floats, model_pmf: Floats, rng: np.random.Generator
+) -> Floats:
+    """Move a few draws, in place, to ink that the model neglects. Return their pmf, unnormalized.
+
+    The chain holds a point for about p / q steps, which on a neglected speck would be thousands.
+    """
+    shortfall = (pmf / MOST_WEIGHT - model_pmf).clip(min=0)
+    if mass := shortfall.sum():
+        moved = np.flatnonzero(rng.random(len(points)) < mass / (1 + mass))
+        points[moved] = Tiles(shortfall).draw(len(moved), rng)
+    covering: Floats = model_pmf + shortfall
+    return covering
 
 
 def _independence_chain(weights: Floats, rng: np.random.Generator) -> Ints:
