@@ -95,8 +95,8 @@ def log_likelihood(model: Mixture, pixels: Floats, shape: tuple[int, ...]) -> Fl
 
 
 def gumbel(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-    """−log(−log u), with u uniform. The inner −log u is an exponential draw."""
-    noise: Floats = -np.log(rng.standard_exponential(shape, np.float32).clip(min=1e-30))
+    """−log(−log u), with u uniform."""
+    noise: Floats = -np.log(-np.log(rng.random(shape, np.float32).clip(min=1e-30)))
     return noise
 
 
