@@ -52,12 +52,15 @@ class Film:
         return diagnose(self.panels[0]._runs.runs, self.seed)
 
     def check(self) -> None:
-        """Raise CheckError if any sampler plainly missed the target."""
+        """Raise CheckError if any sampler missed the target. Note if it is too soon to tell."""
         for film in self.panels:
             if problem := film.diagnostics.problem:
                 panel = film._runs.runs[0].panel
                 advice = self.settings.advice(panel.sampler)
                 raise CheckError(f"{panel.label} missed the target: {problem}; {advice}")
+        note = "too few effective samples for the check to tell"
+        if self.settings.check and any(film.diagnostics.too_few for film in self.panels):
+            self.notes = tuple(dict.fromkeys([*self.notes, note]))
 
     def save(
         self,

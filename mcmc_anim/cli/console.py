@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -96,11 +95,9 @@ def print_json(result: Result) -> None:
         ]
     if result.notes:
         line["notes"] = result.notes
-    for figures in [asdict(each) for each in result.diagnostics] or [{}]:
+    for figures in [each.figures() for each in result.diagnostics] or [{}]:
         if figures:
             figures["seconds"] = round(result.seconds, 3)
-            if figures["kl"] is None:
-                del figures["kl"]
         with errors_named("standard output"):
             click.echo(json.dumps(line | figures))
 

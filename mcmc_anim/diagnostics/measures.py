@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
@@ -10,11 +10,9 @@ from ..common.arrays import Floats, Ints, Points, pool
 from ..sampling.run import Run
 from ..sampling.trace import Model, Trace
 from ..target.target import Target
+from .check import check
 
 BINS = 16  # square bins along the longer side
-MOST_TV_RATIO, TV_ALLOWANCE = 3, 0.05
-MOST_R_HAT = 1.2
-LEAST_DRAWS_FOR_R_HAT = 100  # shorter chains disagree by chance
 
 
 @dataclass(frozen=True)
@@ -31,33 +29,33 @@ class Diagnostics:
     tv: float  # total variation distance from the binned samples to the target
     tv_iid: float  # its mean for as many independent draws
     kl: float | None = None
+    problem: str | None = None  # if the run missed its target, how it did
+    too_few: bool = False  # no problem was found, but the samples could show only a gross one
 
     @property
     def tv_ratio(self) -> float:
         """1 is as good as independent draws. The divisor is floored: one bin has no error."""
         return self.tv / max(self.tv_iid, 0.5 / math.sqrt(self.samples))
 
-    @property
-    def problem(self) -> str | None:
-        """If the run plainly missed its target, how it did."""
-        if self.tv > MOST_TV_RATIO * self.tv_iid + TV_ALLOWANCE:
-            return (
-                f"total variation is {self.tv:.2f}, where independent draws give {self.tv_iid:.2f}"
-            )
-        long_enough = self.samples >= LEAST_DRAWS_FOR_R_HAT * max(self.chains, 10)
-        if long_enough and self.r_hat and self.r_hat > MOST_R_HAT:
-            return f"the chains disagree, with an R-hat of {self.r_hat:.2f}"
-        return None
+    def figures(self) -> dict[str, object]:
+        """What --json prints."""
+        left_out = {"problem", "too_few"} | ({"kl"} if self.kl is None else set())
+        return {key: value for key, value in asdict(self).items() if key not in left_out}
 
 
 def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
     """Sum up one sampler's runs: on one target, on each channel, or on each picture of a morph."""
     counts = [len(run.trace.points) for run in runs]
     tv, tv_iid = np.average([_distances(run) for run in runs], axis=0, weights=counts).tolist()
-    series = [[split(axis) for axis in by_chain(run.trace)] for run in runs]
-    measurable = all(axis.shape[1] >= 2 for axes in series for axis in axes)
-    sizes = [min(map(effective_size, axes)) for axes in series] if measurable else []
-    r_hats = [r_hat(axis) for axes in series for axis in axes] if measurable else []
+    mixing = [ess_and_r_hat(run.trace) for run in runs]
+    sizes = [ess for ess, _ in mixing if ess is not None]
+    measurable = len(sizes) == len(runs)
+    verdicts = [check(run.target, run.trace, *each) for run, each in zip(runs, mixing, strict=True)]
+    problems = [
+        f"in {run.name}, {verdict.problem}" if len(runs) > 1 else verdict.problem
+        for run, verdict in zip(runs, verdicts, strict=True)
+        if verdict.problem
+    ]
 
     records = [run.trace.record for run in runs]
 
@@ -70,12 +68,23 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
         samples=sum(counts),
         chains=sum(run.trace.chains for run in runs),
         acceptance=mean([run.trace.acceptance for run in runs]),
-        ess=sum(sizes) if sizes else None,
-        r_hat=max(filter(math.isfinite, r_hats), default=None),
+        ess=sum(sizes) if measurable else None,
+        r_hat=max((each for _, each in mixing if each), default=None) if measurable else None,
         tv=tv,
         tv_iid=tv_iid,
         kl=mean([each.kl if isinstance(each, Model) else None for each in records]),
+        problem=problems[0] if problems else None,
+        too_few=not problems and any(verdict.too_few for verdict in verdicts),
     )
+
+
+def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
+    """Each of x or y, whichever is worse."""
+    axes = [split(axis) for axis in by_chain(trace)]
+    if axes[0].shape[1] < 2:
+        return None, None
+    r_hats = filter(math.isfinite, map(r_hat, axes))
+    return min(map(effective_size, axes)), max(r_hats, default=None)
 
 
 class Bins:

@@ -1,0 +1,126 @@
+import json
+
+import made_samplers as made
+import numpy as np
+import pytest
+from helpers import ASSETS, drawing, target_of
+from PIL import Image, ImageDraw
+
+from mcmc_anim import animate
+from mcmc_anim.diagnostics.check import check
+from mcmc_anim.diagnostics.measures import ess_and_r_hat
+from mcmc_anim.diagnostics.regions import all_regions
+from mcmc_anim.sampling.trace import Trace
+from mcmc_anim.target.target import Target
+
+FOX = ASSETS / "fox.png"
+
+
+def verdict(target, trace):
+    return check(target, trace, *ess_and_r_hat(trace))
+
+
+def bells(*centres, rows=200):
+    y, x = np.ogrid[:rows, :400]
+    return Target(sum(np.exp(-((x - c) ** 2 + (y - rows // 2) ** 2) / 450) for c in centres))
+
+
+def strokes():
+    image = Image.new("L", (300, 300), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((120, 120, 180, 180), "black")
+    for inset in (10, 40, 70, 100):
+        pen.ellipse((inset, inset, 300 - inset, 300 - inset), outline="black", width=3)
+    return image
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"sampler": "dmol", "temperature": 4, "samples": 10_000}, "of the samples are"),
+        ({"sampler": made.junk, "samples": 10_000}, "where the target is zero"),
+        ({"sampler": made.blind, "samples": 300}, "where the target is zero"),
+        ({"sampler": made.one_point, "samples": 100}, "all 100 samples are the same point"),
+        ({"sampler": made.without_part, "samples": 10_000}, "the box from"),
+        ({"sampler": made.without_part, "samples": 300_000}, "the box from"),
+        ({"sampler": made.flat, "samples": 10_000}, "of the peak density"),
+        ({"sampler": made.flat, "samples": 300_000}, "of the peak density"),
+    ],
+)
+def test_wrong_samplers_fail_and_say_why(options, words):
+    assert words in animate(FOX, seed=1, **options).diagnostics.problem
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_metropolis_must_keep_its_repeats(seed):
+    target, rng = target_of(strokes()), np.random.default_rng(seed)
+    right, wrong = (made.metropolis(target, 10_000, rng, 40, 50, keep) for keep in (True, False))
+    assert verdict(target, right).problem is None
+    assert "should have" in verdict(target, wrong).problem
+
+
+def test_a_missing_piece_is_placed_in_the_targets_coordinates():
+    weights = np.zeros((100, 100))
+    weights[:97, :50], weights[:, 51] = 1, 1.5
+    points = made.draw(weights * (np.arange(100) < 50), 10_000, np.random.default_rng(0))
+    assert verdict(Target(weights, (1000, 0), 2), Trace(points)).problem == (
+        "the piece at (1103, 101) has none of the samples, and should have 3%"
+    )
+
+
+def test_pieces_agree_with_scikit_image():
+    from skimage.measure import label
+
+    ink = np.random.default_rng(0).random((60, 80)) < 0.58
+    pieces = next(all_regions(Target(ink * 1.0), np.flatnonzero(ink)))
+    expected = label(ink, connectivity=1)[ink]
+    assert len(set(zip(pieces.bin, expected, strict=True))) == expected.max()
+    assert np.count_nonzero(pieces.mass) == expected.max()
+    assert pieces.mass[pieces.bin] == pytest.approx(np.bincount(expected)[expected] / ink.sum())
+
+
+@pytest.mark.parametrize("ink", [np.s_[4, 4], np.s_[4, 2:-2], np.s_[4, 2::50]])
+@pytest.mark.parametrize("sampler", ["mh", made.centres, made.even])
+@pytest.mark.parametrize("samples", [50, 5000])
+def test_right_samplers_pass_on_a_pixel_a_row_and_two_specks(ink, sampler, samples):
+    pixels = np.full((9, 60), 255, np.uint8)
+    pixels[ink] = 0
+    film = animate(Image.fromarray(pixels), sampler=sampler, samples=samples, seed=1)
+    assert film.diagnostics.problem is None
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"sampler": "dmol", "raw": True, "samples": 300_000},
+        {"sampler": "annealed", "samples": 100_000},
+        {"sampler": made.even, "samples": 100_000},
+        {"thin": 1, "samples": 10_000},
+        {"thin": 1, "chains": 1, "samples": 1000},
+    ],
+)
+def test_approximate_even_and_slow_samplers_pass(options):
+    assert animate(FOX, seed=1, **options).diagnostics.problem is None
+
+
+@pytest.mark.parametrize("rows", [1, 200])
+def test_a_textbook_chain_passes_unless_it_is_stuck(rows):
+    rng, one, two = np.random.default_rng(0), bells(200, rows=rows), bells(80, 320, rows=rows)
+    step = (3, 3 if rows > 1 else 0)
+    assert verdict(one, made.metropolis(one, 10_000, rng, step)).problem is None
+    assert "should have" in verdict(two, made.metropolis(two, 10_000, rng, step)).problem
+
+
+def test_junk_shows_in_tails_that_are_not_zero():
+    target, rng = bells(200), np.random.default_rng(0)
+    points = made.draw(target.pmf, 10_000, rng)
+    assert verdict(target, Trace(points)) == (None, False)
+    points[::33] = rng.random(points[::33].shape) * (400, 200)
+    assert "of the peak density" in verdict(target, Trace(points)).problem
+
+
+def test_too_few_samples_pass_and_say_so(cli, logo):
+    code, _, errors = cli(logo, "--check", "-n", "20", "--frames", "2", "--seed", "1")
+    assert (code, errors.count("too few"), errors.count("\n")) == (0, 1, 1)
+    assert not animate(drawing(), samples=5000, seed=1, check=True).notes
+    assert "too_few" not in json.loads(cli(logo, "--json", "-n", "20", "--frames", "2")[1])
