@@ -55,13 +55,20 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%" if share > 1e-5 else "0%"
 
 
+def _moves(trace: Trace) -> int:
+    changed = trace.points[trace.chains :] != trace.points[: -trace.chains]
+    return int(np.count_nonzero(changed[:, 0] | changed[:, 1]))
+
+
 def _never_moved(target: Target, trace: Trace) -> str | None:
-    points, first = trace.points, trace.points[0]
-    if len(points) < LEAST_REPEATS or (points[-1] != first).any() or (points != first).any():
+    count, first = len(trace.points), trace.points[0]
+    if count - trace.chains < LEAST_REPEATS or _moves(trace):
         return None
-    if -len(points) * math.log(at(target.pmf, first) + 1e-300) < EVIDENCE:
+    if -count * math.log(float(at(target.pmf, first)) + 1e-300) < EVIDENCE:
         return None  # one cell has nearly all the mass
-    return f"all {len(points):,} samples are the same point, {place(target, first)}"
+    if trace.chains > 1:
+        return f"none of the {trace.chains:,} chains ever moved"
+    return f"all {count:,} samples are the same point, {place(target, first)}"
 
 
 def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
@@ -85,8 +92,8 @@ def _disagreement(trace: Trace, r_hat: float | None) -> str | None:
     draws = len(trace.points) // trace.chains
     if trace.chains == 1 or draws < LEAST_DRAWS_FOR_R_HAT or not r_hat:
         return None
-    # Slow chains that are right differ too, and by more if they are short or few.
-    chance = LONGEST_TIME / draws * (0.5 + 4 / trace.chains)
+    # Slow chains that are right differ too, and by more if they are few or seldom move.
+    chance = LONGEST_TIME * (trace.chains / 2 + 4) / max(_moves(trace), 1)
     if r_hat**2 > MOST_R_HAT**2 + chance:
         return f"the chains disagree, with an R-hat of {r_hat:.2f}"
     return None

@@ -124,3 +124,9 @@ def test_too_few_samples_pass_and_say_so(cli, logo):
     assert (code, errors.count("too few"), errors.count("\n")) == (0, 1, 1)
     assert not animate(drawing(), samples=5000, seed=1, check=True).notes
     assert "too_few" not in json.loads(cli(logo, "--json", "-n", "20", "--frames", "2")[1])
+
+
+def test_chains_that_never_move_fail_even_from_exact_starts():
+    target = target_of(drawing())
+    points = np.tile(made.draw(target.pmf, 50, np.random.default_rng(0)), (20, 1))
+    assert verdict(target, Trace(points, 50)).problem == "none of the 50 chains ever moved"
