@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 from . import picture
@@ -9,12 +10,14 @@ from .errors import UsageError, errors_named
 from .film import Film
 from .options.keywords import Keywords
 from .options.settings import Settings
-from .options.stages import TargetOptions
+from .options.stages import LookOptions, TargetOptions
 from .options.tables import STANDARD_STREAM, STYLES
 from .output.files import identities
 from .picture import Source
 from .sampling.run import Race, run_panel
-from .target.from_picture import Input, color_channels, whole_picture
+from .scene.detail import enough_samples
+from .scene.page import Page
+from .target.from_picture import Input, add_detail, color_channels, whole_picture
 
 DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
 
@@ -39,6 +42,10 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
 
 def make_film(sources: Sequence[Source], settings: Settings) -> Film:
     pictures = [_read(source, settings) for source in sources] or [_read(None, settings)]
+    if settings.most_samples > settings.samples:
+        page = Page.of([inputs[0] for inputs in pictures], 1, settings.only(LookOptions))
+        samples = min(enough_samples(pictures, page.content), settings.most_samples)
+        settings = replace(settings, samples=samples)
     events = STYLES[settings.style].needs == "events"
     runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
     files = [
@@ -50,11 +57,16 @@ def make_film(sources: Sequence[Source], settings: Settings) -> Film:
 
 def _read(source: Source | None, settings: Settings) -> list[Input]:
     options = settings.only(TargetOptions)
-    inputs_of = color_channels if settings.color == "channels" else whole_picture
-    if source is None:
-        words = picture.lettering(options.text or "", options.font, DETAIL // 2)
-        return inputs_of(words, "--text", options)
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "image"
-    name = "standard input" if name == STANDARD_STREAM else name
+    name = "--text" if source is None else "standard input" if name == STANDARD_STREAM else name
     with errors_named(name):
-        return inputs_of(picture.load(source, DETAIL), name, options)
+        if source is None:
+            loaded = picture.lettering(options.text or "", options.font, DETAIL // 2)
+        else:
+            loaded = picture.load(source, DETAIL)
+        if settings.color == "channels":
+            return color_channels(loaded, name, options, settings.page)
+        input = whole_picture(loaded, name, options)
+        if settings.ending == "logo" and loaded.redraw and settings.longer_side > 1.3 * DETAIL:
+            add_detail(input, loaded.redraw(settings.longer_side), options)
+        return [input]

@@ -19,6 +19,7 @@ from .output.budget import write_within
 from .output.files import Drafts, Identity, Written, drafting, format_of, require_replaceable
 from .sampling.run import Race, Runs
 from .scene.compose import make_timeline
+from .scene.timeline import Timeline
 
 
 class Film:
@@ -28,14 +29,20 @@ class Film:
         self, runs: Runs, settings: Settings, inputs: set[Identity], notes: tuple[str, ...]
     ) -> None:
         self.settings = settings
-        self.notes = notes  # on how the pictures were read
-        self._runs, self._inputs = runs, inputs
+        self._runs, self._inputs, self._notes = runs, inputs, notes
         parts = runs.parts if isinstance(runs, Race) else []
         self._panels = [Film(part, settings, inputs, notes) for part in parts]
 
     @property
     def seed(self) -> int:
         return self.settings.seed or 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know about how a picture was read, checked or ended."""
+        missed = [f"{each} missed the target, so it ends on its samples" for each in self._missed]
+        unsure = self.settings.check and any(film.diagnostics.too_few for film in self.panels)
+        return *self._notes, *missed, *["too few effective samples for the check to tell"] * unsure
 
     @property
     def panels(self) -> "list[Film]":
@@ -58,9 +65,6 @@ class Film:
                 panel = film._runs.runs[0].panel
                 advice = self.settings.advice(panel.sampler)
                 raise CheckError(f"{panel.label} missed the target: {problem}; {advice}")
-        note = "too few effective samples for the check to tell"
-        if self.settings.check and any(film.diagnostics.too_few for film in self.panels):
-            self.notes = tuple(dict.fromkeys([*self.notes, note]))
 
     def save(
         self,
@@ -95,14 +99,14 @@ class Film:
     def draft(
         self, drafts: Drafts, name: str, format: str, limit: int | None = None, threads: bool = True
     ) -> Written:
-        self.settings.require_writable(format)
-        look, timing = self.settings.only(LookOptions), self.settings.only(TimingOptions)
-        path, limit, concessions = drafts.new(name), limit or self.settings.max_bytes, ""
+        settings = self.settings.for_format(format)
+        look, timing = settings.only(LookOptions), settings.only(TimingOptions)
+        path, limit, concessions = drafts.new(name), limit or settings.max_bytes, ""
+        timeline = self._timeline(look, timing)
         with errors_named(name):
             if limit:
-                concessions = write_within(limit, self._runs, look, timing, path, format, threads)
+                concessions = write_within(limit, timeline, self._timeline, path, format, threads)
             else:
-                timeline = make_timeline(self._runs, look, timing)
                 formats.write(timeline, path, format, formats.Encoding(threads=threads))
         return Written(name, path.stat().st_size, concessions)
 
@@ -119,6 +123,15 @@ class Film:
         with errors_named(name):
             write_report(self._runs.runs, self.seed, path, format)
         return Written(name, path.stat().st_size)
+
+    def _timeline(self, look: LookOptions, timing: TimingOptions, particles: float = 1) -> Timeline:
+        return make_timeline(self._runs, look, timing, self._missed, particles)
+
+    @property
+    def _missed(self) -> list[str]:
+        """The panels that asked for the logo ending, and did not earn it."""
+        judged = self.panels if self.settings.ending == "logo" else []
+        return [each.diagnostics.sampler for each in judged if each.diagnostics.problem]
 
     @contextmanager
     def _drafting(self, path: FileName, overwrite: bool | None) -> Iterator[tuple[Drafts, str]]:

@@ -13,7 +13,7 @@ from PIL import Image
 from ..errors import AnimationError, UsageError
 from ..options.settings import Settings
 from ..options.stages import BatchOptions
-from ..options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, STANDARD_STREAM
+from ..options.tables import FORMATS, PRESETS, REPORT_FORMATS, SAMPLE_FORMATS, STANDARD_STREAM
 from ..output.files import (
     STANDARD_OUTPUT,
     format_of,
@@ -50,13 +50,14 @@ def find_inputs(names: Sequence[str]) -> list[Found]:
 
 
 def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions) -> list[Job]:
-    patterns = [_film_pattern(each, options.format) for each in options.output or ["./"]]
+    usual = PRESETS[settings.preset].format if settings.preset else "gif"
+    patterns = [_film_pattern(each, options.format or usual) for each in options.output or ["./"]]
     if options.format and all(format != options.format for _, format in patterns):
         raise UsageError(
             f"--format {options.format} contradicts the extension of {options.output[0]}"
         )
     for _, format in patterns:
-        settings.require_writable(format)
+        settings.for_format(format)
     samples = _side_pattern(options.save_samples, ".csv", SAMPLE_FORMATS)
     reports = _side_pattern(options.report, "-report.png", REPORT_FORMATS)
     samplers = [panel.label for panel in settings.panels]
@@ -114,8 +115,8 @@ def _pattern(name: str, default: str) -> _Pattern:
     return _Pattern(name)
 
 
-def _film_pattern(name: str, format: str | None) -> tuple[_Pattern, str]:
-    pattern = _pattern(name, f"{NAME}.{format or 'gif'}")
+def _film_pattern(name: str, format: str) -> tuple[_Pattern, str]:
+    pattern = _pattern(name, f"{NAME}.{format}")
     return pattern, format_of(pattern.text, FORMATS, format)
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 INTERRUPTED = 130
 EXAMPLES = (
     "mcmc-anim logo.png --sampler mh -o out.gif",
-    "mcmc-anim logo.svg --style swarm --size 1280x400 -o banner.webp",
+    "mcmc-anim logo.svg --preset banner --theme dark -o banner.gif",
     "mcmc-anim logo.png --style explain --size 1920x1080 -o slide.mp4",
     "mcmc-anim logo.png --sampler rejection,gibbs,mh",
     "mcmc-anim --text Hello --color teal",
@@ -65,7 +65,7 @@ def _click_options() -> Iterator[click.Option]:
         option: Option = field.metadata["option"]
         name, help, extra = flag(field.name), option.help, dict[str, Any]()
         if option.kind is switch:
-            name += f"/--no-{name[2:]}" if field.default else ""
+            name += f"/--no-{name[2:]}" if option.negatable else ""
             help += f" Default: {flag(field.name)}." if field.default else ""
             extra["is_flag"] = True
         else:
@@ -74,7 +74,11 @@ def _click_options() -> Iterator[click.Option]:
                 if field.default and isinstance(field.default, tuple)
                 else field.default
             )
-            help += f" Default: {default}." if default not in (None, ()) else ""
+            help += (
+                f" Default: {default}."
+                if default not in (None, ()) and "Default:" not in help
+                else ""
+            )
             extra = {"metavar": option.metavar, "multiple": option.kind is paths}
         if option.kind in (path, paths):
             extra["type"] = click.Path(readable=False)

@@ -58,9 +58,12 @@ def mix(bottom: Colors, top: Colors, share: Ints) -> Colors:
 
 def over(top: Colors, bottom: Colors) -> Colors:
     """Lay translucent colours on others."""
-    levels = unpack(top).astype(np.uint16)
-    levels += (unpack(bottom) * (255 - levels[..., 3:]) + 127) // 255
-    laid: Colors = levels.clip(max=255).astype(np.uint8).view(np.uint32)[..., 0]
+    alpha = top >> 24
+    laid: Colors = np.where(alpha == 255, top, bottom)
+    between = (alpha > 0) & (alpha < 255)  # few, and the only ones that take any work
+    levels, under = (unpack(each[between]).astype(np.uint16) for each in (top, laid))
+    levels += (under * (255 - levels[:, 3:]) + 127) // 255
+    laid[between] = levels.clip(max=255).astype(np.uint8).view(np.uint32)[:, 0]
     return laid
 
 

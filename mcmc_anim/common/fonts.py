@@ -4,6 +4,8 @@ import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
 
+BUNDLED = "DejaVuSans", "DejaVuSans-Bold"
+
 
 def bundled_font(name: str) -> Path:
     spec = find_spec("matplotlib")

@@ -155,7 +155,8 @@ def _wrong_share(
             # Chains enter and leave these regions faster than they cross the target, so the
             # region's own time counts, once the error is more than an unvisited piece explains.
             at_most = np.maximum(at_most, 1.5 * count * error[suspects] / time)
-        for index in np.argsort(-at_most):
+        # Of a region and its complement, which are equally sure, the smaller says more.
+        for index in np.argsort(-at_most * (1 - due[suspects] / 100)):
             if at_most[index] <= strongest:
                 break
             region = suspects[index]

@@ -52,7 +52,7 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
     measurable = len(sizes) == len(runs)
     verdicts = [check(run.target, run.trace, *each) for run, each in zip(runs, mixing, strict=True)]
     problems = [
-        f"in {run.name}, {verdict.problem}" if len(runs) > 1 else verdict.problem
+        f"in {run.input.name}, {verdict.problem}" if len(runs) > 1 else verdict.problem
         for run, verdict in zip(runs, verdicts, strict=True)
         if verdict.problem
     ]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import Bools, Floats, Ints, Points, dilate, erode, pool
+from ..common.pieces import label
 from ..target.target import Target
 
 FINEST_SQUARES = 64  # along the longer side
@@ -43,32 +44,15 @@ def all_regions(target: Target, cells: Ints) -> Iterator[Regions]:
 
 
 def _pieces(target: Target, cells: Ints) -> Regions:
-    """Connected pieces, found by joining each row's runs of cells to those that they touch."""
     inside = target.pmf > 0
-    begins = inside.copy()
-    begins[:, 1:] &= ~inside[:, :-1]
-    starts = np.flatnonzero(begins)
-    run = np.repeat(np.arange(-1, len(starts)), np.diff(starts, prepend=0, append=inside.size))
-    touches = np.flatnonzero(inside[:-1] & inside[1:] & (begins[:-1] | begins[1:]))
-    piece = _connect(len(starts), run[touches], run[touches + target.width])
+    pieces = label(inside).ravel()
 
     def name(region: int) -> str:
-        own = np.flatnonzero((piece[run] == region) & inside.ravel())
+        own = np.flatnonzero((pieces == region) & inside.ravel())
         row, column = divmod(own[len(own) // 2], target.width)
         return f"the piece at {place(target, np.array([column, row]) + 0.5)}"
 
-    mass = np.bincount(piece, np.add.reduceat(target.pmf.ravel(), starts))
-    return Regions(mass, piece[run[cells]], name)
-
-
-def _connect(count: int, first: Ints, second: Ints) -> Ints:
-    """Union-find: give each node the lowest number among those that the pairs link it to."""
-    root = np.arange(count)
-    while ((a := root[first]) != (b := root[second])).any():
-        np.minimum.at(root, np.maximum(a, b), np.minimum(a, b))
-        while (root != root[root]).any():
-            root = root[root]
-    return root
+    return Regions(np.bincount(pieces, target.pmf.ravel()), pieces[cells], name)
 
 
 def _levels_and_edges(target: Target, cells: Ints) -> Iterator[Regions]:

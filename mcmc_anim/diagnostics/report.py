@@ -45,7 +45,7 @@ def write_report(runs: Sequence[Run], seed: int, path: Path, format: str) -> Non
 
 def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
     figures = diagnose([run], seed)
-    name = "".join(each if each.isprintable() else "?" for each in Path(run.name).name)
+    name = "".join(each if each.isprintable() else "?" for each in Path(run.input.name).name)
     facts = [
         f"{figures.samples:,} samples",
         f"{figures.chains:,} chain{'s' * (figures.chains > 1)}",

@@ -35,10 +35,15 @@ class Keywords(TypedDict, total=False):
     raw: bool
     temperature: float
     tau: float
+    preset: str | None
     style: str
     morph: bool
     color: str | tuple[int, int, int]
     background: str | tuple[int, int, int] | None
+    theme: Literal["light", "dark"] | None
+    accent: str | tuple[int, int, int] | None
+    caption: str | None
+    margin: float | None
     dot_size: float | None
     size: int | str | tuple[int, int] | None
     trim: bool
@@ -47,6 +52,7 @@ class Keywords(TypedDict, total=False):
     hold: float
     loop: bool
     poster: bool
+    ending: Literal["samples", "logo"]
     max_bytes: int | str | None
     overwrite: bool
     check: bool

@@ -23,12 +23,20 @@ class Option(NamedTuple):
     metavar: str
     help: str
     short: str | None
+    negatable: bool  # a switch that also has a --no- form
 
 
 def option(
-    default: object, group: str, kind: Kind, metavar: str, help: str, short: str | None = None
+    default: object,
+    group: str,
+    kind: Kind,
+    metavar: str,
+    help: str,
+    short: str | None = None,
+    negatable: bool = False,
 ) -> Any:
-    return field(default=default, metadata={"option": Option(group, kind, metavar, help, short)})
+    declaration = Option(group, kind, metavar, help, short, negatable or default is True)
+    return field(default=default, metadata={"option": declaration})
 
 
 def flag(name: str) -> str:

@@ -18,7 +18,7 @@ from .stages import (
     TargetOptions,
     TimingOptions,
 )
-from .tables import FORMATS, OWN_SAMPLER, SAMPLERS, STYLES, Sampler
+from .tables import FORMATS, OWN_SAMPLER, PRESETS, SAMPLERS, STYLES, Sampler
 
 MOST_STEPS, MOST_STEPS_IN_A_CHAIN = 2_000_000_000, 20_000_000
 MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
@@ -56,10 +56,16 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 if pictures
                 else "give a picture to animate, or --text"
             )
+        if "preset" in asked:
+            values = default_to(PRESETS[values["preset"]].defaults)
+            if values.get("color") == "channels" and "background" not in asked:
+                values.pop("background", None)
         if "morph" in asked:
             if not 2 <= pictures <= MOST_MORPHED:
                 raise UsageError(f"--morph needs from 2 to {MOST_MORPHED} pictures")
-            values = default_to({"style": "swarm", "frames": MORPH_FRAMES * pictures, "hold": 0})
+            values = default_to({"style": "swarm", "frames": MORPH_FRAMES * pictures})
+            if values.get("loop", True):  # it rests on every logo, and must flow into its start
+                values = default_to({"hold": 0, "poster": values.get("ending") == "logo"})
         if len(values.get("sampler", ())) == 1:
             values = default_to(_row(values["sampler"][0]).defaults)
         values = default_to(STYLES[values.get("style", cls.style)].defaults)
@@ -70,8 +76,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.font and not self.text:
-            raise UsageError("--font needs --text")
+        if self.font and not (self.text or self.caption):
+            raise UsageError("--font needs --text or --caption")
         self._refuse_unusable()
         self._limit_work()
 
@@ -93,12 +99,24 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         culprits = [flag(name) for name in _row(sampler).uses if name in self.given]
         return f"try without {listing(culprits, 'and')}" if culprits else "try another sampler"
 
-    def require_writable(self, format: str) -> None:
-        if self.transparent and not FORMATS[format].transparency:
-            able = listing([name for name, row in FORMATS.items() if row.transparency])
-            raise UsageError(
-                f"{format} has no transparency; for --background transparent use {able}"
-            )
+    def for_format(self, format: str) -> Self:
+        """A preset's transparency gives way in a format that has none. The user's is an error."""
+        if not self.transparent or FORMATS[format].transparency:
+            return self
+        if "background" not in self.given:
+            return replace(self, background=None)
+        able = listing([name for name, row in FORMATS.items() if row.transparency])
+        raise UsageError(f"{format} has no transparency; for --background transparent use {able}")
+
+    @property
+    def most_samples(self) -> int:
+        """Up to which the number of samples may be chosen to suit the picture."""
+        fixed = {"samples", "dot_size"} & self.given or self.ending == "logo"
+        if fixed or len(self.sampler) > 1:
+            return self.samples
+        # Few chains, or much thinning, would make more samples slow.
+        quick = min(1000 * (self.chains or 1000), 5_000_000 // (self.thin or 1))
+        return max(self.samples, min(quick, STYLES[self.style].most_samples))
 
     def _refuse_unusable(self) -> None:
         style, samplers = STYLES[self.style], [_row(choice) for choice in self.sampler]

@@ -11,7 +11,7 @@ from typing import Any
 from ..errors import UsageError, listing
 from . import kinds
 from .kinds import RGB, Choice, Choices, Color, Number, Options, option, switch, whole
-from .tables import FORMATS, SAMPLERS, STYLES
+from .tables import FORMATS, PRESETS, SAMPLERS, STYLES, THEMES
 
 PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Picture", "Sampling", "Look and timing", "Output"
 DENSITIES = ("contrast", "darkness", "shape", "edges")
@@ -23,12 +23,18 @@ SamplerChoice = str | Callable[..., Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class TargetOptions(Options):
+class FontOption(Options):
+    # fmt: off
+    font: str | None = option(None, PICTURE, kinds.path, "FILE",
+        "A TrueType or OpenType font for --text and --caption. Default: DejaVu Sans.")
+    # fmt: on
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TargetOptions(FontOption):
     # fmt: off
     text: str | None = option(None, PICTURE, kinds.words, "TEXT",
         "Animate these words instead of a file.")
-    font: str | None = option(None, PICTURE, kinds.path, "FILE",
-        "A TrueType or OpenType font for --text. Default: DejaVu Sans Bold.")
     density: str = option("contrast", PICTURE, Choice(DENSITIES), "NAME",
         "What becomes probability: contrast with the paper, darkness on white, "
         "shape (all ink alike) or edges.")
@@ -43,7 +49,7 @@ class SamplingOptions(Options):
     sampler: tuple[SamplerChoice, ...] = option(("mh",), SAMPLING, Choices(SAMPLERS), "NAME",
         f"{listing(SAMPLERS)}. Several, with commas between, play side by side.", "-s")
     samples: int = option(10_000, SAMPLING, whole(1, 10_000_000), "N",
-        "Kept samples, over all chains.", "-n")
+        "Kept samples, over all chains. Default: from 10,000 up, as the detail needs.", "-n")
     burn_in: int = option(500, SAMPLING, whole(0, 1_000_000), "N",
         "Steps that each chain discards.")
     chains: int | None = option(None, SAMPLING, whole(1, 100_000), "N",
@@ -76,12 +82,15 @@ class SamplingOptions(Options):
     @property
     def chain_count(self) -> int:
         """Many chains step together almost as quickly as one, but each must be long enough."""
-        return self.chains or math.ceil(min(self.samples / 50, math.sqrt(self.samples) * 8 / 25))
+        many = max(math.sqrt(self.samples) * 8 / 25, min(self.samples / 400, 1000))
+        return self.chains or math.ceil(min(self.samples / 50, many))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class LookOptions(Options):
+class LookOptions(FontOption):
     # fmt: off
+    preset: str | None = option(None, LOOK, Choice(PRESETS), "NAME",
+        f"{listing(PRESETS)}: defaults for that use. Any option that is given wins.")
     style: str = option("dots", LOOK, Choice(STYLES), "NAME",
         f"{listing(STYLES)}. swarm and the annealed sampler are each other's default.")
     morph: bool = option(False, LOOK, switch, "",
@@ -90,11 +99,20 @@ class LookOptions(Options):
         "logo, chains, channels (one target per colour channel) or a CSS colour.")
     background: str | RGB | None = option(None, LOOK, Color(("transparent",)), "COLOR",
         "A CSS colour or transparent. Default: the picture's paper.")
+    theme: str | None = option(None, LOOK, Choice(THEMES), "NAME",
+        "light or dark: the page that the film is for. It sets the default background, "
+        "and what the ink must read on if that is transparent.")
+    accent: str | RGB | None = option(None, LOOK, Color(("none",)), "COLOR",
+        "The colour of chain heads, tails and sparks, or none. Default: the logo's own.")
+    caption: str | None = option(None, LOOK, kinds.words, "TEXT",
+        "Crisp words under the logo.")
     dot_size: float | None = option(None, LOOK, Number(0.5, 200), "PIXELS",
         "Diameter of every dot. Default: fitted to the ink and the sample count.")
     size: tuple[int, ...] | None = option(None, LOOK, kinds.canvas_size, "SIZE",
         "The longer side, or WIDTHxHEIGHT to centre the logo on that canvas. "
         f"Default: {DEFAULT_SIDE}, more for several samplers.")
+    margin: float | None = option(None, LOOK, Number(0, 0.45), "X",
+        "The least empty space on each side, as a share of the shorter one. Default: a little.")
     trim: bool = option(True, LOOK, switch, "",
         "Crop empty margins and add a small even one, or keep the picture's own frame.")
     # fmt: on
@@ -109,6 +127,13 @@ class LookOptions(Options):
     @property
     def transparent(self) -> bool:
         return self.background == "transparent"
+
+    @property
+    def page(self) -> RGB | None:
+        """The colour that the film will be seen on, if that is not the picture's own paper."""
+        if isinstance(self.background, tuple):
+            return self.background
+        return THEMES[self.theme] if self.theme else None
 
     @property
     def longer_side(self) -> int:
@@ -127,7 +152,10 @@ class TimingOptions(Options):
     loop: bool = option(True, LOOK, switch, "",
         "Play for ever, or once.")
     poster: bool = option(False, LOOK, switch, "",
-        "Put the hold first, so that previews show the finished logo.")
+        "Start on the finished picture, for previews, and dissolve it into the first moves.",
+        negatable=True)
+    ending: str = option("samples", LOOK, Choice(("samples", "logo")), "NAME",
+        "samples, or logo: the dots merge into the exact artwork, if they pass the check.")
     # fmt: on
 
     def __post_init__(self) -> None:

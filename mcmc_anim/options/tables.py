@@ -22,6 +22,9 @@ class Style(NamedTuple):
     needs: str | None = None  # what the sampler must record
     colors: tuple[str, ...] = ("logo", "chains", "channels")  # any CSS colour works too
     squareness: float = 0  # the least share of the longer side that the shorter one takes
+    fills_canvas: bool = False  # whether it has more to show than the picture
+    samples_factor: float = 1  # on the automatic number of samples
+    most_samples: int = 1_000_000  # that are chosen automatically
     defaults: Mapping[str, object] = {}
 
 
@@ -50,16 +53,23 @@ SAMPLERS = {
 OWN_SAMPLER = _WALKER._replace(records=("events", "walk", "ensemble"))  # known only once it has run
 
 STYLES = {
-    "dots": Style(uses=("dot_size",)),
-    "trails": Style(uses=("dot_size",), needs="walk"),
-    "lines": Style(needs="walk"),
-    "density": Style(colors=("logo", "channels"), defaults={"samples": 300_000}),
-    "swarm": Style(uses=("dot_size", "morph"), needs="ensemble", defaults={"sampler": "annealed"}),
+    "dots": Style(uses=("dot_size", "accent")),
+    "trails": Style(uses=("dot_size", "accent"), needs="walk"),
+    "lines": Style(uses=("accent",), needs="walk", samples_factor=0.3, most_samples=40_000),
+    "density": Style(colors=("logo", "channels"), samples_factor=6),
+    "swarm": Style(
+        uses=("dot_size", "morph"),
+        needs="ensemble",
+        most_samples=100_000,
+        defaults={"sampler": "annealed"},
+    ),
     "explain": Style(
         uses=("dot_size",),
         needs="events",
         colors=("logo", "chains"),
         squareness=0.52,
+        fills_canvas=True,
+        most_samples=10_000,
         defaults={"frames": 200, "fps": 10},
     ),
 }
@@ -72,6 +82,29 @@ FORMATS = {
     "apng": Format(),
     "png": Format(still=True),
 }
+
+THEMES = {"light": (255, 255, 255), "dark": (13, 17, 23)}
+
+
+class Preset(NamedTuple):
+    format: str
+    defaults: Mapping[str, object]
+
+
+_BANNER = {"size": "1280x320", "poster": True, "ending": "logo", "hold": 3, "margin": 0.14}
+_SLIDE = {"size": "1920x1080", "loop": False}
+PRESETS = {
+    "banner": Preset("gif", _BANNER),
+    "card": Preset("gif", _BANNER | {"size": "1280x640", "margin": 0.22, "max_bytes": 999_000}),
+    "emoji": Preset(
+        "gif",
+        _BANNER
+        | {"size": "128x128", "margin": 0.02, "background": "transparent", "max_bytes": 127_000}
+        | {"frames": 49, "fps": 20, "hold": 2},  # the poster is the fiftieth
+    ),
+    "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}),
+}
+
 SAMPLE_FORMATS = ("csv", "npz")
 REPORT_FORMATS = ("png", "svg", "pdf")
 

@@ -1,82 +1,98 @@
-"""--max-bytes: give up the least visible quality first, until the film fits."""
+"""--max-bytes: give up the least visible quality first, and no more of it than must be."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from ..errors import AnimationError, listing
 from ..options.stages import LookOptions, TimingOptions
 from ..options.tables import FORMATS
-from ..sampling.run import Runs
-from ..scene.compose import make_timeline
+from ..scene.timeline import Timeline
 from . import formats
 from .files import readable_size
 
-# Each rung is smaller than the one before: the encoder's loss, the share of the frames that is
-# kept, and the scale of the canvas.
-LADDER = (
-    *((0, 1, 1), (1, 1, 1), (2, 1, 1), (2, 0.7, 1), (2, 0.5, 1), (2, 0.5, 0.8), (3, 0.5, 0.8)),
-    *(
-        (3, 0.35, 0.8),
-        (3, 0.35, 0.6),
-        (3, 0.25, 0.6),
-        (3, 0.25, 0.45),
-        (3, 0.15, 0.35),
-        (3, 0.1, 0.25),
-    ),
-)
 LEAST_FRAMES = 8
+MOST_TRIALS = 8
+NEARLY_FULL = 0.95
+
+
+class Quality(NamedTuple):
+    """The encoder's loss, and the shares that are kept of the rest."""
+
+    loss: float
+    particles: float
+    frames: float
+    side: float
+
+    @classmethod
+    def at(cls, level: float) -> Self:
+        """Every level from 0 to 1 is a little smaller than the one before."""
+        levels = np.linspace(0, 1, len(LADDER))
+        return cls(*(float(np.interp(level, levels, each)) for each in zip(*LADDER, strict=True)))
+
+
+LADDER = (
+    Quality(0, 1, 1, 1),
+    Quality(1, 0.7, 0.95, 1),
+    Quality(2, 0.35, 0.85, 1),
+    Quality(2.2, 0.2, 0.6, 1),
+    Quality(2.6, 0.12, 0.5, 0.75),
+    Quality(3, 0.08, 0.3, 0.5),
+    Quality(3, 0.05, 0.1, 0.25),
+)
+
+Redraw = Callable[[LookOptions, TimingOptions, float], Timeline]  # with a share of the particles
 
 
 def write_within(
-    limit: int,
-    runs: Runs,
-    look: LookOptions,
-    timing: TimingOptions,
-    path: Path,
-    format: str,
-    threads: bool,
+    limit: int, best: Timeline, redraw: Redraw, path: Path, format: str, threads: bool
 ) -> str:
     """Write the best film of at most `limit` bytes, and return what it gave up."""
-    best = make_timeline(runs, look, timing)
-    side, full = max(best.layout.width, best.layout.height), timing.frames
-    rungs = list(
-        dict.fromkeys(
-            (
-                loss,
-                max(round(full * share), min(full, LEAST_FRAMES))
-                if not FORMATS[format].still
-                else full,
-                side if look.size else round(side * scale),  # a size that was asked for stays
-            )
-            for loss, share, scale in LADDER
-        )
-    )
+    look, timing, side = best.layout.look, best.timing, max(best.layout.width, best.layout.height)
 
-    def attempt(rung: int) -> bool:
-        loss, frames, longer = rungs[rung]
+    def timeline_at(quality: Quality) -> Timeline:
+        least = timing.frames if FORMATS[format].still else min(timing.frames, LEAST_FRAMES)
+        frames = max(round(timing.frames * quality.frames), least)
         # Fewer frames play more slowly, so that the film lasts as long.
-        slower = replace(timing, frames=frames, fps=max(timing.fps * frames / full, 0.1))
-        smaller = look if longer == side else replace(look, size=(max(16, min(longer, 4096)),))
-        timeline = make_timeline(runs, smaller, slower) if rung else best
-        formats.write(timeline, path, format, formats.Encoding(loss, threads))
-        return path.stat().st_size <= limit
+        slower = replace(timing, frames=frames, fps=max(timing.fps * frames / timing.frames, 0.1))
+        keeps_size = look.size or quality.side == 1  # a size that was asked for stays
+        smaller = look if keeps_size else replace(look, size=(max(16, round(side * quality.side)),))
+        return redraw(smaller, slower, quality.particles)
 
-    if attempt(0):
+    def size_at(level: float) -> int:
+        quality = Quality.at(level)
+        encoding = formats.Encoding(quality.loss, threads)
+        formats.write(timeline_at(quality) if level else best, path, format, encoding)
+        return path.stat().st_size
+
+    if (largest := size_at(0)) <= limit:
         return ""
-    too_big, fits, last = 0, len(rungs), 0
-    while fits - too_big > 1:
-        last = (too_big + fits) // 2
-        too_big, fits = (too_big, last) if attempt(last) else (last, fits)
-    if fits == len(rungs):
-        advice = "a smaller --size" if look.size else "a larger --max-bytes"
+    if (smallest := size_at(1)) > limit:
+        advice = "a smaller --size" if look.size else "a larger limit"
         raise AnimationError(
             f"nothing fits in {readable_size(limit)}: the smallest film is "
-            f"{readable_size(path.stat().st_size)}; try {advice}"
+            f"{readable_size(smallest)}; try {advice}"
         )
-    if last != fits:
-        attempt(fits)
-    _, frames, longer = rungs[fits]
-    given_up = ["coarser colour"]
-    given_up += [f"{frames} frames instead of {full}"] * (frames != full)
+    # Each trial is a guess between a level that is too large and one that fits.
+    (low, too_large), (high, fitting), written = (0.0, largest), (1.0, smallest), 1.0
+    for _ in range(MOST_TRIALS):
+        if fitting >= NEARLY_FULL * limit:
+            break
+        share = np.log(too_large / (0.98 * limit)) / np.log(too_large / fitting)
+        written = low + (high - low) * float(np.clip(share, 0.15, 0.85))
+        if (size := size_at(written)) <= limit:
+            high, fitting = written, size
+        else:
+            low, too_large = written, size
+    if written != high:
+        size_at(high)
+
+    made = timeline_at(Quality.at(high))
+    frames, longer = made.timing.frames, max(made.layout.width, made.layout.height)
+    given_up = ["coarser colour"] + ["fewer flying particles"] * best.scene.colors.moving
+    given_up += [f"{frames} frames instead of {timing.frames}"] * (frames != timing.frames)
     given_up += [f"{longer} pixels instead of {side}"] * (longer != side)
     return listing(given_up, "and")

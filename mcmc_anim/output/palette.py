@@ -1,31 +1,32 @@
 """One palette, chosen before the first frame. It is what makes the films quick and small."""
 
 import numpy as np
+from PIL import Image
 
 from ..common.arrays import Floats, Ints, batches
-from ..common.colors import Colors, mix, unpack
+from ..common.colors import Colors, mix, pack, unpack
 from ..scene.timeline import Timeline
 
 UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
 SIZE = 255  # so that one more than an entry fits in a byte
-TOLERANCES = (11, 18, 30, 48)  # for each loss, the distance at which two inks count as one
+TOLERANCES = (5, 14, 28, 48)  # for each loss, the distance at which two inks count as one
 # Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
 AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
 KEY_BITS = 22
+PHOTO_COLORS = 3000
 
 
 class Palette:
     """A few inks in several shades over the background, then more inks at full strength."""
 
-    def __init__(self, timeline: Timeline, loss: int) -> None:
+    def __init__(self, timeline: Timeline, loss: float) -> None:
         use, shades = timeline.scene.colors, _shade_count(timeline, loss)
-        tolerance = TOLERANCES[loss] / (3 if shades > 10 else 1)  # smooth areas would show bands
         marks = np.array(list(dict.fromkeys(map(int, use.marks))), np.uint32)
-        inks = np.append(
-            marks, _spread_out(use.inks[:: 1 + len(use.inks) // 20_000], tolerance, SIZE >> loss)
-        )
         # Shades get the entries that the inks leave, and some even in a photo that leaves none.
-        reserved = 3 * SIZE // 5 if shades > 4 else SIZE // 5
+        reserved = min((shades - 1) * 22, 3 * SIZE // 5)
+        most = min(round(SIZE / 2**loss), SIZE - 2 - len(marks) - reserved)
+        tolerance = float(np.interp(loss, range(4), TOLERANCES))
+        inks = np.append(marks, _chosen(use.inks[:: 1 + len(use.inks) // 20_000], tolerance, most))
         shaded = inks[: max(SIZE - 2 - len(inks), reserved) // max(shades - 1, 1), None]
         shares = np.arange(1, shades, dtype=np.uint32) * 256 // shades
         ramps = mix(timeline.layout.background, shaded, shares).ravel()
@@ -36,7 +37,8 @@ class Palette:
         self.background = UNCHANGED if timeline.layout.transparent else BACKGROUND
         self._choices = _as_vectors(self.colors[self.background :])
         self._known = np.zeros(1 << KEY_BITS, np.uint8)  # for each key: its entry + 1, once met
-        self._known[_key(self.colors[self.background, None])] = self.background + 1
+        exact = np.arange(len(self.colors) - 1, self.background - 1, -1)  # the first entry wins
+        self._known[_key(self.colors[exact])] = exact + 1
 
     def entries(self, colors: Colors) -> Ints:
         """The nearest entry to each colour. Colours with the same key share the search."""
@@ -62,10 +64,10 @@ class Palette:
         return nearest
 
 
-def _shade_count(timeline: Timeline, loss: int) -> int:
+def _shade_count(timeline: Timeline, loss: float) -> int:
     """Each step of loss takes a quarter of the shades. Only the last may leave edges hard."""
     shades = max(timeline.scene.colors.shades, 6 if timeline.layout.transparent else 0)
-    return max(shades - loss * shades // 4, 2 if loss < 3 else 1)
+    return max(round(shades - loss * shades / 4), 2 if loss < 3 else 1)
 
 
 def _key(colors: Colors) -> Ints:
@@ -79,7 +81,7 @@ def _as_vectors(colors: Colors) -> Floats:
     return np.asarray(unpack(colors) @ AXES.T, float)
 
 
-def _spread_out(inks: Colors, tolerance: float, most: int) -> Colors:
+def _chosen(inks: Colors, tolerance: float, most: int) -> Colors:
     """Choose inks greedily, the commonest first, until every ink has a chosen one close by."""
     distinct, counts = np.unique(inks, return_counts=True)
     keep = np.argsort(-counts, kind="stable")
@@ -92,4 +94,9 @@ def _spread_out(inks: Colors, tolerance: float, most: int) -> Colors:
         chosen.append(best)
         gap = (red - red[best]) ** 2 + (green - green[best]) ** 2 + (blue - blue[best]) ** 2
         np.minimum(gaps, gap, out=gaps)
-    return distinct[keep[chosen]]
+    if len(chosen) < most or len(distinct) < PHOTO_COLORS:
+        return distinct[keep[chosen]]
+    # No choice is close to all of a photo's colours, and the means of clusters are closer.
+    photo = Image.fromarray(unpack(inks)[None, :, :3].copy())
+    means = photo.quantize(most, Image.Quantize.MAXCOVERAGE, kmeans=len(inks) // 20).getpalette()
+    return pack(np.reshape(means or [], (-1, 3))[:most])

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
@@ -24,6 +25,7 @@ class Picture(NamedTuple):
     image: Image.Image  # RGB or RGBA
     size: tuple[float, float]  # in the source's own pixels, which `image` may have more or fewer of
     notes: tuple[str, ...] = ()  # for the summary, such as that a font was substituted
+    redraw: "Callable[[int], Picture] | None" = None  # at another side, unless it is a raster
 
 
 def load(source: Source, side: int) -> Picture:
@@ -47,13 +49,23 @@ def lettering(text: str, font: str | None, side: int) -> Picture:
     from .text import draw
 
     image = draw(text, font, side)
-    return Picture(image, image.size)
+    return Picture(image, image.size, redraw=lambda finer: lettering(text, font, finer // 2))
 
 
 def _read(file: BinaryIO, side: int) -> Picture:
-    """The content decides what a file is, whatever its name says."""
     if not file.seekable():
         file = io.BytesIO(file.read())
+    picture = _decode(file, side)
+    file.seek(0)
+    head = file.read(512)
+    if is_svg(head) or _is_pdf(head):
+        content = head + file.read()
+        return picture._replace(redraw=lambda finer: _decode(io.BytesIO(content), finer))
+    return picture
+
+
+def _decode(file: BinaryIO, side: int) -> Picture:
+    """The content decides what a file is, whatever its name says."""
     head = file.read(512)
 
     def at_side(wanted: int) -> Picture:

@@ -5,10 +5,9 @@ import re
 import unicodedata
 from pathlib import Path
 
-from matplotlib.ft2font import FT2Font
 from PIL import Image, ImageDraw, ImageFont, features
 
-from ..common.fonts import bundled_font, name_characters, visible_characters
+from ..common.fonts import BUNDLED, bundled_font, name_characters, visible_characters
 from ..errors import AnimationError, errors_named
 
 TRIAL_SIZE = 64
@@ -23,15 +22,10 @@ SHAPED = re.compile(
 
 def draw(text: str, font_file: str | None, side: int) -> Image.Image:
     text = "\n".join(unicodedata.normalize("NFC", text).expandtabs(4).splitlines())
-    path = Path(font_file or bundled_font("DejaVuSans-Bold"))
-    _require_shaping(text)
-    _require_glyphs(text, path)
-    axes = _readable_axes(path)
+    trial = open_font(text, font_file or "DejaVuSans-Bold", TRIAL_SIZE)
 
     def layout(size: float) -> tuple[ImageFont.FreeTypeFont, tuple[float, float, float, float]]:
-        font = ImageFont.truetype(path, size)
-        if axes:
-            font.set_variation_by_axes(axes)
+        font = at_size(str(trial.path), size)
         pen = ImageDraw.Draw(Image.new("L", (1, 1)))
         return font, pen.multiline_textbbox((0, 0), text, font, spacing=size / 4, align="center")
 
@@ -49,6 +43,14 @@ def draw(text: str, font_file: str | None, side: int) -> Image.Image:
     return image
 
 
+def open_font(text: str, name: str, size: float) -> ImageFont.FreeTypeFont:
+    """Open a file, or a font of ours by name, if it can set this text."""
+    path = bundled_font(name) if name in BUNDLED else Path(name)
+    _require_shaping(text)
+    _require_glyphs(text, path)
+    return at_size(str(path), size)
+
+
 def _require_shaping(text: str) -> None:
     """Without Raqm, Pillow sets letters side by side from the left, whatever the script."""
     shaped = [
@@ -58,9 +60,16 @@ def _require_shaping(text: str) -> None:
     ]
     if shaped and not features.check("raqm"):
         raise AnimationError(
-            f"--text cannot shape {name_characters(shaped[:3])}, because Pillow lacks Raqm here; "
+            f"cannot shape {name_characters(shaped[:3])}, because Pillow lacks Raqm here; "
             "install FriBiDi, or put the words in an SVG"
         )
+
+
+def at_size(file: str, size: float) -> ImageFont.FreeTypeFont:
+    font = ImageFont.truetype(file, size)
+    if axes := _readable_axes(Path(file)):
+        font.set_variation_by_axes(axes)
+    return font
 
 
 def _readable_axes(path: Path) -> list[float]:
@@ -81,6 +90,10 @@ def _readable_axes(path: Path) -> list[float]:
 
 
 def _require_glyphs(text: str, path: Path) -> None:
+    if text.isascii() and text.isprintable() and path in map(bundled_font, BUNDLED):
+        return  # which spares the import of Matplotlib
+    from matplotlib.ft2font import FT2Font
+
     with errors_named(f"--font {path}"), path.open("rb") as file:
         try:
             known = FT2Font(file).get_charmap()

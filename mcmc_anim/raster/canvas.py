@@ -5,10 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Array, Ints
-from ..common.colors import Colors, mix
-from ..scene.shapes import Bitmap, Dots, Fade, Group, Lines, Particles, Rectangles, Shape, Text
+from ..common.arrays import Array, Floats, Ints
+from ..common.colors import Colors, mix, over
+from ..scene.shapes import (
+    Bitmap,
+    Dots,
+    Fade,
+    Group,
+    Lines,
+    Mask,
+    Particles,
+    Rectangles,
+    Shape,
+    Text,
+    Uncovered,
+)
 from .dots import as_dots, coverage
+from .masks import by_distance
 
 SMALL_RADIUS = 1.7
 
@@ -40,6 +53,7 @@ class Canvas:
         self._background = background
         self._whole = _Window(np.zeros(2, int), np.array([(0, 0), (width, height)]))
         self._best = np.zeros(width * height, np.uint32)
+        self._masks: dict[Mask, tuple[Ints, Floats, Colors]] = {}
 
     def draw(self, shapes: Iterable[Shape], window: _Window | None = None) -> None:
         window = window or self._whole
@@ -61,13 +75,15 @@ class Canvas:
                 case Text():
                     from .text import text_coverage  # FreeType is slow to load
 
-                    shares = text_coverage(shape.words, shape.size, shape.bold)
+                    shares = text_coverage(shape.words, shape.size, shape.bold, shape.font)
                     left, top = round(shape.x - shape.align * shares.shape[1]), round(shape.y)
                     area, shares = self._overlap(shares, left, top, window)
                     area[...] = window.blend(area, shape.color, shares)
                 case Bitmap(pixels, left, top):
                     area, pixels = self._overlap(pixels, left, top, window)
-                    area[...] = window.blend(area, pixels)
+                    area[...] = window.blend(area, over(pixels, area))
+                case Uncovered(mask, share):
+                    self._uncover(mask, share * mask.radius, window)
                 case Fade(share):
                     (left, top), (right, bottom) = window.clip
                     area = self.pixels[top:bottom, left:right]
@@ -75,6 +91,8 @@ class Canvas:
                     area[...] = window.blend(area, self._background, part)
 
     def _dots(self, dots: Dots, window: _Window) -> None:
+        if not len(dots.radii):
+            return
         flat, dots = self.pixels.reshape(-1), dots._replace(centres=dots.centres + window.offset)
         for places, ranks, some in coverage(dots, window.clip, self.pixels.shape[1]):
             # Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest.
@@ -86,6 +104,21 @@ class Canvas:
             shares = (ranks >> 24) + (ranks >> 31)  # from 0..255 to 0..256
             colors = some.colors.take(ranks & 0xFFFFFF)
             flat[places] = window.blend(flat.take(places), colors, shares)
+
+    def _uncover(self, mask: Mask, radius: float, window: _Window) -> None:
+        height, width = self.pixels.shape
+        if mask not in self._masks:
+            picture = Canvas(width, height, self._background)
+            picture.draw(mask.picture, window)
+            places, distances = by_distance(
+                mask.centres + window.offset, mask.radius, window.clip, width
+            )
+            self._masks[mask] = places, distances, picture.pixels.take(places)
+        places, distances, colors = self._masks[mask]
+        flat, (inside, rim) = self.pixels.reshape(-1), distances.searchsorted([radius - 1, radius])
+        shares = (256 * (radius - distances[inside:rim])).astype(np.uint32)
+        for part, share in ((slice(inside), None), (slice(inside, rim), shares)):
+            flat[places[part]] = window.blend(flat.take(places[part]), colors[part], share)
 
     def _overlap(self, grid: Array, left: int, top: int, window: _Window) -> tuple[Colors, Array]:
         """The parts of the canvas and of a grid that lie on each other."""

@@ -6,13 +6,14 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ..common.arrays import Ints
-from ..common.fonts import bundled_font
+from ..common.fonts import BUNDLED, bundled_font
+from ..picture.text import at_size
 
 
 @lru_cache(maxsize=64)  # most words repeat from frame to frame
-def text_coverage(words: str, size: float, bold: bool) -> Ints:
+def text_coverage(words: str, size: float, bold: bool, file: str | None) -> Ints:
     """Shares from 0 to 256."""
-    font = _font(max(size, 4), bold)
+    font = _font(max(size, 4), bold, file)
     mask = Image.new("L", (int(font.getlength(words)) + 2, sum(font.getmetrics())))
     ImageDraw.Draw(mask).text((0, 0), words, 255, font)
     levels = np.asarray(mask).astype(np.uint32)
@@ -20,6 +21,5 @@ def text_coverage(words: str, size: float, bold: bool) -> Ints:
 
 
 @lru_cache(maxsize=8)
-def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
-    path = bundled_font("DejaVuSans-Bold" if bold else "DejaVuSans")
-    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+def _font(size: float, bold: bool, file: str | None) -> ImageFont.FreeTypeFont:
+    return at_size(file or str(bundled_font(BUNDLED[bold])), size)

@@ -8,7 +8,6 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from ..common.arrays import Points
 from ..common.colors import Colors
 from ..errors import AnimationError
 from ..options.settings import Panel
@@ -21,20 +20,20 @@ from .trace import Model, Request, Trace
 @dataclass(frozen=True, eq=False)
 class Run:
     panel: Panel
-    name: str  # of the input
-    target: Target
-    artwork: Artwork
+    input: Input
     trace: Trace
+
+    @property
+    def target(self) -> Target:
+        return self.input.target
+
+    @property
+    def artwork(self) -> Artwork:
+        return self.input.artwork
 
     @property
     def runs(self) -> list["Run"]:
         return [self]
-
-    def typical_points(self) -> Points:
-        """Cells at even quantiles of the target. A film's scales must not trust the sampler."""
-        cells = self.target.pmf.cumsum().searchsorted((np.arange(1000) + 0.5) / 1000)
-        centres: Points = np.column_stack(np.divmod(cells, self.target.width)[::-1]) + 0.5
-        return centres
 
     @property
     def colors(self) -> Colors:
@@ -93,7 +92,7 @@ def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, eve
     else:  # a copy, so that it cannot change the target for its rivals or for the check
         trace = _checked(panel.sampler(deepcopy(target), options, rng), samples)
     trace = replace(trace, points=target.refine(trace.points))
-    return Run(panel, input.name, target, input.artwork, trace)
+    return Run(panel, input, trace)
 
 
 def _checked(result: object, samples: int) -> Trace:

@@ -9,7 +9,7 @@ import numpy as np
 from ..common.colors import pack, unpack
 from ..sampling.run import Channels, Runs
 from .layout import Layout
-from .scene import ColorUse, Frame, Scene
+from .scene import Frame, Scene
 from .shapes import Group
 
 
@@ -30,5 +30,5 @@ def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout],
     few = rgb[:: 1 + len(rgb) // 60]
     subsets = np.resize(list(product([False, True], repeat=3)), few.shape)
     inks = pack(np.vstack([rgb, np.where(subsets, few, layout.paper)]))
-    progress = [each for scene in scenes for each in scene.progress]
-    return Scene(play, ColorUse(inks, shades=scenes[0].colors.shades), progress)
+    placements = [each for scene in scenes for each in scene.placements]
+    return Scene(play, scenes[0].colors._replace(inks=inks, marks=()), placements)

@@ -14,7 +14,7 @@ from .shapes import Dots, Lines, Shape
 
 MOST_COMETS = 40
 PIECES = 6  # that a tail has for each move
-FRAMES_AT_ONCE = 50
+FRAMES_AT_ONCE = 20
 
 
 class Tail(NamedTuple):
@@ -23,7 +23,9 @@ class Tail(NamedTuple):
     moves: int
     lengths: Floats | float  # in each frame
     width: float
+    heads: Floats | float = 1  # in each frame, their share of the full size
     curved: bool = True
+    comets: int = MOST_COMETS
 
 
 def comets(
@@ -32,8 +34,12 @@ def comets(
     """Yield the first lanes at the `times` of a clock. There is one colour, or one a sample."""
     lengths = np.broadcast_to(tail.lengths, times.shape) * layout.unit + 1e-9
     colors, width = np.broadcast_to(colors, len(played.points)), layout.unit * tail.width
-    head = width / 2 + 2.1 * layout.unit
+    radii = np.broadcast_to(tail.heads, times.shape) * (width / 2 + 2.6 * layout.unit)
+    radii = radii * (layout.look.accent != "none")
     for frames in batches(len(times), FRAMES_AT_ONCE):
+        if not radii[frames].any():
+            yield from ([] for _ in times[frames])
+            continue
         # All are shaped (frame, comet, piece), with the pieces running back from the head.
         fronts, backs, ages, goals = _pieces(played, times[frames], tail)
         fronts, backs, longest = view(fronts), view(backs), lengths[frames, None, None]
@@ -44,19 +50,22 @@ def comets(
         )
         fresh = 1 - np.maximum(ages / tail.moves, before / longest)
 
-        shown = (fresh > 0.08) & (sizes > 0) & (longest > head)  # or the head would hide it
+        shown = (fresh > 0.08) & (sizes > 0) & (longest > radii[frames, None, None])
         fresh, color = fresh[shown], colors[goals[shown.nonzero()[:2]]]
         thinning, fading = width * (0.4 + 0.6 * fresh), np.minimum(2 * fresh, 1)
         tails = Lines(fronts[shown], backs[shown], thinning, color, fading)
         stops = pairwise([0, *shown.sum(axis=(1, 2)).cumsum()])
-        for heads, samples, (start, stop) in zip(fronts[:, :, 0], goals, stops, strict=True):
-            head_dots = Dots.of(heads, head, colors[samples])
-            yield [tails.select(slice(start, stop)), head_dots] if stop > start else [head_dots]
+        each_frame = zip(fronts[:, :, 0], goals, stops, radii[frames], strict=True)
+        for heads, samples, (start, stop), radius in each_frame:
+            # A ring of background sets a head off from ink of its own colour.
+            ring = Dots.of(heads, 1.35 * radius, layout.background)
+            head = Dots.of(heads, radius, colors[samples])
+            yield [ring, tails.select(slice(start, stop)), head] if radius else []
 
 
 def _pieces(played: Playback, times: Floats, tail: Tail) -> tuple[Points, Points, Floats, Ints]:
     """Return each piece's two ends and its age in moves, and the sample that each head is near."""
-    lanes = np.arange(min(played.lanes, MOST_COMETS))
+    lanes = np.arange(min(played.lanes, tail.comets))
     last_move = (len(played.points) - 1 - lanes) // played.lanes
     # Lanes move in turn, so that each head lands just as the clock makes its dot due.
     now = ((times[:, None] - 1 - lanes) / played.lanes + 1).clip(0, last_move + 1 - 1e-9)[..., None]

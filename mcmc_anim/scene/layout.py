@@ -1,5 +1,6 @@
 """The canvas, and where a target lies on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -7,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..common.arrays import Floats, Ints, Points
-from ..common.colors import CLEAR, NEAR_BLACK, VANISHING, WHITE, Colors, is_dark, pack, visibility
+from ..common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, pack
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
-from ..sampling.run import Run, Runs
+from ..target.from_picture import Input
 
 MARGIN = 0.06  # around a trimmed logo, as a share of its longer side
 
@@ -39,21 +40,15 @@ class Layout:
 
     width: int
     height: int
-    frames: int
-    paper: RGB  # what marks must show on: the background, or the logo's paper if there is none
+    unit: float  # the size of marks: 1 on a canvas of about the default size
+    paper: RGB  # what marks must show on: the background, or the page behind a transparent one
     look: LookOptions
+    frames: int = 1
+    loop: bool = True
+    particles: float = 1  # the share of the usual number that may be in flight
     solid: bool = False  # whether the ink must be covered without gaps, whatever the picture
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
-
-    @classmethod
-    def of(cls, runs: Runs, size: tuple[int, int], frames: int, look: LookOptions) -> Self:
-        paper, ink = runs.runs[0].artwork.paper, look.color
-        if isinstance(look.background, tuple):
-            paper = look.background
-        elif isinstance(ink, tuple) and visibility(ink, paper) < VANISHING:
-            paper = WHITE if is_dark(ink) else NEAR_BLACK
-        return cls(*size, frames, paper, look)
 
     @property
     def transparent(self) -> bool:
@@ -68,12 +63,6 @@ class Layout:
         return pack(WHITE if is_dark(self.paper) else NEAR_BLACK)
 
     @property
-    def unit(self) -> float:
-        """The size of marks: 1 on a canvas of about the default size."""
-        side = min(max(self.width, self.height), 1.5 * float(np.sqrt(self.width * self.height)))
-        return max(0.5, side / 512)
-
-    @property
     def tonal(self) -> bool:
         """Whether dots wear the picture's tones, in sizes to suit. If not, all are alike."""
         return self.look.color in ("logo", "channels") and not self.plain
@@ -82,30 +71,25 @@ class Layout:
         """A sample beyond the canvas, or beyond the given corners, shows at their edge."""
         return centres.clip(*([0, (self.width, self.height)] if corners is None else corners))
 
-    def view(self, run: Run) -> View:
-        return View.fitting(framing(run, self.look), (0, 0), (self.width, self.height))
+    def view(self, input: Input) -> View:
+        return View.fitting(framing(input, self.look), (0, 0), (self.width, self.height))
 
 
-def framing(run: Run, look: LookOptions) -> Floats:
+def unit_of(width: float, height: float) -> float:
+    return max(0.5, min(max(width, height), 1.5 * float(np.sqrt(width * height))) / 512)
+
+
+def framing(input: Input, look: LookOptions) -> Floats:
     """The corners of what the film shows, in cells."""
-    trimmed: Floats = run.target.corners + np.array([[-MARGIN], [MARGIN]]) * run.target.side
-    return trimmed if look.trim else run.artwork.page
+    corners = input.artwork.in_full.corners
+    # The page keeps a margin that was asked for, and then only the dots' rims need room here.
+    margin = (MARGIN if look.margin is None else 0.008) * np.ptp(corners, axis=0).max()
+    trimmed: Floats = corners + np.array([[-margin], [margin]])
+    return trimmed if look.trim else input.artwork.page
 
 
-def canvas_size(runs: Runs, look: LookOptions) -> tuple[int, int]:
-    if look.size and len(look.size) == 2:
-        return look.size[0], look.size[1]
-    side = look.longer_side
-    step = 2 if look.trim else 1  # video likes even sides, and the margin has room to give
-    width, height = (
-        side if share == 1 else min(side, max(step, step * round(side * share / step)))
-        for share in proportions(runs, look).tolist()
-    )
-    return width, height
-
-
-def proportions(runs: Runs, look: LookOptions) -> Floats:
-    """The width and height that hold every run's framing, with the longer one as 1."""
-    extents = [np.ptp(framing(run, look), axis=0) for run in runs.runs]
+def proportions(inputs: Sequence[Input], look: LookOptions) -> Floats:
+    """The width and height that hold every input's framing, with the longer one as 1."""
+    extents = [np.ptp(framing(input, look), axis=0) for input in inputs]
     shape: Floats = np.max([extent / extent.max() for extent in extents], axis=0)
     return shape.clip(min=STYLES[look.style].squareness)

@@ -1,4 +1,4 @@
-"""One swarm rests on each logo, dissolves, and flows into the next; at last, into the first."""
+"""One swarm rests on each logo, dissolves, and flows into the next; in a loop, into the first."""
 
 import math
 from collections.abc import Iterator
@@ -7,45 +7,50 @@ from itertools import pairwise
 import numpy as np
 
 from ..sampling.run import Morph
-from .dot_sizes import photo_edge
+from .exact import paper_parts
 from .layout import Layout
-from .scene import ColorUse, Frame, Progress, Scene
-from .shapes import Dots, Fade, Flight, Group, Particles
-from .styles.swarm import swarm_poses
+from .scene import ColorUse, Frame, Placement, Scene
+from .shapes import Dots, Fade, Flight, Particles
+from .styles.swarm import Swarm
 
-REST = 0.36  # of each logo's time
+REST = 0.3  # of each logo's time
 TURN = 2  # the pose at which a dissolving logo becomes the next
 # When the swarm passes each pose of a flight: out through one logo's, in through the next one's.
-TIMES = (0, 0.11, 0.18, 0.28, 0.72, 0.83, 0.9, 1)
+TIMES = (0.12, 0.2, 0.3, 0.68, 0.78, 0.86)
+FILLING = 0.2  # of a flight, at each end, in which the other samples go or come
 
 
 def draw(morph: Morph, layout: Layout) -> Scene:
     runs = morph.runs
-    landed, poses = zip(*(swarm_poses(run, layout) for run in runs), strict=True)
-    ways = [_left_to_right(each[TURN:]) for each in poses]
+    swarms = [Swarm.of(run, layout) for run in runs]
+    ways = [_left_to_right(swarm.poses[TURN:]) for swarm in swarms]
     flights = [Flight(TIMES, [*out[::-1], *back]) for out, back in pairwise([*ways, ways[0]])]
-    edges = [photo_edge(run, layout, layout.view(run)) for run in runs]
-    # The film ends in the first logo's rest, so the hold is on a logo and the loop has no seam.
-    times = (np.arange(1, layout.frames + 1) / layout.frames * len(runs) + REST / 2) % len(runs)
+    # It starts and ends in the middle of a rest, so the hold is on a logo and a loop has no seam.
+    moves = len(runs) - (not layout.loop)
+    times = (np.arange(1, layout.frames + 1) / layout.frames * moves + REST / 2) % len(runs)
 
     def play() -> Iterator[Frame]:
         resting = None
         for time in times.tolist():
             index, flown = int(time), (time % 1 - REST) / (1 - REST)
             if flown > 0:
-                yield Frame([Fade()] * (resting is not None), [Particles(flights[index], flown)])
+                nearer = swarms[(index + (flown > 0.5)) % len(runs)]
+                filling = nearer.filling(1 - min(flown, 1 - flown) / FILLING)
+                particles = Particles(flights[index], flown)
+                yield Frame([Fade()] * (resting is not None), [particles, *filling])
+            elif resting != index:
+                yield Frame([Fade(), swarms[index].picture, *paper_parts(runs[index], layout)])
             else:
-                yield Frame(
-                    [Fade(), Group([landed[index]], clip=edges[index])] * (resting != index)
-                )
+                yield Frame()
             resting = None if flown > 0 else index
 
     # The palette needs the colours that particles pass through, too.
-    passing = [each.at(time).colors[::20] for each in flights for time in (0.36, 0.44, 0.52, 0.6)]
-    inks = np.concatenate([*(dots.colors for dots in landed), *passing])
-    points = runs[0].trace.points
-    progress = Progress(runs[0].target, points, np.full(layout.frames, len(points)))
-    return Scene(play, ColorUse(inks, shades=2), [progress])
+    passing = [each.at(time).colors for each in flights for time in (0.4, 0.46, 0.52, 0.58)]
+    inks = np.concatenate([*(swarm.colors[:20_000] for swarm in swarms), *passing])
+    last = runs[moves % len(runs)]
+    counts = np.full(layout.frames, len(last.trace.points))
+    placement = Placement.of(last, last.trace.points, counts, layout)
+    return Scene(play, ColorUse(inks, shades=3, moving=True), [placement])
 
 
 def _left_to_right(poses: list[Dots]) -> list[Dots]:

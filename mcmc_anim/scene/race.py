@@ -7,13 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..common.arrays import Floats
-from ..common.colors import mix
+from ..common.colors import mix, pack
 from ..diagnostics.measures import Bins
-from ..options.stages import LookOptions
 from ..sampling.run import Race, Runs
-from .layout import Layout, proportions
+from .layout import Layout, proportions, unit_of
 from .scene import ColorUse, Frame, Scene
-from .shapes import Group, Text
+from .shapes import Text
 
 PANEL_SIDE = 384  # unless --size says otherwise
 HEADER = 0.15  # a label's height, as a share of its panel's width
@@ -21,67 +20,65 @@ HEADER = 0.15  # a label's height, as a share of its panel's width
 
 def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
     count, size = len(race.parts), np.array([layout.width, layout.height])
-    columns, panel = _columns(race, layout.look), _panel_shape(race, layout.look)
-    rows = math.ceil(count / columns)
-    scale = (size / _extent(race, layout.look, columns)).min()
-    header, width = int(HEADER * panel[0] * scale), layout.width // columns
-    height = max(1, min(layout.height // rows - header, round(panel[1] * scale)))
+    shape = _panel_shape(proportions([run.input for run in race.runs], layout.look))
+    columns = _columns(shape, count, size)
+    rows, scale = math.ceil(count / columns), (size / _extent(shape, count, columns)).min()
+    header, width = int(HEADER * shape[0] * scale), max(1, layout.width // columns)
+    height = max(1, min(layout.height // rows - header, round(shape[1] * scale)))
     corner = (size - (columns * width, rows * (header + height))) // 2
+    panel = replace(
+        layout, width=width, height=height, unit=unit_of(width, height), plain=True, in_step=True
+    )
     strong = layout.text_color
-    soft = mix(layout.background, strong, np.array(192, np.uint32))
+    soft = mix(pack(layout.paper), strong, np.array(192, np.uint32))
 
-    def play_panel(index: int) -> Iterator[Frame]:
-        scene, label = scenes[index], race.parts[index].runs[0].panel.label
+    def labelled(index: int, part: Runs) -> Scene:
         row, column = divmod(index, columns)
         left, top = (corner + np.array([column * width, row * (header + height)])).tolist()
-        place = Group((), (left, top + header), np.array([(0, 0), (width, height)]))
-        middle, counts = left + width / 2, sum(each.counts for each in scene.progress)
+        scene, middle = draw_part(part, panel).moved((left, top + header), panel), left + width / 2
+        label = part.runs[0].panel.label
         title = Text(label, middle, top + 0.16 * header, 0.36 * header, strong, 0.5, bold=True)
-        for frame, shown, distance in zip(
-            scene.play(), np.asarray(counts), _running_tv(scene), strict=True
-        ):
-            figures = f"{shown:,} samples, distance {distance:.3f}"
-            detail = Text(figures, middle, top + 0.64 * header, 0.25 * header, soft, 0.5)
-            yield Frame.together([frame.within(place), Frame(passing=[title, detail])])
 
-    def play() -> Iterator[Frame]:
-        return map(Frame.together, zip(*map(play_panel, range(count)), strict=True))
+        def play() -> Iterator[Frame]:
+            for frame, figures in zip(scene.play(), _figures(scene), strict=True):
+                detail = Text(figures, middle, top + 0.64 * header, 0.25 * header, soft, 0.5)
+                yield Frame.together([frame, Frame(passing=[title, detail])])
 
-    each_panel = replace(layout, width=width, height=height, plain=True, in_step=True)
-    scenes = [draw_part(part, each_panel) for part in race.parts]
-    colors = ColorUse.together([scene.colors for scene in scenes])
-    progress = [each for scene in scenes for each in scene.progress]
-    return Scene(play, colors._replace(marks=[strong, *colors.marks]), progress)
+        return scene._replace(play=play)
 
-
-def canvas_size(race: Race, look: LookOptions) -> tuple[int, int]:
-    if look.size and len(look.size) == 2:
-        return look.size[0], look.size[1]
-    extent = _extent(race, look, _columns(race, look))
-    scale = look.size[0] / extent.max() if look.size else PANEL_SIDE
-    width, height = np.maximum(np.rint(extent * scale), 2 * len(race.parts)).astype(int).tolist()
-    return width, height
+    scenes = [labelled(index, part) for index, part in enumerate(race.parts)]
+    return Scene(
+        lambda: map(Frame.together, zip(*(scene.play() for scene in scenes), strict=True)),
+        ColorUse.together([scene.colors for scene in scenes]).adding(strong),
+        [each for scene in scenes for each in scene.placements],
+    )
 
 
-def _columns(race: Race, look: LookOptions) -> int:
-    count, size = len(race.parts), np.array(look.size or [])
-    if len(size) == 2:
-        return max(range(count, 0, -1), key=lambda n: float((size / _extent(race, look, n)).min()))
-    return count if count <= 3 else math.ceil(count / 2)
+def grid_proportions(picture: Floats, count: int) -> Floats:
+    """The width and height of all the panels together, with a picture's longer side as 1."""
+    columns = count if count <= 3 else math.ceil(count / 2)
+    return _extent(_panel_shape(picture), count, columns)
 
 
-def _panel_shape(race: Race, look: LookOptions) -> Floats:
-    shape: Floats = np.maximum(proportions(race, look), (0.7, 0))  # wide enough for the label
+def _columns(shape: Floats, count: int, size: Floats) -> int:
+    """As many as let the panels be largest."""
+    return max(range(count, 0, -1), key=lambda n: float((size / _extent(shape, count, n)).min()))
+
+
+def _panel_shape(picture: Floats) -> Floats:
+    shape: Floats = np.maximum(picture, (0.7, 0))  # wide enough for the label
     return shape
 
 
-def _extent(race: Race, look: LookOptions, columns: int) -> Floats:
-    width, height = _panel_shape(race, look)
-    rows = math.ceil(len(race.parts) / columns)
-    return np.array([columns * width, rows * (height + HEADER * width)])
+def _extent(shape: Floats, count: int, columns: int) -> Floats:
+    width, height = shape
+    return np.array([columns * width, math.ceil(count / columns) * (height + HEADER * width)])
 
 
-def _running_tv(scene: Scene) -> Floats:
-    each = [Bins(target).running_tv(points, counts) for target, points, counts in scene.progress]
-    distances: Floats = np.average(each, 0, [len(each.points) for each in scene.progress])
-    return distances
+def _figures(scene: Scene) -> list[str]:
+    """For each frame, the samples so far and their distance to the target."""
+    placed = scene.placements
+    each = [Bins(one.run.target).running_tv(one.points, one.counts) for one in placed]
+    distances = np.average(each, 0, [len(one.points) for one in placed])
+    counts = np.sum([one.counts for one in placed], axis=0)
+    return [f"{n:,} samples, distance {tv:.3f}" for n, tv in zip(counts, distances, strict=True)]

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..common.arrays import Ints, Points
 from ..common.colors import Colors
-from ..target.target import Target
+from ..sampling.run import Run
+from .layout import Layout, View
 from .shapes import Group, Shape
 
 
@@ -28,27 +29,54 @@ class Frame(NamedTuple):
 
 
 class ColorUse(NamedTuple):
-    """What a format with a palette must know before the first frame."""
+    """What an encoder must know before the first frame."""
 
     inks: Colors  # a fair sample of the colours that get drawn
     marks: Sequence[Colors] = ()  # a few more that must be exact: of heads, tails and text
     shades: int = 4  # steps that each ink needs between the background and itself
+    moving: bool = False  # whether most of the ink is in another place in each frame
 
     @classmethod
     def together(cls, uses: Sequence["ColorUse"]) -> Self:
         marks = [mark for use in uses for mark in use.marks]
-        return cls(np.concatenate([use.inks for use in uses]), marks, max(u.shades for u in uses))
+        inks = np.concatenate([use.inks[:: 1 + len(use.inks) // 20_000] for use in uses])
+        return cls(inks, marks, max(use.shades for use in uses), any(use.moving for use in uses))
+
+    def adding(self, *marks: Colors) -> Self:
+        return self._replace(marks=[*self.marks, *marks])
 
 
-class Progress(NamedTuple):
-    """Which of a run's samples each frame shows."""
+class Placement(NamedTuple):
+    """Where a run is on the canvas, and which of its samples each frame shows."""
 
-    target: Target
+    run: Run
     points: Points  # in the order shown
     counts: Ints  # for each frame
+    view: View
+    area: Ints  # two corners that hold its samples, and nothing else that the film ends with
+
+    @classmethod
+    def of(cls, run: Run, points: Points, counts: Ints, layout: Layout) -> Self:
+        area = np.array([(0, 0), (layout.width, layout.height)])
+        return cls(run, points, counts, layout.view(run.input), area)
 
 
 class Scene(NamedTuple):
     play: Callable[[], Iterator[Frame]]  # from the start, each time that it is called
     colors: ColorUse
-    progress: Sequence[Progress]
+    placements: Sequence[Placement]
+
+    def moved(self, offset: tuple[int, int], layout: Layout) -> "Scene":
+        """To its place on a larger canvas. Nothing is drawn outside the room that it had."""
+        group, placements = Group((), offset, np.array([(0, 0), (layout.width, layout.height)])), []
+        for each in self.placements:
+            view = each.view._replace(shift=each.view.shift + offset)
+            placements.append(each._replace(view=view, area=each.area + offset))
+        return Scene(
+            lambda: (frame.within(group) for frame in self.play()), self.colors, placements
+        )
+
+    def with_passing(self, shapes: Sequence[Shape]) -> "Scene":
+        """With these over every frame."""
+        over = Frame(passing=shapes)
+        return self._replace(play=lambda: (Frame.together([each, over]) for each in self.play()))

@@ -6,16 +6,17 @@ import numpy as np
 
 from ..common.arrays import Floats
 
-FIRST_PACE = 3  # samples in a frame; with eight chains, a move takes nearly three frames
+FIRST_PACE = 2.5  # samples in a frame; with eight chains, a move takes about three frames
+AT_A_THIRD = 1400  # samples, by which a logo can be made out
 
 
-def clock(samples: int, frames: int, rush: float = 2.6) -> Floats:
+def clock(samples: int, frames: int) -> Floats:
     """How many samples are due by each frame. Every sampler keeps this pace, so races are fair."""
     time = np.arange(1, frames + 1) / frames
     steady = min(samples / 4, FIRST_PACE * frames)
-    # More samples need a later rush, or the logo would be there before the film is half over.
-    rush += max(0, math.log10(samples / 10_000))
-    due: Floats = 1 + steady * time + (samples - 1 - steady) * time**rush
+    power = max(1.7, math.log(samples / AT_A_THIRD, 3))
+    rush = time**power * ease((time - 0.08) / 0.27)
+    due: Floats = 1 + steady * time + (samples - 1 - steady) * rush
     due[-1] = samples
     return np.maximum.accumulate(due.clip(max=samples))
 

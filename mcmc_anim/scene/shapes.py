@@ -64,7 +64,7 @@ class Flight:
             hermite(start.centres, end.centres, *self._velocities[index : index + 2], t=t),
             start.radii + t * (end.radii - start.radii),
             mix(start.colors, end.colors, np.array(256 * t, np.uint32)),
-            start.opacities + t * (end.opacities - start.opacities),
+            (start.opacities + t * (end.opacities - start.opacities)).clip(0, 1),
         )
 
     @cached_property
@@ -99,10 +99,11 @@ class Text(NamedTuple):
     color: Colors
     align: float = 0  # x is its start (0), middle (0.5) or end (1)
     bold: bool = False
+    font: str | None = None  # a file
 
 
 class Bitmap(NamedTuple):
-    """Pixels that replace what is under them."""
+    """Pixels to lay over what is there."""
 
     pixels: Colors
     left: int = 0
@@ -122,7 +123,23 @@ class Group(NamedTuple):
     channel: int | None = None  # the only one of red, green and blue that is drawn on
 
 
-Shape: TypeAlias = Dots | Lines | Particles | Rectangles | Text | Bitmap | Fade | Group
+@dataclass(frozen=True, eq=False)
+class Mask:
+    """A picture on the bare background, and discs through which it can be shown."""
+
+    picture: Iterable["Shape"]
+    centres: Points
+    radius: float
+
+
+class Uncovered(NamedTuple):
+    """Within the discs, at this share of their radius, the mask's picture replaces all else."""
+
+    mask: Mask
+    share: float
+
+
+Shape: TypeAlias = Uncovered | Dots | Lines | Particles | Rectangles | Text | Bitmap | Fade | Group
 
 
 def _for_each(

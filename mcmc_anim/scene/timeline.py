@@ -1,19 +1,27 @@
 """A scene with its ending, hold and poster. This is what every format writes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from ..common.progress import track
 from ..options.stages import TimingOptions
+from .ending import Ending
 from .layout import Layout
 from .scene import Frame, Scene
-from .shapes import Group, Shape
+from .schedule import ease
+from .shapes import Group, Mask, Shape, Uncovered
+
+DISSOLVE_SHARE = 0.12  # of the frames
+DISSOLVE_SPACING = 9  # units between the dots that the poster shrinks into
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    scene: Scene
+    scene: Scene  # may have fewer frames than the film, which leaves the rest to the endings
+    endings: Sequence[Ending]
     layout: Layout
     timing: TimingOptions
 
@@ -24,20 +32,47 @@ class Timeline:
 
     def frames(self) -> Iterator[tuple[Frame, float]]:
         """Yield each frame, and the second at which it ends."""
-        timing, start, frames = self.timing, 0.0, enumerate(self._play(), 1)
+        timing, start, frames = self.timing, 0.0, self.play()
+        skipped = []
         if timing.poster and timing.frames > 1:
             # With no hold to spend, the poster takes the place of the first frame.
-            skipped = [frame for _, frame in islice(frames, int(timing.hold < 1 / timing.fps))]
-            start = timing.hold
-            yield Frame(passing=[self.finished]), start + len(skipped) / timing.fps
+            skipped, start = list(islice(frames, int(timing.hold < 1 / timing.fps))), timing.hold
+            poster = self.finished
+            yield Frame(passing=[poster]), start + len(skipped) / timing.fps
             yield from ((frame, 0.0) for frame in skipped)
-        for number, frame in frames:
+            frames = self._dissolving(poster, frames)
+        for number, frame in enumerate(frames, 1 + len(skipped)):
             yield frame, start + number / timing.fps if number < timing.frames else timing.seconds
 
-    def _play(self) -> Iterator[Frame]:
-        count = self.timing.frames
+    def play(self) -> Iterator[Frame]:
+        """The scene's frames, and then the ending's."""
+        count = self.layout.frames
         for number, frame in enumerate(track("drawing", self.scene.play(), count), 1):
-            yield frame if number < count else frame._replace(pointers=())
+            if number < count:
+                yield frame
+        left, lasting = self.timing.frames - count, frame.lasting
+        for step in range(left + 1):
+            time = step / left if left else 1
+            ending = [each.at(time) for each in self.endings if time]
+            yield Frame(lasting, [*frame.passing, *ending])
+            lasting = ()
+
+    def _dissolving(self, poster: Group, frames: Iterator[Frame]) -> Iterator[Frame]:
+        """The poster breaks into a lattice of dots, which shrink away over the first frames."""
+        spacing = DISSOLVE_SPACING * self.layout.unit
+        rows, columns = np.mgrid[
+            : self.layout.height / (0.866 * spacing) + 1, : self.layout.width / spacing + 1
+        ]
+        lattice = spacing * np.dstack([columns + rows % 2 / 2, 0.866 * rows]).reshape(-1, 2)
+        mask, count = (
+            Mask([poster], lattice, 0.6 * spacing),
+            int(DISSOLVE_SHARE * self.timing.frames),
+        )
+        for number, frame in enumerate(frames, 1):
+            if number <= count:
+                share = 1 - float(ease(0.15 + 0.75 * number / count))
+                frame = frame._replace(pointers=[*frame.pointers, Uncovered(mask, share)])
+            yield frame
 
 
 @dataclass(frozen=True)
@@ -47,6 +82,6 @@ class _Finished:
     timeline: Timeline
 
     def __iter__(self) -> Iterator[Shape]:
-        for frame in self.timeline._play():
+        for frame in self.timeline.play():
             yield from frame.lasting
         yield from frame.passing

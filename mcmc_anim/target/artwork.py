@@ -5,50 +5,77 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from ..common.arrays import Floats, Ints, Points, at, batches, dilate, erode
+from ..common.arrays import Array, Floats, Ints, Points, at, batches, dilate, erode
 from ..common.colors import Colors, from_image
 from ..picture.paper import Separation
-from .pixels import PixelTarget
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class Artwork:
-    """The part of a picture that lies under a target's grid."""
+    """The part of a picture that has anything on it, and where that lies on a target's grid."""
 
-    ink_colors: Colors  # for each pixel
-    gray: Ints  # for each cell
-    page: Floats  # the whole picture's corners, in cells
-
-    def __init__(
-        self, picture: Separation, box: Box, target: PixelTarget, channel: int | None = None
-    ) -> None:
-        self.paper = picture.paper
+    def __init__(self, picture: Separation, page: Floats, channel: int | None = None) -> None:
+        """`page` is the whole picture's corners, in cells."""
+        self.paper, self.page = picture.paper, page
         self.channel = channel  # if this is only the red, green or blue of a picture
-        self._cell_pixels = target.cell_pixels
-        left, top, right, bottom = box
-        self.page = np.subtract([(0, 0), picture.image.size], (left, top)) / target.cell
+        self.fuller: Artwork | None = None  # with all the channels, or in more detail
+        shown = picture.contrast > 0
+        if picture.cut_out:
+            shown |= np.asarray(picture.cut_out.getchannel("A")) > 127
+        box = left, top, right, bottom = Image.fromarray(shown).getbbox() or (0, 0, 1, 1)
+        self._pixels_per_cell = picture.image.size / (page[1] - page[0])
+        self.corners = page[0] + np.reshape(box, (2, 2)) / self._pixels_per_cell
+        self.image = picture.image.crop(box)
+        self.cut_out = picture.cut_out.crop(box) if picture.cut_out else None
+        self.contrast = picture.contrast[top:bottom, left:right].copy()
 
-        # Whole cells, with bare paper where they reach past the ink.
-        width, height = (target.corners[1] * target.cell_pixels).tolist()
-        extra = (0, height + top - bottom), (0, width + left - right)
-        self._contrast = np.pad(picture.contrast[top:bottom, left:right], extra)
-        image = Image.new("RGB", (width, height), picture.paper)
-        image.paste(picture.image, (-left, -top))
-        gray = image.convert("L") if channel is None else image.getchannel(channel)
-        self.gray = np.asarray(gray.reduce(target.cell_pixels))
-        self.ink_colors = _ink_colors(image, self._contrast)
+    @property
+    def in_full(self) -> "Artwork":
+        return self.fuller or self
+
+    def at(self, grid: Array, points: Points) -> Array:
+        """Look points up in a grid that has a value for each pixel."""
+        return at(grid, (points - self.corners[0]) * self._pixels_per_cell)
 
     def color_at(self, points: Points) -> Colors:
-        return at(self.ink_colors, points * self._cell_pixels)
+        return self.at(self.ink_colors, points)
+
+    def resampled(self, x: Floats, y: Floats) -> Colors:
+        """The picture on its paper, at a lattice of points."""
+        (left, top), (across, down) = self.corners[0], self._pixels_per_cell
+        steps = [(each[-1] - each[0]) / (len(each) - 1) for each in (x, y)]
+        matrix = (
+            *(steps[0] * across, 0, (x[0] - steps[0] / 2 - left) * across),
+            *(0, steps[1] * down, (y[0] - steps[1] / 2 - top) * down),
+        )
+        affine = Image.Transform.AFFINE
+        return from_image(
+            self.image.transform((len(x), len(y)), affine, matrix, fillcolor=self.paper)
+        )
+
+    @cached_property
+    def ink_colors(self) -> Colors:
+        return _ink_colors(self.image, self.contrast)
+
+    @cached_property
+    def is_photo(self) -> bool:
+        """Inked all over, and much of it rough."""
+        cell = -(-max(self.image.size) // 512)
+        inked = self.contrast[::cell, ::cell] > 0
+        if inked.mean() <= 0.85:
+            return False
+        gray = (
+            self.image.convert("L") if self.channel is None else self.image.getchannel(self.channel)
+        )
+        levels = np.asarray(gray.reduce(cell))
+        return bool((inked & (dilate(levels) - erode(levels) > 2)).mean() > 0.4)
 
     @cached_property
     def main_color(self) -> Colors:
         """The colour that most of the ink has."""
-        inked = np.flatnonzero(self._contrast)
+        inked = np.flatnonzero(self.contrast)
         some = inked[:: 1 + len(inked) // 2000]
         colors, index = np.unique(self.ink_colors.take(some), return_inverse=True)
-        return np.asarray(colors[np.bincount(index, self._contrast.take(some)).argmax()])
+        return np.asarray(colors[np.bincount(index, self.contrast.take(some)).argmax()])
 
 
 def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:
@@ -59,8 +86,8 @@ def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:
         colors[rows] = from_image(image.crop((0, rows.start, width, rows.stop)))
 
     peak = dilate(contrast, 2)
-    near_paper = erode(np.pad(contrast, 1), 2)[1:-1, 1:-1] <= peak // 16
-    fringe = np.flatnonzero(near_paper & (contrast < peak - peak // 8))
+    near_paper = erode(np.pad(contrast, 1))[1:-1, 1:-1] <= peak // 64  # as a soft shadow is not
+    fringe = np.flatnonzero(near_paper & (contrast > 0) & (contrast < peak - peak // 8))
     # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
     bordered, stride = np.pad(contrast, 1), width + 2
     neighbours = np.add.outer([0, -stride, stride], [0, -1, 1]).ravel()

@@ -6,14 +6,18 @@ import numpy as np
 from PIL import Image
 
 from ..common.arrays import Ints, dilate, erode
-from ..common.colors import WHITE, from_image, unpack
+from ..common.colors import WHITE, from_image, to_image, unpack
 from ..errors import AnimationError
+from ..options.kinds import RGB
 from ..options.stages import TargetOptions
 from ..picture import Picture
 from ..picture.paper import Separation, lay_on, separate
-from .artwork import Artwork, Box
+from .artwork import Artwork
+from .on_page import on_page
 from .pixels import PixelTarget
 from .target import GRID_SIDE, Target
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class Input(NamedTuple):
@@ -26,15 +30,25 @@ class Input(NamedTuple):
     notes: tuple[str, ...] = ()  # on how it was read
 
 
-def whole_picture(picture: Picture, name: str, options: TargetOptions) -> list[Input]:
+def whole_picture(picture: Picture, name: str, options: TargetOptions) -> Input:
     separated, box = _ink_on_paper(picture, options)
     target = _target(separated, box, picture.size, options)
-    return [Input(name, target, Artwork(separated, box, target), notes=picture.notes)]
+    artwork = Artwork(separated, target.cells([(0, 0), picture.size]))
+    return Input(name, target, artwork, notes=picture.notes)
 
 
-def color_channels(picture: Picture, name: str, options: TargetOptions) -> list[Input]:
+def color_channels(
+    picture: Picture, name: str, options: TargetOptions, page: RGB | None
+) -> list[Input]:
     """An input for each channel that has ink: the paper, with only that channel changed."""
     whole, box = _ink_on_paper(picture, options)
+    if page and page != whole.paper:  # the inks must add up to the picture on that page
+        own = Artwork(whole, np.array([(0, 0), whole.image.size]))
+        moved = Image.new("RGBA", whole.image.size)
+        corner = tuple(np.rint(own.corners[0]).astype(int))
+        moved.paste(to_image(on_page(own, page).picture).convert("RGBA"), corner)
+        whole = lay_on(moved, page)
+        box = Image.fromarray(whole.contrast).getbbox() or box
     inputs = []
     for channel, band in enumerate(whole.image.split()):
         distances = [abs(level - whole.paper[channel]) for level in range(256)]
@@ -44,11 +58,21 @@ def color_channels(picture: Picture, name: str, options: TargetOptions) -> list[
             bands[channel] = band
             separated = Separation(Image.merge("RGB", bands), whole.paper, contrast)
             target = _target(separated, box, picture.size, options)
-            artwork = Artwork(separated, box, target, channel)
+            artwork = Artwork(separated, target.cells([(0, 0), picture.size]), channel)
+            artwork.fuller = Artwork(whole, artwork.page)
             label = f"{name}, {('red', 'green', 'blue')[channel]} channel"
             inputs.append(Input(label, target, artwork, amount, picture.notes))
+    if not inputs:
+        raise AnimationError("nothing on it differs from the background")
     total = sum(each.share for each in inputs)
     return [each._replace(share=each.share / total) for each in inputs]
+
+
+def add_detail(input: Input, finer: Picture, options: TargetOptions) -> None:
+    """Give an input the same picture drawn larger, for an ending to show."""
+    separated, _ = _ink_on_paper(finer, options)
+    if separated.paper == input.artwork.paper:
+        input.artwork.fuller = Artwork(separated, input.artwork.page)
 
 
 def _ink_on_paper(picture: Picture, options: TargetOptions) -> tuple[Separation, Box]:

@@ -1,11 +1,12 @@
 """A distribution with coordinates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Field, Floats, Points
+from ..common.arrays import Field, Floats, Points, at, dilate
 
 GRID_SIDE = 512  # at most, so that the cost of sampling stays fixed
 
@@ -33,6 +34,27 @@ class Target:
         converted: Points = self._origin + points * self._cell_size
         return converted
 
+    def cells(self, coordinates: ArrayLike) -> Points:
+        converted: Points = (coordinates - self._origin) / self._cell_size
+        return converted
+
     def refine(self, points: Points) -> Points:
         """Make draws from `density` follow whatever detail is finer than it."""
         return points
+
+    @cached_property
+    def plateaus(self) -> Floats:
+        """The pmf, with its anti-aliased edges raised to the ink beside them."""
+        return dilate(self.pmf.astype(np.float32))
+
+    @cached_property
+    def typical_points(self) -> Points:
+        """Cells at even quantiles. A film's scales come from these, and never trust the sampler."""
+        cells = self.pmf.cumsum().searchsorted((np.arange(1000) + 0.5) / 1000)
+        centres: Points = np.column_stack(np.divmod(cells, self.width)[::-1]) + 0.5
+        return centres
+
+    def typical_heights(self, shares: Sequence[float]) -> list[float]:
+        """The heights of `plateaus` below which these shares of the mass lie."""
+        heights = np.sort(at(self.plateaus, self.typical_points))
+        return [float(heights[int(share * (len(heights) - 1))]) for share in shares]

@@ -8,7 +8,7 @@ from ...scene.timeline import Timeline
 
 
 class Encoding(NamedTuple):
-    loss: int = 0  # from 0 to 3: how much detail of colour may be given up for size
+    loss: float = 0  # from 0 to 3: how much detail of colour may be given up for size
     threads: bool = True  # whether to compress on other cores; a batch has its own use for them
 
 

@@ -18,6 +18,7 @@ from ..patches import Patch, compressed, patches
 from . import Encoding
 
 KEEP, CLEAR_AFTER = 1, 2  # what becomes of a frame when the next is due
+LEAST_ALPHA = 70  # that counts as solid. The smallest dot covers more than this of some pixel.
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
@@ -30,7 +31,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     if timeline.layout.transparent:
         # A pixel is clear or solid. Edges keep the ink's own colour, so they have no halo.
         solid = np.where(
-            levels[:, 3] >= 110, palette.entries(pack(levels[:, :3])), UNCHANGED
+            levels[:, 3] >= LEAST_ALPHA, palette.entries(pack(levels[:, :3])), UNCHANGED
         ).astype(np.uint8)
         stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
     stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)

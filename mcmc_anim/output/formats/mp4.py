@@ -12,5 +12,5 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     effort = (
         "-preset veryfast -bf 0 -x264-params me=dia:subme=1:scenecut=0:weightp=0:rc-lookahead=5"
     )
-    quality = f"{effort} -crf {19 + 6 * encoding.loss}"
+    quality = f"{effort} -crf {19 + 6 * encoding.loss + 7 * timeline.scene.colors.moving:.1f}"
     encode(timeline, path, f"-c:v libx264 {quality} -pix_fmt yuv420p -movflags +faststart -f mp4")

@@ -21,7 +21,7 @@ def separate(image: Image.Image) -> Separation:
     if image.mode == "RGBA":
         image = without_card(image, None) or image
     if image.mode == "RGBA" and is_cut_out(np.asarray(thumbnail(image))):
-        return lay_on(image, paper_that_shows(image))
+        return lay_on(image, paper_that_shows(image))._replace(cut_out=image)
 
     separated = _opaque(image)
     # Around a large card, a pale margin is the page. A strong one may be the logo's own frame.

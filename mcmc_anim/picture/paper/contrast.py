@@ -19,6 +19,7 @@ class Separation(NamedTuple):
     image: Image.Image  # RGB: the picture as it looks on its paper
     paper: RGB
     contrast: Ints  # (height, width) distance from the paper's colour, 0 to 255
+    cut_out: Image.Image | None = None  # RGBA, if transparency is what shapes the picture
 
 
 def lay_on(image: Image.Image, paper: RGB) -> Separation:

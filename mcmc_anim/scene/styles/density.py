@@ -8,14 +8,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...common.arrays import Floats, Points, at
-from ...common.colors import LUMA, Colors, mix, pack, unpack
+from ...common.colors import CLEAR, LUMA, Colors, mix, pack, unpack
 from ...sampling.run import Run
 from .. import schedule
 from ..dot_colors import deepened, dot_colors
-from ..dot_sizes import plateaus
 from ..layout import Layout
 from ..playback import Playback
-from ..scene import ColorUse, Frame, Progress, Scene
+from ..scene import ColorUse, Frame, Placement, Scene
 from ..shapes import Bitmap
 
 COARSEST = 12  # bins along the longer side
@@ -27,13 +26,13 @@ SHADES = 12
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    played, view = Playback.of(run), layout.view(run)
+    played, view = Playback.of(run), layout.view(run.input)
     points, colors = layout.on_canvas(view(played.points)), dot_colors(played, run.artwork, layout)
     counts = schedule.clock(len(points), layout.frames).astype(np.intp)
 
     # The probability, in one pixel of the canvas, at which each sample's colour is the right one.
-    typical = run.typical_points()
-    heights = at(plateaus(run.target), typical) / view.scale**2
+    typical = run.target.typical_points
+    heights = at(run.target.plateaus, typical) / view.scale**2
     if layout.tonal:
         per_level = np.median(heights / _contrast(run.artwork.color_at(typical), run).clip(min=1))
         contrast = _contrast(played.colors, run)
@@ -56,7 +55,7 @@ def draw(run: Run, layout: Layout) -> Scene:
             yield Frame(passing=[Bitmap(histogram.pixels())])
 
     return Scene(
-        play, ColorUse(colors, shades=SHADES), [Progress(run.target, played.points, counts)]
+        play, ColorUse(colors, shades=SHADES), [Placement.of(run, played.points, counts, layout)]
     )
 
 
@@ -86,7 +85,7 @@ class _Histogram:
 
         # Even one sample shows.
         shades = np.ceil(SHADES * (ratio / ENOUGH).clip(max=1)).astype(np.uint32)
-        grid = np.full(self._shape, layout.background)
+        grid = np.full(self._shape, CLEAR)
         grid.flat[filled] = mix(layout.background, colors, shades * 256 // SHADES)
         return grid.repeat(self.side, axis=1).repeat(self.side, axis=0)
 

@@ -1,6 +1,7 @@
 """Samples land as dots and stay. Over them go the chains' heads, or the newest draws."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +12,11 @@ from ...sampling.run import Run
 from ...sampling.trace import Misses
 from .. import schedule
 from ..comets import Tail, comets
-from ..dot_colors import head_colors
-from ..dot_sizes import make_dots, photo_edge
+from ..dot_colors import accent_colors
+from ..dot_sizes import layered, make_dots, photo_edge
 from ..layout import Layout
-from ..playback import Playback
-from ..scene import ColorUse, Frame, Progress, Scene
+from ..playback import FOLLOWED, Playback
+from ..scene import ColorUse, Frame, Placement, Scene
 from ..shapes import Dots, Group, Lines, Shape
 
 MOST_SPARKS = 8
@@ -25,21 +26,24 @@ Pointers = Callable[[], Iterator[list[Shape]]]
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    played, view = Playback.of(run), layout.view(run)
+    played, view = Playback.of(run), layout.view(run.input)
     dots = make_dots(run, played, layout, view)
     times = schedule.clock(len(played.points), layout.frames)
-    heads = head_colors(dots.colors, layout)
+    accents = accent_colors(dots.colors, layout)
+    # Heads and tails shrink away as the samples outrun the eye.
+    pace = np.maximum.accumulate(np.diff(times, prepend=0)) / FOLLOWED
+    sizes = schedule.ease(1.25 - pace / 16) * (layout.look.accent != "none")
 
     def pointers() -> Iterator[list[Shape]]:
         if run.trace.walked is None:
-            return _sparks(run, layout, dots, times.astype(np.intp), heads[0])
-        # Tails shorten as the chains outrun the eye.
-        moves_a_frame = np.diff(times, prepend=0) / played.lanes
-        lengths = 90 / (1 + (moves_a_frame / 1.3) ** 1.7)
-        return comets(played, layout, view, times, heads, Tail(3, lengths, 2.4, curved=False))
+            return _sparks(run, layout, dots._replace(colors=accents), times.astype(np.intp), sizes)
+        tail = Tail(3, 90 / (1 + (pace / 1.6) ** 1.7), 2.4, sizes, curved=False)
+        return comets(played, layout, view, times, accents, tail)
 
-    colors = ColorUse(dots.colors, [heads[0], layout.text_color])
-    return accumulate(run, played, layout, times, lambda new: [dots.select(new)], pointers, colors)
+    colors = ColorUse(
+        dots.colors, [accents[0], layout.text_color], 2 if run.artwork.is_photo else 4
+    )
+    return accumulate(run, played, layout, times, partial(layered, dots), pointers, colors)
 
 
 def accumulate(
@@ -52,13 +56,13 @@ def accumulate(
     colors: ColorUse,
 ) -> Scene:
     """A scene in which each frame adds the shapes of the samples that have come due."""
-    counts, edge = times.astype(np.intp), photo_edge(run, layout, layout.view(run))
+    counts, edge = times.astype(np.intp), photo_edge(run, layout, layout.view(run.input))
 
     def play() -> Iterator[Frame]:
         for (start, stop), over in zip(pairwise([0, *counts]), pointers(), strict=True):
             yield Frame([Group(shapes_of(slice(start, stop)), clip=edge)], pointers=over)
 
-    return Scene(play, colors, [Progress(run.target, played.points, counts)])
+    return Scene(play, colors, [Placement.of(run, played.points, counts, layout)])
 
 
 def crosses(centres: Floats, reach: float, color: Colors, opacity: float) -> Lines:
@@ -66,17 +70,15 @@ def crosses(centres: Floats, reach: float, color: Colors, opacity: float) -> Lin
 
 
 def _sparks(
-    run: Run, layout: Layout, dots: Dots, counts: Ints, color: Colors
+    run: Run, layout: Layout, dots: Dots, counts: Ints, sizes: Floats
 ) -> Iterator[list[Shape]]:
     """Independent draws have no head to follow: new dots flash, and misses leave a brief cross."""
-    record, view, unit = run.trace.record, layout.view(run), layout.unit
+    record, view, unit = run.trace.record, layout.view(run.input), layout.unit
     misses = record.points if isinstance(record, Misses) else np.empty((0, 2))
-    for start, stop in zip([0, 0, 0, *counts], counts, strict=False):
+    for start, stop, size in zip([0, 0, 0, *counts], counts, sizes, strict=False):
         newest = np.arange(max(start, stop - MOST_SPARKS), stop)
         last = int(len(misses) * stop / counts[-1])
         missed = view(misses[max(0, last - min(stop - start + 2, MOST_SPARKS)) : last])
-        radii = unit * (2 + (newest - start) / max(stop - start, 1))
-        yield [
-            crosses(missed, 2.6 * unit, layout.text_color, 0.5),
-            Dots.of(dots.centres[newest], radii, color),
-        ]
+        radii = size * unit * (3.4 + 1.6 * (newest - start) / max(stop - start, 1))
+        sparks = Dots.of(dots.centres[newest], radii, dots.colors[newest])
+        yield [crosses(missed, 2.6 * unit, layout.text_color, 0.5 * size), sparks] if size else []

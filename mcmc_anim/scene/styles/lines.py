@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Field, Ints, Points, at, batches, subdivide
+from ...common.arrays import Field, Ints, Points, batches, subdivide
 from ...sampling.run import Run
+from ...target.on_page import on_page
 from .. import schedule
 from ..comets import Tail, comets
-from ..dot_colors import dot_colors, head_colors, on_background
-from ..dot_sizes import photo_edge, plateaus, underpainting
+from ..dot_colors import accent_colors, dot_colors
+from ..dot_sizes import photo_edge
 from ..layout import Layout
 from ..playback import Playback, require_walk
 from ..scene import ColorUse, Scene
@@ -24,7 +25,7 @@ LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 
 def draw(run: Run, layout: Layout) -> Scene:
     require_walk(run, "lines")
-    played, view, count = Playback.of(run), layout.view(run), len(run.trace.points)
+    played, view, count = Playback.of(run), layout.view(run.input), len(run.trace.points)
     colors, finest = dot_colors(played, run.artwork, layout), 1.2 * max(layout.unit, 0.9)
 
     def pieces(samples: Ints, width: float) -> tuple[Points, Points, Ints]:
@@ -34,8 +35,7 @@ def draw(run: Run, layout: Layout) -> Scene:
         return starts, ends, samples[piece // (len(legs.starts) // len(samples))]
 
     # Chains cross pale ink less often, so there each line counts for more.
-    plateau = plateaus(run.target)
-    typical = float(np.median(at(plateau, run.typical_points())))
+    plateau, (typical,) = run.target.plateaus, run.target.typical_heights([0.5])
     boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if layout.tonal else 1
     strength = Field((run.target.pmf > plateau / 3) * boost)
 
@@ -44,11 +44,12 @@ def draw(run: Run, layout: Layout) -> Scene:
     starts, ends, _ = pieces(trial, finest)
     on_ink = np.hypot(*(ends - starts).T)[strength(starts) > 0].sum() * count / len(trial)
     layers = on_ink * typical * finest / view.scale + 1e-9
-    opacity = float(np.clip(DEPTH / layers, 0.04, MOST_OPACITY))
+    opacity = float(np.clip(DEPTH / layers, 0.3 if layout.transparent else 0.04, MOST_OPACITY))
     widths = np.full(count, finest * float(np.clip(DEPTH / layers / MOST_OPACITY, 1, 5)) ** 0.8)
     if photo_edge(run, layout, view) is not None:
-        widths *= underpainting(count).clip(1, 5) ** 1.6
+        widths *= (0.62 * np.linspace(0.01, 1, count) ** -0.72).clip(1, 5) ** 1.6  # broad first
 
+    page = on_page(run.artwork, layout.paper)
     strays = run.target.density(played.points) == 0  # the way to these is never faint
 
     def lines_to(samples: Ints) -> Lines:
@@ -57,7 +58,7 @@ def draw(run: Run, layout: Layout) -> Scene:
         middles = (starts + ends) / 2
         weight, color = strength(middles), colors[sample]
         if layout.tonal:
-            under = on_background(run.artwork.color_at(middles), run.artwork, layout)
+            under = page.ink(run.artwork.color_at(middles), middles)
             color = np.where(weight > 0, under, color)
         weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
         weight[strays[sample]] = MOST_OPACITY
@@ -68,10 +69,13 @@ def draw(run: Run, layout: Layout) -> Scene:
         samples = np.arange(new.start, new.stop)
         return [lines_to(samples[batch]) for batch in batches(len(samples), LEGS_AT_ONCE)]
 
-    heads, times = head_colors(colors, layout), schedule.clock(count, layout.frames)
+    heads, times = accent_colors(colors, layout), schedule.clock(count, layout.frames)
+
+    pace = np.maximum.accumulate(np.diff(times, prepend=0)) / played.lanes
+    tail = Tail(moves=1, lengths=60, width=1.6, heads=0.8 * schedule.ease(1.25 - pace / 16))
 
     def pointers() -> Iterator[list[Shape]]:
-        return comets(played, layout, view, times, heads, Tail(moves=1, lengths=60, width=1.6))
+        return comets(played, layout, view, times, heads, tail)
 
     use = ColorUse(colors, [heads[0]], shades=8)
     return accumulate(run, played, layout, times, shapes_of, pointers, use)

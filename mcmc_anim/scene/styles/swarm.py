@@ -1,6 +1,8 @@
-"""Every sample is a particle, and all of them condense from noise into the logo."""
+"""Every sample is a particle. They gather out of nothing, and condense into the logo."""
 
+import math
 from collections.abc import Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,57 +11,80 @@ from ...common.colors import Colors, pack, unpack, visibility
 from ...errors import UsageError
 from ...sampling.run import Run
 from ...sampling.trace import Ensemble
-from ..dot_sizes import make_dots, photo_edge
+from ..dot_sizes import layered, make_dots, photo_edge
 from ..layout import Layout
 from ..playback import Playback
-from ..scene import ColorUse, Frame, Progress, Scene
-from ..shapes import Dots, Flight, Group, Particles
+from ..scene import ColorUse, Frame, Placement, Scene
+from ..schedule import ease
+from ..shapes import Dots, Flight, Group, Mask, Particles, Shape, Uncovered
 
-STOPS = (0, 0.36, 0.58, 0.8)  # the recorded states to fly through, as shares of the run
-TIMES = (0, 0.34, 0.58, 0.74, 0.84, 0.96)  # of those, of the landing, and of the full-sized dots
-FLYING_RADIUS = 1.08  # just fills the four pixels around a corner
+STOPS = (0.2, 0.36, 0.58, 0.8)  # the recorded states to fly through, as shares of the run
+TIMES = (-0.02, 0.24, 0.48, 0.64, 0.76)  # when each is reached, and then the landing
+FILLING = 0.7  # when the rest of the samples begin to show around the particles
+FLYING = 2600  # particles; each one adds to every frame of the file
 PALE = 120  # the `visibility` below which a particle needs to be larger to be seen
 
 
+class Swarm(NamedTuple):
+    poses: list[Dots]  # of the particles that fly, from a faint cloud to their places
+    picture: Group  # of all the samples
+    mask: Mask  # that uncovers it around those places
+    colors: Colors
+
+    @classmethod
+    def of(cls, run: Run, layout: Layout) -> Self:
+        if not isinstance(run.trace.record, Ensemble):  # only a user's own sampler gets this far
+            raise UsageError("--style swarm needs an ensemble's states, and the sampler gave none")
+        states, view = run.trace.record.states, layout.view(run.input)
+        landed = make_dots(run, Playback.of(run), layout, view)
+        count = min(states.shape[1], math.ceil(FLYING * layout.particles))
+        flying = landed.select(slice(count))
+        if not layout.look.dot_size:
+            pale = visibility(unpack(flying.colors)[:, :3], layout.paper) < PALE
+            radius = max(1.08, 1.15 * layout.unit**0.6)
+            flying = flying._replace(radii=(radius * (1 + 0.3 * pale)).astype(np.float32))
+
+        stops = [view(states[round(stop * (len(states) - 1)), :count]) for stop in STOPS]
+        # A cloud that the canvas cut off would be a rectangle, so it is squeezed to fit.
+        spread = 2.6 * (stops[0] - flying.centres).std(axis=0) / np.sqrt(2) + 1e-9
+        middle = np.array([layout.width, layout.height]) / 2
+        poses = []
+        for centres, stop in zip(stops, STOPS, strict=True):
+            colors = _colors_under(centres, landed, layout, 0.08 * (1 - stop) ** 3)
+            reach = np.maximum(2.4 * np.sqrt(np.square(centres - middle).mean(axis=0)), middle)
+            squeeze = np.where(spread * (1 - stop) ** 2 > middle / 8, middle / reach, 1)
+            poses.append(
+                flying._replace(centres=middle + (centres - middle) * squeeze, colors=colors)
+            )
+        # They appear one by one: most start so far below no opacity that they take a while to show.
+        delay = np.linspace(0, 1, count, dtype=np.float32) ** 0.5
+        poses[0] = poses[0]._replace(opacities=-12 * delay)
+        poses[1] = poses[1]._replace(opacities=1 + 12 * (1 - delay))
+
+        picture = Group(layered(landed, slice(None)), clip=photo_edge(run, layout, view))
+        (pale_ink,) = run.target.typical_heights([0.1])
+        reach_all = view.scale * math.sqrt(8 / (math.pi * pale_ink * count)) + flying.radii.max()
+        mask = Mask([picture], flying.centres, min(reach_all, 16 * layout.unit))
+        return cls([*poses, flying], picture, mask, landed.colors)
+
+    def filling(self, time: float) -> list[Shape]:
+        """The other samples, as time goes from 0 to 1."""
+        return [Uncovered(self.mask, float(ease(time)) ** 1.3)] if time > 0 else []
+
+
 def draw(run: Run, layout: Layout) -> Scene:
-    landed, poses = swarm_poses(run, layout)
-    flight, edge = Flight(TIMES, poses), photo_edge(run, layout, layout.view(run))
+    swarm = Swarm.of(run, layout)
+    flight = Flight(TIMES, swarm.poses)
 
     def play() -> Iterator[Frame]:
         for time in np.linspace(0, 1, layout.frames)[:-1].tolist():
-            clip = edge if time > TIMES[-2] else None
-            yield Frame(passing=[Group([Particles(flight, time)], clip=clip)])
-        yield Frame([Group([landed], clip=edge)])
+            filling = swarm.filling((time - FILLING) / (1 - FILLING))
+            yield Frame(passing=[Particles(flight, time), *filling])
+        yield Frame([swarm.picture])
 
-    progress = Progress(run.target, run.trace.points, np.full(layout.frames, len(landed.radii)))
-    return Scene(play, ColorUse(landed.colors, shades=2), [progress])
-
-
-def swarm_poses(run: Run, layout: Layout) -> tuple[Dots, list[Dots]]:
-    """Return all the finished dots, and the poses that lead those which fly from noise to them."""
-    if not isinstance(run.trace.record, Ensemble):  # only a user's own sampler gets this far
-        raise UsageError("--style swarm needs an ensemble's states, and the sampler gave none")
-    states, view = run.trace.record.states, layout.view(run)
-    landed = make_dots(run, Playback.of(run), layout, view)
-    final = landed.select(slice(states.shape[1]))
-
-    # Particles fly small, unless a size was asked for.
-    pale = visibility(unpack(final.colors)[:, :3], layout.paper) < PALE
-    small = layout.look.dot_size or FLYING_RADIUS * layout.unit * (1 + 0.5 * pale)
-    flying = final._replace(radii=np.minimum(final.radii, small, dtype=np.float32))
-
-    noise, *stops = (view(states[round(stop * (len(states) - 1))]) for stop in STOPS)
-    poses = [
-        flying._replace(
-            centres=each, colors=_colors_under(each, landed, layout, 0.08 * (1 - stop) ** 3)
-        )
-        for each, stop in zip(stops, STOPS[1:], strict=True)
-    ]
-    # The noise is stretched over the whole canvas, and has no colours of its own.
-    noise = (
-        (noise - noise.min(axis=0)) / (np.ptp(noise, axis=0) + 1e-9) * (layout.width, layout.height)
-    )
-    return landed, [poses[0]._replace(centres=noise), *poses, flying, final]
+    counts = np.full(layout.frames, len(run.trace.points))
+    placement = Placement.of(run, run.trace.points, counts, layout)
+    return Scene(play, ColorUse(swarm.colors, shades=3, moving=True), [placement])
 
 
 def _colors_under(centres: Points, landed: Dots, layout: Layout, width: float) -> Colors:

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from ...sampling.run import Run
 from .. import schedule
 from ..comets import Tail, comets
-from ..dot_sizes import make_dots
+from ..detail import Detail
+from ..dot_colors import accent_colors
+from ..dot_sizes import layered, make_dots
 from ..layout import Layout
 from ..playback import Playback, require_walk
 from ..scene import ColorUse, Scene
@@ -16,24 +19,34 @@ from ..shapes import Fade, Shape
 from .dots import accumulate
 
 PACE = 0.45  # moves in a frame, on average: slow enough for the eye to hold on to a comet
-DIMMING = 0.55
+DIMMING = 0.45
 BRIGHTENING = 0.25  # the last share of the frames
 
 
 def draw(run: Run, layout: Layout) -> Scene:
     require_walk(run, "trails")
-    count, frames, view = len(run.trace.points), layout.frames, layout.view(run)
+    count, frames, view = len(run.trace.points), layout.frames, layout.view(run.input)
     # Many stretches of the chains play at once, so none has to hurry.
     played = Playback.of(run, lanes=math.ceil(count / (PACE * max(frames, 3))))
     dots = make_dots(run, played, layout, view)
-    times = schedule.clock(count, frames, rush=1.7)
+    times, accents = schedule.clock(count, frames), accent_colors(dots.colors, layout)
     # The dots stay dim under the comets. Toward the end the tails shorten and the dots brighten.
     left = np.minimum(1, np.arange(frames)[::-1] / (BRIGHTENING * frames))
+    left *= layout.look.accent != "none"
+
+    # On lettering the comets are few, fine and short, so that they keep to its strokes.
+    room = Detail(run.input, view).room(run.target.typical_points, math.ceil(12 * layout.unit))
+    boldness = float(np.interp(np.median(room) / layout.unit, (1, 9), (0, 1)))
+    lengths, width = (22 + 130 * boldness) * left, 1.5 + 2.3 * boldness
+    heads = (0.55 + 0.35 * boldness) * np.sqrt(left)
+    tail = Tail(4, lengths, width, heads, comets=round(14 + 18 * boldness))
 
     def pointers() -> Iterator[list[Shape]]:
-        flying = comets(played, layout, view, times, dots.colors, Tail(4, 150 * left, width=4))
+        # The comets keep their own, even pace along the first lanes.
+        even = 1 + played.lanes * np.minimum(PACE * np.arange(frames), count / played.lanes)
+        flying = comets(played, layout, view, even, accents, tail)
         for share, shapes in zip(np.rint(5 * left) / 5, flying, strict=True):
             yield [Fade(DIMMING * share), *shapes]
 
     colors = ColorUse(dots.colors, shades=9)
-    return accumulate(run, played, layout, times, lambda new: [dots.select(new)], pointers, colors)
+    return accumulate(run, played, layout, times, partial(layered, dots), pointers, colors)

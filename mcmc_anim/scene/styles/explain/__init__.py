@@ -10,7 +10,7 @@ import numpy as np
 from ....sampling.events import Event, logged_steps
 from ....sampling.run import Run
 from ...layout import Layout
-from ...scene import ColorUse, Frame, Progress, Scene
+from ...scene import ColorUse, Frame, Placement, Scene
 from ...shapes import Fade, Shape
 from .caption import caption
 from .marginals import Marginals
@@ -49,4 +49,16 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     colors = ColorUse(plot.dots.colors, [layout.text_color, *VERDICTS.values()], shades=24)
     counts = np.array([moment.kept for moment in replay])
-    return Scene(play, colors, [Progress(run.target, run.trace.points, counts)])
+    return Scene(
+        play,
+        colors,
+        [
+            Placement(
+                run,
+                run.trace.points,
+                counts,
+                plot.view,
+                np.rint(plot.corners).astype(int) + np.array([(1, 2), (-2, 0)]),
+            )
+        ],
+    )

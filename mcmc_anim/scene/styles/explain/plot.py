@@ -27,8 +27,8 @@ class Plot:
         self.unit = unit = min(width / 512, height / 266, (width * height) ** 0.5 / 640 + 0.42)
         corner = np.array([EDGE, EDGE + STRIP]) * unit
         extent = size - corner - np.array([EDGE + STRIP, CAPTION]) * unit
-        self.view = View.fitting(framing(run, layout.look), corner, extent)
-        self.corners = self.view(framing(run, layout.look))
+        self.view = View.fitting(framing(run.input, layout.look), corner, extent)
+        self.corners = self.view(framing(run.input, layout.look))
 
         played = Playback.of(run)._replace(
             points=run.trace.points, colors=run.colors, chain=run.trace.chain

@@ -1,0 +1,65 @@
+"""Whether a colour reads on a page, and the nearest one of its hue that does.
+
+Colours are compared in Oklab (Ottosson, 2020), where equal steps look about equal.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats
+
+TO_CONES = np.array(
+    [
+        (0.4122214708, 0.5363325363, 0.0514459929),
+        (0.2119034982, 0.6806995451, 0.1073969566),
+        (0.0883024619, 0.2817188376, 0.6299787005),
+    ]
+)
+TO_LAB = np.array(
+    [
+        (0.2104542553, 0.7936177850, -0.0040720468),
+        (1.9779984951, -2.4285922050, 0.4505937099),
+        (0.0259040371, 0.7827717662, -0.8086757660),
+    ]
+)
+
+
+def shortfall(rgb: ArrayLike, page: ArrayLike) -> Floats:
+    """How much further from the page's lightness (..., 3) colours must be to read; 0 if they do."""
+    lab, page_lab = _oklab(rgb), _oklab(page)
+    hue = np.hypot(*np.moveaxis(lab[..., 1:] - page_lab[1:], -1, 0))
+    # Hue helps much on a light page, where yellow reads, and little on a dark one.
+    needed, hue_weight = np.interp(page_lab[0], (0.3, 0.6), (0.39, 0.25)), 0.7 + page_lab[0]
+    lightness = np.sqrt((needed**2 - (hue_weight * hue) ** 2).clip(min=0))
+    missing: Floats = (lightness - np.abs(lab[..., 0] - page_lab[0])).clip(min=0)
+    return missing
+
+
+def made_readable(rgb: ArrayLike, page: ArrayLike, reversed: ArrayLike) -> Floats:
+    """Lighten or darken (n, 3) colours until they read.
+
+    The `reversed` ones go on by as much again as they fell short, so that black becomes white.
+    """
+    lab, page_lightness, missing = _oklab(rgb), _oklab(page)[0], shortfall(rgb, page)
+    away = 1 if page_lightness < 0.6 else -1
+    just_enough = page_lightness + away * (np.abs(lab[:, 0] - page_lightness) + missing)
+    change = just_enough - lab[:, 0]
+    further = np.multiply(reversed, 1 if away > 0 else 2)
+    lab[:, 0] = (just_enough + change * further).clip(0.2, 0.95)
+    for _ in range(10):  # give up chroma, not hue, to stay within sRGB
+        lab[np.abs(_linear(lab) - 0.5).max(axis=1) > 0.501, 1:] *= 0.85
+    linear = _linear(lab).clip(0, 1)
+    levels = np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    return np.where(missing[:, None] > 0, np.rint(255 * levels), rgb)
+
+
+def _oklab(rgb: ArrayLike) -> Floats:
+    levels = np.divide(rgb, 255)
+    linear = np.where(levels > 0.04045, ((levels + 0.055) / 1.055) ** 2.4, levels / 12.92)
+    lab: Floats = np.cbrt(linear @ TO_CONES.T) @ TO_LAB.T
+    return lab
+
+
+def _linear(lab: Floats) -> Floats:
+    linear: Floats = (lab @ np.linalg.inv(TO_LAB).T) ** 3 @ np.linalg.inv(TO_CONES).T
+    return linear

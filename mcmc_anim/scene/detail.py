@@ -1,0 +1,70 @@
+"""How fine a picture is on its canvas, and so how many samples it needs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..common.arrays import Bools, Floats, Ints, Points, at, dilate, erode, pool
+from ..common.colors import unpack
+from ..options.tables import STYLES
+from ..target.from_picture import Input
+from .layout import Layout, View
+
+EDGE_STEP, TONE_STEP = 40, 30  # in levels: between neighbours, and anywhere under one dot
+BLOCK = 12  # pixels
+LEAST_SAMPLES, CHEAP_SAMPLES = 10_000, 50_000
+MOST_SAMPLES = 150_000  # on a canvas of the default size
+
+
+class Detail:
+    """A picture's edges, at the pixels of the canvas."""
+
+    def __init__(self, input: Input, view: View) -> None:
+        artwork, self._view = input.artwork, view
+        # A photo is cut off at its border, so that is no edge.
+        corners = view(artwork.corners) + np.array([[2], [-1]]) * artwork.is_photo
+        self._corner = np.floor(corners[0]) - 1
+        x, y = (
+            (np.arange(low, max(high, low + 1) + 1) + 0.5 - shift) / view.scale
+            for low, high, shift in zip(self._corner, corners[1], view.shift, strict=True)
+        )
+        rgb = np.moveaxis(unpack(artwork.resampled(x, y)), -1, 0)[:3].astype(np.int16)
+        self._gray = ((rgb[0] + 2 * rgb[1] + rgb[2]) // 4).astype(np.uint8)
+        self.edges: Bools = np.zeros(self._gray.shape, bool)
+        for edges, levels in ((self.edges, rgb), (self.edges.T, rgb.swapaxes(1, 2))):
+            step = np.abs(levels[:, 1:] - levels[:, :-1]).max(axis=0) > EDGE_STEP
+            edges[1:] |= step
+            edges[:-1] |= step
+
+    def room(self, points: Points, most: int) -> Floats:
+        """How many pixels around each point, up to `most`, have about its colour."""
+        lightest, darkest = self._gray | self.edges * np.uint8(255), self._gray * ~self.edges
+        room = np.zeros(self._gray.shape, np.uint8)
+        for _ in range(min(most, 40)):
+            room += lightest - darkest < TONE_STEP
+            lightest, darkest = dilate(lightest), erode(darkest)
+        return at(room, self._view(points) - self._corner).astype(np.float32)
+
+    @property
+    def fineness(self) -> float:
+        """The share of pixels that are edges, where they crowd: 0.25 for a plain outline."""
+        blocks: Ints = pool(self.edges, BLOCK, dtype=int)
+        busy = np.sort(blocks[blocks > 0])
+        return float(busy[len(busy) * 93 // 100]) / BLOCK**2 if len(busy) else 0
+
+
+def enough_samples(pictures: Sequence[Sequence[Input]], layout: Layout) -> int:
+    """As many as make the finest and the palest parts of every picture read."""
+    style, needs = STYLES[layout.look.style], []
+    for inputs in pictures:
+        view = layout.view(inputs[0])
+        fineness = Detail(inputs[0], view).fineness
+        per_pixel = np.interp(fineness, (0.3, 0.6), (0.5 / layout.unit**1.5, 2.6))
+        per_pixel = 2.6 if inputs[0].artwork.is_photo else per_pixel
+        for each in inputs:
+            pale, typical = each.target.typical_heights((0.1, 0.5))
+            pixels = view.scale**2 / max(pale, typical / 2.5) / each.share
+            most = MOST_SAMPLES * layout.unit**0.7 * (1.6 if each.artwork.is_photo else 1)
+            needs.append(np.clip(per_pixel * pixels, min(CHEAP_SAMPLES, 4 * pixels), most))
+    wanted = max(needs) * style.samples_factor
+    return int(np.clip(round(wanted, -3), LEAST_SAMPLES, style.most_samples))

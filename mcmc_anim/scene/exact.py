@@ -1,0 +1,76 @@
+"""The artwork itself, placed on the canvas."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image
+
+from ..common.arrays import Floats
+from ..common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
+from ..options.tables import STYLES
+from ..sampling.run import Run
+from ..target.artwork import Artwork
+from ..target.on_page import on_page
+from .layout import Layout, View
+from .scene import Frame, Scene
+from .shapes import Bitmap
+
+
+def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:
+    artwork, color = run.artwork.in_full, layout.look.color
+    if isinstance(color, tuple):  # one ink, at the strength of the picture's
+        strongest = np.quantile(artwork.contrast[artwork.contrast > 0][::7], 0.9)
+        shares = (artwork.contrast * (256 / strongest)).clip(max=256).astype(np.uint32)
+        picture = mix(CLEAR, pack(color), shares)
+    else:
+        picture = on_page(artwork, layout.paper).picture
+    return _placed(picture, artwork, view)
+
+
+def paper_parts(run: Run, layout: Layout) -> list[Bitmap]:
+    """What is solid but has the paper's colour gets no samples. Another background must show it."""
+    artwork = run.artwork
+    same_paper = layout.paper == artwork.paper and not layout.transparent
+    if same_paper or not layout.tonal or artwork.channel is not None:
+        return []
+    parts = on_page(artwork, layout.paper).paper_parts
+    if np.count_nonzero(parts) < 0.001 * parts.size:
+        return []
+    return [_placed(parts, artwork, layout.view(run.input))]
+
+
+def with_paper_parts(scene: Scene, run: Run, layout: Layout) -> Scene:
+    """They fade in once the picture has taken shape."""
+    if STYLES[layout.look.style].fills_canvas or not (parts := paper_parts(run, layout)):
+        return scene
+    (bitmap,) = parts
+    steps = [int(share * (layout.frames - 1)) for share in np.linspace(0.5, 0.7, 5)]
+
+    def play() -> Iterator[Frame]:
+        for number, frame in enumerate(scene.play()):
+            if number in steps:
+                share = 256 // (len(steps) - steps.index(number) - steps.count(number) + 1)
+                veil = mix(CLEAR, bitmap.pixels, np.array(share, np.uint32))
+                frame = frame._replace(lasting=[*frame.lasting, bitmap._replace(pixels=veil)])
+            yield frame
+
+    return scene._replace(play=play, colors=scene.colors.adding(pack(run.artwork.paper)))
+
+
+def opaque_colors(bitmap: Bitmap, background: Colors) -> Colors:
+    """A fair sample of a bitmap's colours, for a palette."""
+    pixels = bitmap.pixels[unpack(bitmap.pixels)[..., 3] > 250]
+    return over(pixels[:: 1 + len(pixels) // 10_000], background) | pack((0, 0, 0))
+
+
+def _placed(picture: Colors, artwork: Artwork, view: View) -> Bitmap:
+    """Scale a picture to the canvas, to a fraction of a pixel."""
+    corners, size = view(artwork.corners), np.array(picture.shape[::-1])
+    per_pixel: Floats = size / (corners[1] - corners[0])
+    whole = np.array([np.floor(corners[0]), np.ceil(corners[1])])
+    pad = np.ceil(per_pixel).astype(int) + 1
+    padded = to_image(np.pad(picture, ((pad[1], pad[1]), (pad[0], pad[0]))))
+    box = tuple(((whole - corners[0]) * per_pixel + pad).ravel())
+    method = Image.Resampling.HAMMING if per_pixel.min() >= 1 else Image.Resampling.BICUBIC
+    scaled = padded.resize(tuple((whole[1] - whole[0]).astype(int)), method, box)
+    return Bitmap(from_image(scaled), *whole[0].astype(int).tolist())

@@ -1,0 +1,90 @@
+"""Share out the canvas among the margin, the picture and the caption."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..common.arrays import Floats
+from ..common.colors import NEAR_BLACK, VANISHING, WHITE, is_dark, mix, pack, visibility
+from ..options.kinds import RGB
+from ..options.stages import LookOptions
+from ..options.tables import STYLES
+from ..target.from_picture import Input
+from . import race
+from .layout import Layout, proportions, unit_of
+from .shapes import Text
+
+LINE_HEIGHT = 1.3  # in font sizes
+
+
+class Page(NamedTuple):
+    size: tuple[int, int]
+    content: Layout  # the part that the scene is drawn on
+    offset: tuple[int, int]
+    caption: list[Text]
+
+    @classmethod
+    def of(cls, inputs: Sequence[Input], panels: int, look: LookOptions) -> Self:
+        shape = proportions(inputs, look)
+        shape = race.grid_proportions(shape, panels) if panels > 1 else shape
+        lines = (look.caption or "").splitlines()
+        size = _canvas_size(shape, len(lines), panels, look)
+        margin = np.ceil((look.margin or 0) * size.min())
+        room = np.maximum(size - 2 * margin, 1)
+
+        font_size = _font_size(lines, room, look)
+        below = np.ceil(font_size * (LINE_HEIGHT * len(lines) + 0.5 * bool(look.margin)))
+        extent = np.maximum(room - (0, below), 1)
+        if lines and panels == 1 and not STYLES[look.style].fills_canvas:
+            # The caption stays close under the logo, and the two are centred together.
+            extent[1] = np.ceil(min(extent[1], extent[0] * shape[1] / shape[0]))
+        left, top = ((size - extent - (0, below)) // 2).astype(int).tolist()
+
+        width, height = extent.astype(int).tolist()
+        content = Layout(width, height, unit_of(*size), _paper(inputs[0].artwork.paper, look), look)
+        color = mix(pack(content.paper), content.text_color, np.array(190, np.uint32))
+        first = top + height + below - font_size * LINE_HEIGHT * len(lines)
+        caption = [
+            Text(line, size[0] / 2, y, font_size, color, 0.5, font=look.font)
+            for line, y in zip(
+                lines, first + font_size * LINE_HEIGHT * np.arange(len(lines)), strict=True
+            )
+        ]
+        return cls((int(size[0]), int(size[1])), content, (left, top), caption)
+
+
+def _paper(own: RGB, look: LookOptions) -> RGB:
+    """What marks must show on."""
+    if look.page:
+        return look.page
+    if isinstance(look.color, tuple) and visibility(look.color, own) < VANISHING:
+        return WHITE if is_dark(look.color) else NEAR_BLACK
+    return own
+
+
+def _canvas_size(shape: Floats, lines: int, panels: int, look: LookOptions) -> Floats:
+    if look.size and len(look.size) == 2:
+        return np.array(look.size)
+    extent = shape + np.array(
+        [0, 0.075 * lines * np.sqrt(shape.prod()) ** 0.5 * shape.max() ** 0.5]
+    )
+    margin = look.margin or 0
+    extent = extent + 2 * margin * extent.min() / (1 - 2 * margin)
+    side = race.PANEL_SIDE * extent.max() if panels > 1 and not look.size else look.longer_side
+    step = 2 if look.trim else 1  # video likes even sides, and the margin has room to give
+    others = np.maximum(step * np.rint(side * extent / extent.max() / step), max(step, 2 * panels))
+    size: Floats = np.where(extent == extent.max(), round(side), others.clip(max=round(side)))
+    return size
+
+
+def _font_size(lines: Sequence[str], room: Floats, look: LookOptions) -> float:
+    """In proportion to the room, but no larger than lets every line fit."""
+    if not lines:
+        return 0
+    from ..picture.text import open_font
+
+    font = open_font("".join(lines), look.font or "DejaVuSans", 100)
+    widest = max(1, *(font.getlength(line) for line in lines)) / 100
+    fitting = min(0.94 * room[0] / widest, 0.45 * room[1] / (LINE_HEIGHT * len(lines)))
+    return float(min(max(0.062 * np.sqrt(room.prod()), 11), fitting))

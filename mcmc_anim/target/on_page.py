@@ -1,0 +1,109 @@
+"""Artwork as it should look on a page of another colour than its own paper."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..common.arrays import Bools, Ints, Points, dilate, erode
+from ..common.colors import CLEAR, Colors, from_image, mix, pack, to_image, unpack
+from ..common.pieces import label
+from ..common.readability import made_readable, shortfall
+from ..options.kinds import RGB
+from ..picture.paper import lay_on
+from .artwork import Artwork
+
+KEPT, JUST_READABLE, REVERSED = range(3)  # what becomes of a piece's colours
+# Shares of a piece's outline that lie against the page.
+ENCLOSED, FREE_STANDING = 0.2, 0.85
+PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
+
+
+class OnPage:
+    """Pieces that would not read there are lightened or darkened. All other colours stay exact."""
+
+    def __init__(self, artwork: Artwork, page: RGB) -> None:
+        self._artwork, self._page = artwork, page
+
+    def ink(self, colors: Colors, points: Points) -> Colors:
+        """The colours on the page of samples that have these on the paper."""
+        artwork = self._artwork
+        if self._page == artwork.paper:
+            return colors
+        # Ink that is translucent, such as a shadow, shows the page through it instead.
+        alpha = artwork.at(self._ink_alpha, points)[:, None] / 255
+        rgb = (unpack(colors)[:, :3] - (1 - alpha) * artwork.paper) / alpha
+        own = self._adapted(pack(np.rint(rgb).clip(0, 255)), artwork.at(self._changes, points))
+        return pack(np.rint(alpha * unpack(own)[:, :3] + (1 - alpha) * self._page))
+
+    @cached_property
+    def picture(self) -> Colors:
+        """Clear where the page shows."""
+        colors, alpha = self._cut_out
+        if self._page != self._artwork.paper:
+            colors = self._adapted(colors, self._changes)
+        return mix(CLEAR, colors, alpha.astype(np.uint32) + (alpha >> 7))
+
+    @cached_property
+    def paper_parts(self) -> Colors:
+        """Solid parts in the colour of the paper, such as the whites of eyes; elsewhere clear."""
+        return np.where(dilate(self._paper_colored), self.picture, CLEAR)
+
+    @cached_property
+    def _cut_out(self) -> tuple[Colors, Ints]:
+        """Each pixel's own colour and its opacity."""
+        artwork = self._artwork
+        if artwork.cut_out is not None:
+            rgba = np.asarray(artwork.cut_out)
+            return pack(rgba[..., :3]), rgba[..., 3]
+        if artwork.is_photo:
+            return from_image(artwork.image), np.full(artwork.contrast.shape, 255, np.uint8)
+        full = lay_on(to_image(artwork.ink_colors).convert("RGBA"), artwork.paper).contrast
+        alpha = (artwork.contrast / full.clip(min=1)).clip(max=1)
+        return artwork.ink_colors, np.rint(255 * alpha).astype(np.uint8)
+
+    @cached_property
+    def _ink_alpha(self) -> Ints:
+        """The opacity of the ink nearby, so that anti-aliasing does not count as translucence."""
+        alpha = dilate(self._cut_out[1], 2)
+        return np.where(alpha > 0, alpha, np.uint8(255))
+
+    @cached_property
+    def _paper_colored(self) -> Bools:
+        found: Bools = (self._cut_out[1] == 255) & (self._artwork.contrast < PAPER_COLORED)
+        return found
+
+    @cached_property
+    def _changes(self) -> Ints:
+        """Dark lettering on a dark page is reversed, and dark eyes in a light face are kept."""
+        (colors, alpha), artwork = self._cut_out, self._artwork
+        distinct, index = np.unique(colors & 0xFCFCFC, return_inverse=True)
+        rgb = unpack(distinct)[:, :3]
+        lost = shortfall(rgb, self._page) > shortfall(rgb, artwork.paper)
+        solid = np.pad(alpha > 100, 3)
+        hidden = np.pad(lost[index].reshape(colors.shape) & (not artwork.is_photo), 3) & solid
+        pieces, outline = label(hidden), hidden & ~erode(hidden)
+
+        def share_of_outline(near: Bools) -> Ints:
+            total = np.bincount(pieces[outline], minlength=pieces.max() + 1).clip(min=1)
+            share: Ints = np.bincount(pieces[outline & near], minlength=len(total)) / total
+            return share
+
+        exposed = share_of_outline(dilate(~solid, 2))
+        # A tile cannot take the colour of the letters on it.
+        bears_paper = share_of_outline(dilate(np.pad(self._paper_colored, 3), 3)) > 0.03
+        reversed = (exposed > FREE_STANDING) & ~bears_paper
+        change = np.select([reversed, exposed > ENCLOSED], [REVERSED, JUST_READABLE], KEPT)
+        return dilate(change.astype(np.uint8)[pieces] * hidden, 2)[3:-3, 3:-3]
+
+    def _adapted(self, colors: Colors, changes: Ints) -> Colors:
+        adapted = colors.copy()
+        for change in (JUST_READABLE, REVERSED):
+            distinct, index = np.unique(colors[changes == change], return_inverse=True)
+            readable = made_readable(unpack(distinct)[:, :3], self._page, change == REVERSED)
+            adapted[changes == change] = pack(readable)[index]
+        return adapted
+
+
+@lru_cache(maxsize=2)
+def on_page(artwork: Artwork, page: RGB) -> OnPage:
+    return OnPage(artwork, page)
