@@ -21,7 +21,7 @@ RIVAL_COMPONENTS, RIVAL_SAMPLES = (256, 1024), 30_000
 
 
 def input_of(logo: Path) -> Input:
-    return whole_picture(picture.load(logo, 1024), logo.name, Settings())[0]
+    return whole_picture(picture.load(logo, 1024), logo.name, Settings())
 
 
 def quality(logo: Input) -> list[float]:

@@ -39,7 +39,7 @@ def cut_out(left, right):
 
 
 def input_of(source, **options):
-    return whole_picture(picture.load(source, 512), "test", Settings(**options))[0]
+    return whole_picture(picture.load(source, 512), "test", Settings(**options))
 
 
 def paper_of(source):
@@ -53,7 +53,7 @@ def target_of(source, **options):
 def density_of(source, size=(120, 90), **options):
     """The target's mass in each pixel of the source, once that is resized to `size`."""
     loaded = picture.load(source, 512)
-    target = whole_picture(loaded, "test", Settings(**options))[0].target
+    target = whole_picture(loaded, "test", Settings(**options)).target
     steps = (np.arange(4) + 0.5) / 4
     y, x = (np.add.outer(np.arange(length), steps).ravel() for length in target.pmf.shape)
     points = target.coordinates(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))

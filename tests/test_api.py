@@ -157,7 +157,10 @@ def test_a_users_sampler_cannot_change_the_target_of_its_rivals():
         return exact(target, settings, rng)
 
     race = animate(drawing(), sampler=[vandal, "gibbs"], seed=1)
-    assert (race.panels[1].trace.x == animate(drawing(), sampler="gibbs", seed=1).trace.x).all()
+    assert (
+        race.panels[1].trace.x
+        == animate(drawing(), sampler="gibbs", samples=10_000, seed=1).trace.x
+    ).all()
     assert race.diagnostics.problem
 
 

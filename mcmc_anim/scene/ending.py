@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from .exact import exact_artwork
 from .layout import Layout
 from .scene import Placement
@@ -24,7 +22,8 @@ class Ending(NamedTuple):
         artwork = exact_artwork(placed.run, layout, placed.view)
         (pale,) = placed.run.target.typical_heights([0.05])
         radius = placed.view.scale * math.sqrt(OVERLAP / (math.pi * pale * len(placed.points)))
-        radius = float(np.clip(radius, 2 + (layout.look.dot_size or 0) / 2, 14 * layout.unit + 2))
+        # The discs must also reach past the rims of the dots.
+        radius = min(radius, 14 * layout.unit) + 2 + (layout.look.dot_size or 3 * layout.unit) / 2
         mask = Mask([artwork], placed.view(placed.points), radius)
         return cls(artwork, mask, Group((), clip=placed.area))
 
@@ -32,4 +31,4 @@ class Ending(NamedTuple):
         if time >= 1:
             return self.area._replace(shapes=[Fade(), self.artwork])
         # Most of the change comes while the discs are small, so that part goes slowly.
-        return self.area._replace(shapes=[Uncovered(self.mask, 0.12 + 0.88 * time**2)])
+        return self.area._replace(shapes=[Uncovered(self.mask, 0.1 + 0.9 * time**1.6)])

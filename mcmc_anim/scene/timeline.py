@@ -11,7 +11,6 @@ from ..options.stages import TimingOptions
 from .ending import Ending
 from .layout import Layout
 from .scene import Frame, Scene
-from .schedule import ease
 from .shapes import Group, Mask, Shape, Uncovered
 
 DISSOLVE_SHARE = 0.12  # of the frames
@@ -65,12 +64,12 @@ class Timeline:
         ]
         lattice = spacing * np.dstack([columns + rows % 2 / 2, 0.866 * rows]).reshape(-1, 2)
         mask, count = (
-            Mask([poster], lattice, 0.6 * spacing),
+            Mask([poster], lattice, 0.58 * spacing + 1.2),
             int(DISSOLVE_SHARE * self.timing.frames),
         )
         for number, frame in enumerate(frames, 1):
             if number <= count:
-                share = 1 - float(ease(0.15 + 0.75 * number / count))
+                share = 1 - (number / (count + 1)) ** 0.9
                 frame = frame._replace(pointers=[*frame.pointers, Uncovered(mask, share)])
             yield frame
 

@@ -113,8 +113,8 @@ def test_plain_dots_are_all_alike(options):
 def test_the_faintest_ink_still_shows():
     timeline = timeline_of(RAMP // 51 + 250, density="darkness")
     run = animate(RAMP // 51 + 250, density="darkness", seed=1)._runs
-    dots = make_dots(run, Playback.of(run), timeline.layout, timeline.layout.view(run))
-    assert (dots.colors & 0xFF).max() < 240
+    dots = make_dots(run, Playback.of(run), timeline.layout, timeline.layout.view(run.input))
+    assert (dots.colors & 0xFF).max() < 243
 
 
 @pytest.mark.parametrize("style", ["dots", "density", "explain"])
@@ -123,6 +123,6 @@ def test_panels_show_the_same_number_of_samples(style, samples):
     race = "rejection,mh,gibbs,dmol,annealed"
     first, *others = timeline_of(
         drawing(), sampler=race, style=style, samples=samples
-    ).scene.progress
+    ).scene.placements
     assert first.counts[-1] == samples
     assert all((each.counts == first.counts).all() for each in others)

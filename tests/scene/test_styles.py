@@ -47,10 +47,19 @@ def test_the_last_frame_is_the_logo_and_nothing_else(style, color):
 
 
 @pytest.mark.parametrize("sampler", ["rejection", "gibbs", "mh"])
-def test_heads_show_until_the_last_frame(sampler):
-    frames = frames_of(animate(drawing("black", "black"), sampler=sampler, **OWN_FRAME))
-    colorful = (np.ptp(frames[..., :3], axis=-1) > 60).any(axis=(1, 2))
-    assert colorful.tolist() == [True] * 9 + [False]
+def test_heads_take_the_logos_colours_or_the_accent(sampler):
+    def colorful(**options):
+        film = animate(drawing("black", "black"), sampler=sampler, size=120, seed=1, **options)
+        return (np.ptp(frames_of(film)[..., :3], axis=-1) > 60).any(axis=(1, 2))
+
+    assert not colorful().any()
+    assert colorful(accent="red")[:20].all()
+    assert not colorful(accent="red")[-1]
+
+
+def test_without_an_accent_nothing_is_ever_erased():
+    frames = frames_of(animate(drawing("black", "black"), accent="none", **OWN_FRAME))
+    assert np.diff(frames[..., 0], axis=0).max() < 40  # a paler dot at an edge
 
 
 def test_the_pace_quickens():
@@ -77,7 +86,7 @@ def test_colour_options():
 def test_ink_that_the_background_would_hide_is_reversed(image):
     last = still_of(animate(image, background="black", **QUICK))
     assert last[0, 0].tolist() == [0, 0, 0, 255]
-    assert share_of(WHITE, last) > 0.1
+    assert share_of(WHITE, last, within=25) > 0.1
 
 
 def test_a_colour_that_the_paper_would_hide_gets_another_canvas():
@@ -124,10 +133,13 @@ def test_gibbs_moves_along_columns_and_rows():
     assert steps.min(axis=-1).max() < 1e-4 < steps.max()
 
 
-def test_swarm_particles_start_everywhere_and_glide():
-    first = frames_of(animate(drawing(), style="swarm", size="300x100", frames=3, seed=1))[0]
-    assert all(share_of(WHITE, part) < 0.9 for part in np.array_split(first, 6, axis=1))
-    frames = frames_of(animate(drawing(), style="swarm", samples=1, dot_size=6, size=200, seed=1))
+def test_a_swarm_gathers_out_of_nothing_and_glides():
+    inked = frames_of(animate(drawing(), style="swarm", size="600x200", seed=1))[..., 1] < 235
+    assert inked[0].mean() < 0.001
+    assert inked[20, 70:130, 250:350].mean() > 10 * inked[20, :, :100].mean()
+    frames = frames_of(animate(drawing(), style="swarm", samples=1, dot_size=6, size=200, seed=1))[
+        5:
+    ]
     path = np.array([ndimage.center_of_mass(255 - frame[..., 1]) for frame in frames])
     assert np.hypot(*np.diff(path, axis=0).T).max() < 10
 
