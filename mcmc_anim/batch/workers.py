@@ -17,7 +17,7 @@ class Workers(Executor):
     def __init__(self, count: int) -> None:
         # Spawning is what macOS and Windows do anyway, and forking is not safe with threads.
         spawn: Any = multiprocessing.get_context("spawn")
-        self._pool: Any = ProcessPool(count, initializer=_exit_on_signals, context=spawn)
+        self._pool: Any = ProcessPool(count, context=spawn)
         # Ctrl-C is for the parent. Workers inherit this mask, which covers them while they start.
         mask = getattr(signal, "pthread_sigmask", lambda *_: ())
         before = mask(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
@@ -33,15 +33,15 @@ class Workers(Executor):
         self._pool.join()
 
 
-def _exit_on_signals() -> None:
-    """Exit by an exception, so that a stopped task removes its drafts and ends its FFmpeg."""
-    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        if signal.getsignal(stop) != signal.SIG_IGN:
-            signal.signal(stop, lambda *_: sys.exit(1))
-
-
 def _task(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """A signal ends a task by an exception, so that it removes its drafts and ends its FFmpeg."""
+    stops = {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}
+    heeded = [stop for stop in stops if signal.getsignal(stop) != signal.SIG_IGN]
+    before = {stop: signal.signal(stop, lambda *_: sys.exit(1)) for stop in heeded}
     try:
         return function(*args, **kwargs)
     except SystemExit:  # Pebble would catch it, and wait for another task
         os._exit(1)
+    finally:
+        for stop, handler in before.items():
+            signal.signal(stop, handler)

@@ -29,23 +29,26 @@ def shortfall(rgb: ArrayLike, page: ArrayLike) -> Floats:
     lab, page_lab = _oklab(rgb), _oklab(page)
     hue = np.hypot(*np.moveaxis(lab[..., 1:] - page_lab[1:], -1, 0))
     # Hue helps much on a light page, where yellow reads, and little on a dark one.
-    needed, hue_weight = np.interp(page_lab[0], (0.3, 0.6), (0.39, 0.25)), 0.7 + page_lab[0]
+    needed, hue_weight = np.interp(page_lab[0], (0.3, 0.6), (0.4, 0.25)), 0.7 + page_lab[0]
     lightness = np.sqrt((needed**2 - (hue_weight * hue) ** 2).clip(min=0))
     missing: Floats = (lightness - np.abs(lab[..., 0] - page_lab[0])).clip(min=0)
     return missing
 
 
-def made_readable(rgb: ArrayLike, page: ArrayLike, reversed: ArrayLike) -> Floats:
+def made_readable(rgb: ArrayLike, page: ArrayLike, reversed: bool) -> Floats:
     """Lighten or darken (n, 3) colours until they read.
 
-    The `reversed` ones go on by as much again as they fell short, so that black becomes white.
+    If `reversed`, they go on by more than they fell short, so that black becomes white.
     """
     lab, page_lightness, missing = _oklab(rgb), _oklab(page)[0], shortfall(rgb, page)
     away = 1 if page_lightness < 0.6 else -1
     just_enough = page_lightness + away * (np.abs(lab[:, 0] - page_lightness) + missing)
     change = just_enough - lab[:, 0]
-    further = np.multiply(reversed, 1 if away > 0 else 2)
+    # Others stop a little short, so that two dark inks that touch do not become one.
+    further = (1.4 if away > 0 else 2) if reversed else -0.2
     lab[:, 0] = (just_enough + change * further).clip(0.2, 0.95)
+    if reversed:  # a tint that hardly showed near black or white would be loud
+        lab[:, 1:] *= np.interp(np.abs(change), (0.08, 0.3), (1, 0.4))[:, None]
     for _ in range(10):  # give up chroma, not hue, to stay within sRGB
         lab[np.abs(_linear(lab) - 0.5).max(axis=1) > 0.501, 1:] *= 0.85
     linear = _linear(lab).clip(0, 1)

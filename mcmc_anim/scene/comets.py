@@ -34,7 +34,7 @@ def comets(
     """Yield the first lanes at the `times` of a clock. There is one colour, or one a sample."""
     lengths = np.broadcast_to(tail.lengths, times.shape) * layout.unit + 1e-9
     colors, width = np.broadcast_to(colors, len(played.points)), layout.unit * tail.width
-    radii = np.broadcast_to(tail.heads, times.shape) * (width / 2 + 2.6 * layout.unit)
+    radii = np.broadcast_to(tail.heads, times.shape) * (width / 2 + 3 * layout.unit)
     radii = radii * (layout.look.accent != "none")
     for frames in batches(len(times), FRAMES_AT_ONCE):
         if not radii[frames].any():
@@ -58,7 +58,7 @@ def comets(
         each_frame = zip(fronts[:, :, 0], goals, stops, radii[frames], strict=True)
         for heads, samples, (start, stop), radius in each_frame:
             # A ring of background sets a head off from ink of its own colour.
-            ring = Dots.of(heads, 1.35 * radius, layout.background)
+            ring = Dots.of(heads, 1.45 * radius, layout.background)
             head = Dots.of(heads, radius, colors[samples])
             yield [ring, tails.select(slice(start, stop)), head] if radius else []
 

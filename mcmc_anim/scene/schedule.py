@@ -7,14 +7,14 @@ import numpy as np
 from ..common.arrays import Floats
 
 FIRST_PACE = 2.5  # samples in a frame; with eight chains, a move takes about three frames
-AT_A_THIRD = 1400  # samples, by which a logo can be made out
+AT_A_THIRD = 1100  # samples, by which a logo can be made out
 
 
 def clock(samples: int, frames: int) -> Floats:
     """How many samples are due by each frame. Every sampler keeps this pace, so races are fair."""
     time = np.arange(1, frames + 1) / frames
     steady = min(samples / 4, FIRST_PACE * frames)
-    power = max(1.7, math.log(samples / AT_A_THIRD, 3))
+    power = max(2.2, math.log(samples / AT_A_THIRD, 3))
     rush = time**power * ease((time - 0.08) / 0.27)
     due: Floats = 1 + steady * time + (samples - 1 - steady) * rush
     due[-1] = samples

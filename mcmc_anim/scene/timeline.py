@@ -13,7 +13,7 @@ from .layout import Layout
 from .scene import Frame, Scene
 from .shapes import Group, Mask, Shape, Uncovered
 
-DISSOLVE_SHARE = 0.12  # of the frames
+DISSOLVE_SHARE = 0.14  # of the frames
 DISSOLVE_SPACING = 9  # units between the dots that the poster shrinks into
 
 
@@ -57,14 +57,15 @@ class Timeline:
             lasting = ()
 
     def _dissolving(self, poster: Group, frames: Iterator[Frame]) -> Iterator[Frame]:
-        """The poster breaks into a lattice of dots, which shrink away over the first frames."""
+        """The poster breaks into scattered dots, which shrink away over the first frames."""
         spacing = DISSOLVE_SPACING * self.layout.unit
         rows, columns = np.mgrid[
             : self.layout.height / (0.866 * spacing) + 1, : self.layout.width / spacing + 1
         ]
         lattice = spacing * np.dstack([columns + rows % 2 / 2, 0.866 * rows]).reshape(-1, 2)
+        lattice += np.random.default_rng(0).uniform(-0.28, 0.28, lattice.shape) * spacing
         mask, count = (
-            Mask([poster], lattice, 0.58 * spacing + 1.2),
+            Mask([poster], lattice, 0.72 * spacing + 1.2),
             int(DISSOLVE_SHARE * self.timing.frames),
         )
         for number, frame in enumerate(frames, 1):

@@ -37,7 +37,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     def pointers() -> Iterator[list[Shape]]:
         if run.trace.walked is None:
             return _sparks(run, layout, dots._replace(colors=accents), times.astype(np.intp), sizes)
-        tail = Tail(3, 90 / (1 + (pace / 1.6) ** 1.7), 2.4, sizes, curved=False)
+        tail = Tail(4, 110 / (1 + (pace / 3) ** 1.7), 2.2, sizes, curved=False)
         return comets(played, layout, view, times, accents, tail)
 
     colors = ColorUse(
