@@ -46,9 +46,10 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reversed: bool) -> Floats:
     change = just_enough - lab[:, 0]
     # Others stop a little short, so that two dark inks that touch do not become one.
     further = (1.4 if away > 0 else 2) if reversed else -0.2
-    lab[:, 0] = (just_enough + change * further).clip(0.2, 0.95)
+    chroma = np.hypot(*lab[:, 1:].T)  # a strong colour cannot be very light, or very dark
+    lab[:, 0] = (just_enough + change * further).clip(0.2 + chroma, 0.95 - chroma)
     if reversed:  # a tint that hardly showed near black or white would be loud
-        lab[:, 1:] *= np.interp(np.abs(change), (0.08, 0.3), (1, 0.4))[:, None]
+        lab[:, 1:] *= np.interp(chroma, (0.04, 0.12), (0.45, 1))[:, None]
     for _ in range(10):  # give up chroma, not hue, to stay within sRGB
         lab[np.abs(_linear(lab) - 0.5).max(axis=1) > 0.501, 1:] *= 0.85
     linear = _linear(lab).clip(0, 1)
