@@ -14,7 +14,8 @@ from .artwork import Artwork
 
 KEPT, JUST_READABLE, REVERSED = range(3)  # what becomes of a piece's colours
 # Shares of a piece's outline that lie against the page.
-ENCLOSED, FREE_STANDING = 0.2, 0.85
+ENCLOSED, FREE_STANDING = 0.4, 0.85
+SLIGHT = 0.09  # a shortfall that a piece makes up for by touching ink that reads
 PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
 
 
@@ -78,7 +79,8 @@ class OnPage:
         (colors, alpha), artwork = self._cut_out, self._artwork
         distinct, index = np.unique(colors & 0xFCFCFC, return_inverse=True)
         rgb = unpack(distinct)[:, :3]
-        lost = shortfall(rgb, self._page) > shortfall(rgb, artwork.paper)
+        missing = shortfall(rgb, self._page)
+        lost = missing > shortfall(rgb, artwork.paper)
         solid = np.pad(alpha > 100, 3)
         hidden = np.pad(lost[index].reshape(colors.shape) & (not artwork.is_photo), 3) & solid
         pieces, outline = label(hidden), hidden & ~erode(hidden)
@@ -92,11 +94,20 @@ class OnPage:
         # A tile cannot take the colour of the letters on it.
         bears_paper = share_of_outline(dilate(np.pad(self._paper_colored, 3), 3)) > 0.03
         reversed = (exposed > FREE_STANDING) & ~bears_paper
-        change = np.select([reversed, exposed > ENCLOSED], [REVERSED, JUST_READABLE], KEPT)
+        faint = share_of_outline(
+            dilate(np.pad((missing > SLIGHT)[index].reshape(colors.shape), 3), 2)
+        )
+        change = np.select(
+            [reversed, (exposed > ENCLOSED) & (faint > 0.3)], [REVERSED, JUST_READABLE], KEPT
+        )
         return dilate(change.astype(np.uint8)[pieces] * hidden, 2)[3:-3, 3:-3]
 
     def _adapted(self, colors: Colors, changes: Ints) -> Colors:
-        adapted = colors.copy()
+        adapted, paper = colors.copy(), self._artwork.paper
+        if np.ptp(paper) > 60 and not shortfall(paper, self._page):
+            # The brand's colour was the paper's, so plain lettering takes it over.
+            plain = (changes == REVERSED) & (np.ptp(unpack(colors)[..., :3], axis=-1) < 24)
+            adapted[plain], changes = pack(paper), changes * ~plain
         for change in (JUST_READABLE, REVERSED):
             distinct, index = np.unique(colors[changes == change], return_inverse=True)
             readable = made_readable(unpack(distinct)[:, :3], self._page, change == REVERSED)
