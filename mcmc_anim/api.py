@@ -17,7 +17,7 @@ from .picture import Source
 from .sampling.run import Race, run_panel
 from .scene.detail import enough_samples
 from .scene.page import Page
-from .target.from_picture import Input, add_detail, color_channels, whole_picture
+from .target.from_picture import Input, color_channels, whole_picture
 
 DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
 
@@ -66,7 +66,9 @@ def _read(source: Source | None, settings: Settings) -> list[Input]:
             loaded = picture.load(source, DETAIL)
         if settings.color == "channels":
             return color_channels(loaded, name, options, settings.page)
-        input = whole_picture(loaded, name, options)
+        tiles = bool(settings.theme) and not isinstance(settings.background, tuple)
+        input = whole_picture(loaded, name, options, tiles)
         if settings.ending == "logo" and loaded.redraw and settings.longer_side > 1.3 * DETAIL:
-            add_detail(input, loaded.redraw(settings.longer_side), options)
+            finer = whole_picture(loaded.redraw(settings.longer_side), name, options, tiles)
+            input.artwork.add_detail(finer.artwork)
         return [input]

@@ -1,6 +1,7 @@
 """The artwork itself, placed on the canvas."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from PIL import Image
@@ -12,7 +13,7 @@ from ..sampling.run import Run
 from ..target.artwork import Artwork
 from ..target.on_page import on_page
 from .layout import Layout, View
-from .scene import Frame, Scene
+from .scene import ColorUse, Frame, Scene
 from .shapes import Bitmap
 
 
@@ -40,21 +41,17 @@ def paper_parts(run: Run, layout: Layout) -> list[Bitmap]:
 
 
 def with_paper_parts(scene: Scene, run: Run, layout: Layout) -> Scene:
-    """They fade in once the picture has taken shape."""
+    """They are paper, and so are there from the first frame."""
     if STYLES[layout.look.style].fills_canvas or not (parts := paper_parts(run, layout)):
         return scene
-    (bitmap,) = parts
-    steps = [int(share * (layout.frames - 1)) for share in np.linspace(0.5, 0.7, 5)]
 
     def play() -> Iterator[Frame]:
-        for number, frame in enumerate(scene.play()):
-            if number in steps:
-                share = 256 // (len(steps) - steps.index(number) - steps.count(number) + 1)
-                veil = mix(CLEAR, bitmap.pixels, np.array(share, np.uint32))
-                frame = frame._replace(lasting=[*frame.lasting, bitmap._replace(pixels=veil)])
-            yield frame
+        first, *_ = islice(frames := scene.play(), 1)
+        yield first._replace(lasting=[*parts, *first.lasting])
+        yield from frames
 
-    return scene._replace(play=play, colors=scene.colors.adding(pack(run.artwork.paper)))
+    paper = ColorUse(opaque_colors(parts[0], layout.background))
+    return scene._replace(play=play, colors=ColorUse.together([scene.colors, paper]))
 
 
 def opaque_colors(bitmap: Bitmap, background: Colors) -> Colors:

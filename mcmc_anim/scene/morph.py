@@ -39,7 +39,7 @@ def draw(morph: Morph, layout: Layout) -> Scene:
                 particles = Particles(flights[index], flown)
                 yield Frame([Fade()] * (resting is not None), [particles, *filling])
             elif resting != index:
-                yield Frame([Fade(), swarms[index].picture, *paper_parts(runs[index], layout)])
+                yield Frame([Fade(), *paper_parts(runs[index], layout), swarms[index].picture])
             else:
                 yield Frame()
             resting = None if flown > 0 else index

@@ -22,15 +22,26 @@ class Artwork:
         if picture.cut_out:
             shown |= np.asarray(picture.cut_out.getchannel("A")) > 127
         box = left, top, right, bottom = Image.fromarray(shown).getbbox() or (0, 0, 1, 1)
-        self._pixels_per_cell = picture.image.size / (page[1] - page[0])
-        self.corners = page[0] + np.reshape(box, (2, 2)) / self._pixels_per_cell
+        self.corners = page[0] + np.reshape(box, (2, 2)) * np.ptp(page, axis=0) / picture.image.size
         self.image = picture.image.crop(box)
         self.cut_out = picture.cut_out.crop(box) if picture.cut_out else None
         self.contrast = picture.contrast[top:bottom, left:right].copy()
 
+    def add_detail(self, finer: "Artwork") -> None:
+        """Take the same picture drawn larger, for an ending to show."""
+        if finer.paper == self.paper:
+            scale = np.ptp(self.page, axis=0) / np.ptp(finer.page, axis=0)
+            finer.corners = self.page[0] + (finer.corners - finer.page[0]) * scale
+            finer.page, self.fuller = self.page, finer
+
     @property
     def in_full(self) -> "Artwork":
         return self.fuller or self
+
+    @property
+    def _pixels_per_cell(self) -> Floats:
+        scale: Floats = self.image.size / np.ptp(self.corners, axis=0)
+        return scale
 
     def at(self, grid: Array, points: Points) -> Array:
         """Look points up in a grid that has a value for each pixel."""

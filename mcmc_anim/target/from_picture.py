@@ -30,8 +30,13 @@ class Input(NamedTuple):
     notes: tuple[str, ...] = ()  # on how it was read
 
 
-def whole_picture(picture: Picture, name: str, options: TargetOptions) -> Input:
+def whole_picture(
+    picture: Picture, name: str, options: TargetOptions, tiles: bool = False
+) -> Input:
+    """With `tiles`, the strongly coloured paper of a square picture stays part of its artwork."""
     separated, box = _ink_on_paper(picture, options)
+    if tiles and abs(picture.size[0] / picture.size[1] - 1) < 0.02 and np.ptp(separated.paper) > 60:
+        separated = separated._replace(cut_out=picture.image.convert("RGBA"))
     target = _target(separated, box, picture.size, options)
     artwork = Artwork(separated, target.cells([(0, 0), picture.size]))
     return Input(name, target, artwork, notes=picture.notes)
@@ -66,13 +71,6 @@ def color_channels(
         raise AnimationError("nothing on it differs from the background")
     total = sum(each.share for each in inputs)
     return [each._replace(share=each.share / total) for each in inputs]
-
-
-def add_detail(input: Input, finer: Picture, options: TargetOptions) -> None:
-    """Give an input the same picture drawn larger, for an ending to show."""
-    separated, _ = _ink_on_paper(finer, options)
-    if separated.paper == input.artwork.paper:
-        input.artwork.fuller = Artwork(separated, input.artwork.page)
 
 
 def _ink_on_paper(picture: Picture, options: TargetOptions) -> tuple[Separation, Box]:

@@ -47,6 +47,8 @@ class OnPage:
     @cached_property
     def paper_parts(self) -> Colors:
         """Solid parts in the colour of the paper, such as the whites of eyes; elsewhere clear."""
+        if self._cut_out[1].min() == 255:  # a tile or a photo has its paper under all its ink
+            return np.where(self._paper_colored, self.picture, pack(self._artwork.paper))
         return np.where(dilate(self._paper_colored), self.picture, CLEAR)
 
     @cached_property
@@ -93,7 +95,9 @@ class OnPage:
         exposed = share_of_outline(dilate(~solid, 2))
         # A tile cannot take the colour of the letters on it.
         bears_paper = share_of_outline(dilate(np.pad(self._paper_colored, 3), 3)) > 0.03
-        reversed = (exposed > FREE_STANDING) & ~bears_paper
+        smooth = np.pad(dilate(artwork.contrast) - erode(artwork.contrast) < 16, 3)
+        in_a_gradient = share_of_outline(smooth) > 0.03  # which reversing would turn back on itself
+        reversed = (exposed > FREE_STANDING) & ~bears_paper & ~in_a_gradient
         faint = share_of_outline(
             dilate(np.pad((missing > SLIGHT)[index].reshape(colors.shape), 3), 2)
         )

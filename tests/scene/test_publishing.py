@@ -197,3 +197,12 @@ def test_max_bytes_uses_what_it_is_given(format):
     limit = film.save(f"a.{format}").bytes // 2
     assert 0.9 * limit < film.save(f"a.{format}", max_bytes=limit).bytes <= limit
     assert len(decode(f"a.{format}")[0]) >= 75
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_square_coloured_picture_stays_a_tile_on_a_page(theme):
+    icon = Image.new("RGB", (200, 200), ORANGE)
+    ImageDraw.Draw(icon).rectangle((80, 50, 120, 150), "white")
+    frames = frames_of(animate(icon, theme=theme, size=200, frames=10, seed=1))
+    assert share_of(ORANGE, frames[0]) > 0.75
+    assert share_of(WHITE, frames[-1, 65:135, 88:112]) > 0.95
