@@ -85,7 +85,8 @@ class OnPage:
         lost = missing > shortfall(rgb, artwork.paper)
         solid = np.pad(alpha > 100, 3)
         hidden = np.pad(lost[index].reshape(colors.shape) & (not artwork.is_photo), 3) & solid
-        pieces, outline = label(hidden), hidden & ~erode(hidden)
+        pieces, core = label(hidden), erode(hidden)
+        outline = hidden & ~core
 
         def share_of_outline(near: Bools) -> Ints:
             total = np.bincount(pieces[outline], minlength=pieces.max() + 1).clip(min=1)
@@ -95,9 +96,15 @@ class OnPage:
         exposed = share_of_outline(dilate(~solid, 2))
         # A tile cannot take the colour of the letters on it.
         bears_paper = share_of_outline(dilate(np.pad(self._paper_colored, 3), 3)) > 0.03
-        smooth = np.pad(dilate(artwork.contrast) - erode(artwork.contrast) < 16, 3)
+        contrast = np.pad(artwork.contrast, 3)
+        smooth = (dilate(contrast) - erode(contrast) < 16) & erode(solid, 2)
         in_a_gradient = share_of_outline(smooth) > 0.03  # which reversing would turn back on itself
         reversed = (exposed > FREE_STANDING) & ~bears_paper & ~in_a_gradient
+        # A letter that touches the mark goes with the other letters of its colour.
+        ink = np.zeros(len(exposed), np.uint32)
+        ink[pieces[core]] = np.pad(colors, 3)[core] & 0xF0F0F0
+        alike = (ink[:, None] == np.unique(ink[reversed], return_counts=True)[0]).any(axis=1)
+        reversed |= alike & (exposed > ENCLOSED) & ~bears_paper & ~in_a_gradient
         faint = share_of_outline(
             dilate(np.pad((missing > SLIGHT)[index].reshape(colors.shape), 3), 2)
         )
