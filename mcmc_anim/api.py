@@ -67,8 +67,10 @@ def _read(source: Source | None, settings: Settings) -> list[Input]:
         if settings.color == "channels":
             return color_channels(loaded, name, options, settings.page)
         tiles = bool(settings.theme) and not isinstance(settings.background, tuple)
-        input = whole_picture(loaded, name, options, tiles)
+        input = whole_picture(loaded, name, options, settings.page, tiles)
         if settings.ending == "logo" and loaded.redraw and settings.longer_side > 1.3 * DETAIL:
-            finer = whole_picture(loaded.redraw(settings.longer_side), name, options, tiles)
+            finer = whole_picture(
+                loaded.redraw(settings.longer_side), name, options, settings.page, tiles
+            )
             input.artwork.add_detail(finer.artwork)
         return [input]

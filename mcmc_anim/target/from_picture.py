@@ -31,12 +31,18 @@ class Input(NamedTuple):
 
 
 def whole_picture(
-    picture: Picture, name: str, options: TargetOptions, tiles: bool = False
+    picture: Picture,
+    name: str,
+    options: TargetOptions,
+    page: RGB | None = None,
+    tiles: bool = False,
 ) -> Input:
     """With `tiles`, the strongly coloured paper of a square picture stays part of its artwork."""
     separated, box = _ink_on_paper(picture, options)
     if tiles and abs(picture.size[0] / picture.size[1] - 1) < 0.02 and np.ptp(separated.paper) > 60:
         separated = separated._replace(cut_out=picture.image.convert("RGBA"))
+    if page and page != separated.paper and _hides_parts(separated):
+        separated, box = _moved(separated, box, page)
     target = _target(separated, box, picture.size, options)
     artwork = Artwork(separated, target.cells([(0, 0), picture.size]))
     return Input(name, target, artwork, notes=picture.notes)
@@ -48,12 +54,7 @@ def color_channels(
     """An input for each channel that has ink: the paper, with only that channel changed."""
     whole, box = _ink_on_paper(picture, options)
     if page and page != whole.paper:  # the inks must add up to the picture on that page
-        own = Artwork(whole, np.array([(0, 0), whole.image.size]))
-        moved = Image.new("RGBA", whole.image.size)
-        corner = tuple(np.rint(own.corners[0]).astype(int))
-        moved.paste(to_image(on_page(own, page).picture).convert("RGBA"), corner)
-        whole = lay_on(moved, page)
-        box = Image.fromarray(whole.contrast).getbbox() or box
+        whole, box = _moved(whole, box, page)
     inputs = []
     for channel, band in enumerate(whole.image.split()):
         distances = [abs(level - whole.paper[channel]) for level in range(256)]
@@ -71,6 +72,25 @@ def color_channels(
         raise AnimationError("nothing on it differs from the background")
     total = sum(each.share for each in inputs)
     return [each._replace(share=each.share / total) for each in inputs]
+
+
+def _hides_parts(separated: Separation) -> bool:
+    """Whether solid parts of a cut-out are so like its paper that they would get few samples."""
+    if not separated.cut_out:
+        return False
+    solid = np.asarray(separated.cut_out.getchannel("A")) == 255
+    return bool(np.count_nonzero(solid & (separated.contrast < 30)) > 0.02 * solid.sum())
+
+
+def _moved(separated: Separation, box: Box, page: RGB) -> tuple[Separation, Box]:
+    """The picture as it looks on a page, measured against that page."""
+    own = Artwork(separated, np.array([(0, 0), separated.image.size]))
+    cut_out = Image.new("RGBA", separated.image.size)
+    corner = tuple(np.rint(own.corners[0]).astype(int))
+    cut_out.paste(to_image(on_page(own, page).picture).convert("RGBA"), corner)
+    moved = lay_on(cut_out, page)._replace(cut_out=cut_out)
+    found = Image.fromarray(moved.contrast).getbbox()
+    return (moved, found) if found else (separated, box)
 
 
 def _ink_on_paper(picture: Picture, options: TargetOptions) -> tuple[Separation, Box]:

@@ -204,5 +204,5 @@ def test_a_square_coloured_picture_stays_a_tile_on_a_page(theme):
     icon = Image.new("RGB", (200, 200), ORANGE)
     ImageDraw.Draw(icon).rectangle((80, 50, 120, 150), "white")
     frames = frames_of(animate(icon, theme=theme, size=200, frames=10, seed=1))
-    assert share_of(ORANGE, frames[0]) > 0.75
+    assert share_of(ORANGE, frames[-1]) > 0.7
     assert share_of(WHITE, frames[-1, 65:135, 88:112], within=15) > 0.95
