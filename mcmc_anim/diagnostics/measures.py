@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, Points, pool
 from ..sampling.run import Run
-from ..sampling.trace import Model, Trace
+from ..sampling.trace import Model, Relaxation, Trace
 from ..target.target import Target
 from .check import check
 
@@ -81,7 +81,7 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
 def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
     """Each of x or y, whichever is worse."""
     axes = [split(axis) for axis in by_chain(trace)]
-    if axes[0].shape[1] < 2:
+    if axes[0].shape[1] < 2 or isinstance(trace.record, Relaxation):
         return None, None
     r_hats = filter(math.isfinite, map(r_hat, axes))
     return min(map(effective_size, axes)), max(r_hats, default=None)

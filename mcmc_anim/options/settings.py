@@ -112,7 +112,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     def most_samples(self) -> int:
         """Up to which the number of samples may be chosen to suit the picture."""
         fixed = {"samples", "dot_size"} & self.given or self.ending == "logo"
-        if fixed or len(self.sampler) > 1:
+        if fixed or len(self.sampler) > 1 or not _row(self.sampler[0]).automatic_count:
             return self.samples
         # Few chains, or much thinning, would make more samples slow.
         quick = min(1000 * (self.chains or 1000), 5_000_000 // (self.thin or 1))
@@ -141,6 +141,9 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
 
     def _limit_work(self) -> None:
+        for choice in self.sampler:
+            if self.samples > (most := _row(choice).most_samples):
+                raise UsageError(f"--samples is over {_name(choice)}'s limit of {most:,}")
         redrawn = self.frames if STYLES[self.style].needs == "ensemble" else 1
         if self.dot_size and self.samples * self.dot_size**2 * redrawn > MOST_PAINTED:
             raise UsageError(

@@ -12,6 +12,8 @@ class Sampler(NamedTuple):
 
     uses: tuple[str, ...] = ()  # of the options that only some samplers can use
     records: tuple[str, ...] = ("events",)  # what its Trace can hold beside the points
+    automatic_count: bool = True  # whether more samples only make its picture better
+    most_samples: int = 10_000_000
     defaults: Mapping[str, object] = {}
 
 
@@ -49,6 +51,9 @@ SAMPLERS = {
     "annealed": Sampler(records=("events", "ensemble"), defaults={"style": "swarm"}),
     "slice": _WALKER,
     "hmc": _WALKER,
+    "stipple": Sampler(
+        records=("events", "ensemble"), automatic_count=False, most_samples=2_000_000
+    ),
 }
 OWN_SAMPLER = _WALKER._replace(records=("events", "walk", "ensemble"))  # known only once it has run
 

@@ -62,8 +62,16 @@ class Blur(NamedTuple):
     share: float  # of the target's longer side; 0 once the particles are taken as samples
 
 
+class Centroids(NamedTuple):
+    """All the points, and the centroid of each one's cell."""
+
+    points: Points
+    centroids: Points
+
+
 Fact: TypeAlias = (
-    Ratio
+    Centroids
+    | Ratio
     | NormalProposal
     | Conditionals
     | Slice

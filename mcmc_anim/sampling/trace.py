@@ -34,6 +34,12 @@ class Ensemble(NamedTuple):
     states: Points  # (times, particles, 2) on the way to the samples
 
 
+class Relaxation(NamedTuple):
+    """Points that were evened out together, and so are neither independent nor a chain."""
+
+    states: Points  # (times, samples, 2) before they had settled
+
+
 class Model(NamedTuple):
     """A model that was fitted to the target, and drawn from."""
 
@@ -50,7 +56,9 @@ class Trace:
     acceptance: float | None = None
     walked: Bools | None = None  # (samples,) reached from the chain's last sample with no jump
     _: KW_ONLY
-    record: Walk | Misses | Ensemble | Model | None = None  # particular to the kind of sampler
+    record: Walk | Misses | Ensemble | Relaxation | Model | None = (
+        None  # particular to the kind of sampler
+    )
     events: Sequence[Event] = ()
 
     @property

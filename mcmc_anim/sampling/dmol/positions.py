@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, batches, erode, pool
+from ...common.arrays import Floats, batches, erode, pool
 from ...common.progress import track
+from ..hilbert import cells_in_order
 from .adam import Adam
 from .distribution import RED, Mixture, X, Y, bins, softmax
 
@@ -123,8 +124,7 @@ def _pmf(groups: list[_Group], shape: tuple[int, ...]) -> Floats:
 
 def _start(pmf: Floats, components: int) -> Mixture:
     """Cut the ink into equal stretches of a space-filling curve, and give each a component."""
-    cells = np.argwhere(pmf > 0)[:, ::-1]
-    cells = cells[_curve_order(cells)]
+    cells = cells_in_order(pmf > 0)
     mass = pmf[cells[:, 1], cells[:, 0]]
     # Pale ink and sharp edges get more components than their mass would earn.
     on_edge = (erode(np.pad(pmf, 2), 2)[2:-2, 2:-2] < pmf / 2)[cells[:, 1], cells[:, 0]]
@@ -141,20 +141,6 @@ def _start(pmf: Floats, components: int) -> Mixture:
     deviation = np.sqrt(average((cells - means[owner, :RED]) ** 2))
     log_scales[:, :RED] = np.log(np.maximum(0.6 * deviation, LEAST_SCALE))
     return Mixture(np.log(weights), means, log_scales, np.zeros((len(weights), 3)))
-
-
-def _curve_order(points: Ints) -> Ints:
-    """Sort points along a Hilbert curve, so that neighbours in the order are close on the page."""
-    side = 512
-    shifted = points - points.min(axis=0)
-    x, y = (shifted * ((side - 1) / max(shifted.max(), 1e-9))).astype(np.int32).T
-    distance = np.zeros_like(x)
-    while side := side // 2:
-        right, low = (x & side) > 0, (y & side) > 0
-        distance = 4 * distance + ((3 * right) ^ low)
-        mirror = (right & ~low) * np.int32(side - 1)
-        x, y = np.where(low, x, y ^ mirror), np.where(low, y, x ^ mirror)
-    return np.argsort(distance, kind="stable")
 
 
 def _rescale(model: Mixture, factor: float) -> None:
