@@ -65,8 +65,9 @@ class Canvas:
                     self._dots(shape, window)
                 case Lines():
                     self._dots(as_dots(shape), window)
-                case Particles(flight, time):
-                    self._dots(_on_pixel_corners(flight.at(time)), window)
+                case Particles(flight, time, on_grid):
+                    dots = flight.at(time)
+                    self._dots(_on_pixel_corners(dots) if on_grid else dots, window)
                 case Rectangles(corners, color):
                     boxes = np.rint(corners + window.offset).astype(int).clip(*window.clip)
                     for (left, top), (right, bottom) in boxes.tolist():

@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from ..common.arrays import Floats, Ints, Points, at, batches
+from ..common.colors import LUMA
 from ..sampling.run import Run
+from ..sampling.trace import Relaxation
 from .detail import Detail
 from .dot_colors import dot_colors
 from .layout import Layout, View
@@ -15,6 +17,7 @@ from .shapes import Dots, Shape
 # An overlap is the number of dots on a typical point of ink. It leaves exp(−overlap) uncovered.
 PLAIN_OVERLAP = 1.4  # for dots of one size, which must leave room for denser places to show
 MOST_GROWTH = 3.5
+STIPPLE_COVER = 0.56  # of flat ink. Even dots touch at 0.9.
 FINEST = 0.55  # pixels of radius
 
 
@@ -35,6 +38,8 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     count, target, longer = len(points), run.target, max(layout.width, layout.height)
     if layout.look.dot_size:
         return np.full(count, layout.look.dot_size / 2, np.float32)
+    if isinstance(run.trace.record, Relaxation):
+        return _stipple_radii(run, points, layout, view)
     (typical,) = target.typical_heights([0.5])
     whole = view.scale / math.sqrt(math.pi * typical)  # one dot as large as all the ink
     if not layout.tonal:
@@ -64,6 +69,26 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     least = np.where(heights > 0, FINEST, max(1, 1.2 * layout.unit))  # a stray must show
     fitted: Floats = np.minimum(radii, room + reach_over).clip(min=least)
     return fitted
+
+
+def _stipple_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
+    """Even dots need not overlap, so each one can be seen."""
+    count, color, artwork = len(points), layout.look.color, run.artwork
+    typical, high = run.target.typical_heights([0.5, 0.7])
+    if layout.tonal:
+        heights = at(run.target.plateaus, points).clip(min=typical / MOST_GROWTH**2)
+        areas = (0.85 if artwork.has_tones else STIPPLE_COVER) / (count * heights)
+    elif artwork.has_tones and isinstance(color, tuple):
+        # Equal dots whose total area is the picture's total darkness reproduce its tones.
+        strength = max(np.abs(np.subtract(color, layout.paper)) @ LUMA, artwork.contrast.max())
+        areas = np.full(count, artwork.darkness / strength / count)
+    else:
+        areas = np.full(count, STIPPLE_COVER / (count * high))
+    squares = areas * view.scale**2 / math.pi - 1 / 12  # anti-aliasing adds that much
+    radii: Floats = np.sqrt(squares.clip(min=0.4**2)).clip(
+        max=max(layout.width, layout.height) / 20
+    )
+    return radii
 
 
 def layered(dots: Dots, which: slice) -> list[Shape]:

@@ -84,6 +84,7 @@ class Particles(NamedTuple):
 
     flight: Flight
     time: float
+    on_grid: bool = True  # whether small ones may be moved to suit the pixels
 
 
 class Rectangles(NamedTuple):

@@ -81,6 +81,17 @@ class Artwork:
         return bool((inked & (dilate(levels) - erode(levels) > 2)).mean() > 0.4)
 
     @cached_property
+    def has_tones(self) -> bool:
+        """Whether it is shaded throughout, and not made of a few flat inks."""
+        counts = np.bincount(self.contrast[::3, ::3].ravel(), minlength=9)[1:]
+        return bool(np.sort(counts)[-8:].sum() < 0.6 * counts.sum())
+
+    @cached_property
+    def darkness(self) -> float:
+        """The sum of the contrast, over an area in cells."""
+        return float(self.contrast.sum(dtype=float) / self._pixels_per_cell.prod())
+
+    @cached_property
     def main_color(self) -> Colors:
         """The colour that most of the ink has."""
         inked = np.flatnonzero(self.contrast)

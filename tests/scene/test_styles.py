@@ -181,7 +181,12 @@ def test_every_sampler_is_explained(sampler):
     kept = [shot.event.kept for shot in film]
     assert (len(film), kept[-1]) == (200, 2000)
     assert kept == sorted(kept)
-    first = {"rejection": "sampling", "dmol": "training", "annealed": "annealing"}
+    first = {
+        "rejection": "sampling",
+        "dmol": "training",
+        "annealed": "annealing",
+        "stipple": "relaxing",
+    }
     assert film[0].event.phase == first.get(sampler, "burn-in")
     assert any(shot.discarded for shot in film) == (sampler not in first)
     assert any(guides(fact, target) for event in events for fact in event.facts) == (

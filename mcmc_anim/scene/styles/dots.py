@@ -80,5 +80,6 @@ def _sparks(
         last = int(len(misses) * stop / counts[-1])
         missed = view(misses[max(0, last - min(stop - start + 2, MOST_SPARKS)) : last])
         radii = size * unit * (3.4 + 1.6 * (newest - start) / max(stop - start, 1))
+        radii = np.minimum(radii, 1.5 * unit + 1.6 * dots.radii[newest])
         sparks = Dots.of(dots.centres[newest], radii, dots.colors[newest])
         yield [crosses(missed, 2.6 * unit, layout.text_color, 0.5 * size), sparks] if size else []

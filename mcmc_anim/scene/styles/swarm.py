@@ -10,7 +10,7 @@ from ...common.arrays import Points, at, blur
 from ...common.colors import Colors, pack, unpack, visibility
 from ...errors import UsageError
 from ...sampling.run import Run
-from ...sampling.trace import Ensemble
+from ...sampling.trace import Ensemble, Relaxation
 from ..dot_sizes import layered, make_dots, photo_edge
 from ..layout import Layout
 from ..playback import Playback
@@ -21,6 +21,8 @@ from ..shapes import Dots, Flight, Group, Mask, Particles, Shape, Uncovered
 STOPS = (0.2, 0.36, 0.58, 0.8)  # the recorded states to fly through, as shares of the run
 TIMES = (-0.02, 0.24, 0.48, 0.64, 0.76)  # when each is reached, and then the landing
 FILLING = 0.7  # when the rest of the samples begin to show around the particles
+SCATTER = (0.08, 0.035, 0.012, 0.004)  # at each stop, for a run that recorded no gathering
+SETTLING = 0.3  # of the film, for points that are evened out
 FLYING = 2600  # particles; each one adds to every frame of the file
 PALE = 120  # the `visibility` below which a particle needs to be larger to be seen
 
@@ -32,19 +34,19 @@ class Swarm(NamedTuple):
     colors: Colors
 
     @classmethod
-    def of(cls, run: Run, layout: Layout) -> Self:
-        if not isinstance(run.trace.record, Ensemble):  # only a user's own sampler gets this far
-            raise UsageError("--style swarm needs an ensemble's states, and the sampler gave none")
-        states, view = run.trace.record.states, layout.view(run.input)
+    def of(cls, run: Run, layout: Layout, places: Points | None = None) -> Self:
+        """It lands on the samples, or on other `places`."""
+        view = layout.view(run.input)
         landed = make_dots(run, Playback.of(run), layout, view)
-        count = min(states.shape[1], math.ceil(FLYING * layout.particles))
+        landed = landed if places is None else landed._replace(centres=view(places))
+        stops = [view(each) for each in _stops(run, math.ceil(FLYING * layout.particles))]
+        count = len(stops[0])
         flying = landed.select(slice(count))
         if not layout.look.dot_size:
             pale = visibility(unpack(flying.colors)[:, :3], layout.paper) < PALE
             radius = max(1.08, 1.15 * layout.unit**0.6)
             flying = flying._replace(radii=(radius * (1 + 0.3 * pale)).astype(np.float32))
 
-        stops = [view(states[round(stop * (len(states) - 1)), :count]) for stop in STOPS]
         # A cloud that the canvas cut off would be a rectangle, so it is squeezed to fit.
         spread = 2.6 * (stops[0] - flying.centres).std(axis=0) / np.sqrt(2) + 1e-9
         middle = np.array([layout.width, layout.height]) / 2
@@ -73,18 +75,42 @@ class Swarm(NamedTuple):
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    swarm = Swarm.of(run, layout)
-    flight = Flight(TIMES, swarm.poses)
+    record, view = run.trace.record, layout.view(run.input)
+    relaxes = isinstance(record, Relaxation)
+    swarm = Swarm.of(run, layout, record.states[0] if isinstance(record, Relaxation) else None)
+    flight, landing, picture = Flight(TIMES, swarm.poses), 1 - SETTLING * relaxes, swarm.picture
+    if isinstance(record, Relaxation):  # the points land where it started, and settle from there
+        dots = make_dots(run, Playback.of(run), layout, view)
+        poses = [dots._replace(centres=view(state)) for state in record.states]
+        settling = Flight([landing + 0.04, landing + 0.6 * SETTLING, 1], [*poses, dots])
+        picture = picture._replace(shapes=[dots])
 
     def play() -> Iterator[Frame]:
-        for time in np.linspace(0, 1, layout.frames)[:-1].tolist():
-            filling = swarm.filling((time - FILLING) / (1 - FILLING))
-            yield Frame(passing=[Particles(flight, time), *filling])
-        yield Frame([swarm.picture])
+        for time in (np.linspace(0, 1, layout.frames)[:-1] / landing).tolist():
+            if time < 1:
+                filling = swarm.filling((time - FILLING) / (1 - FILLING))
+                yield Frame(passing=[Particles(flight, time), *filling])
+            else:
+                moving = Particles(settling, time * landing, on_grid=False)
+                yield Frame(passing=[picture._replace(shapes=[moving])])
+        yield Frame([picture])
 
     counts = np.full(layout.frames, len(run.trace.points))
     placement = Placement.of(run, run.trace.points, counts, layout)
     return Scene(play, ColorUse(swarm.colors, shades=3, moving=True), [placement])
+
+
+def _stops(run: Run, count: int) -> list[Points]:
+    """Where the first `count` particles are at each of STOPS."""
+    match run.trace.record:
+        case Ensemble(states):
+            return [states[round(stop * (len(states) - 1)), :count] for stop in STOPS]
+        case Relaxation(states):  # it starts on the ink, so its gathering is only the film's
+            start = states[0, :count]
+            noise = np.random.default_rng(0).normal(0, run.target.side, (len(STOPS), *start.shape))
+            return [start + each * width for each, width in zip(noise, SCATTER, strict=True)]
+    # Only a user's own sampler gets this far.
+    raise UsageError("--style swarm needs an ensemble's states, and the sampler gave none")
 
 
 def _colors_under(centres: Points, landed: Dots, layout: Layout, width: float) -> Colors:

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ....sampling.events import Event, logged_steps
+from ....sampling.facts import Centroids
 from ....sampling.run import Run
 from ...layout import Layout
 from ...scene import ColorUse, Frame, Placement, Scene
 from ...shapes import Fade, Shape
 from .caption import caption
+from .inset import inset
 from .marginals import Marginals
 from .marks import VERDICTS
 from .plot import Plot
@@ -29,7 +31,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     def play() -> Iterator[Frame]:
         marginals, drawn, shaded, frame = Marginals(plot), 0, None, Frame()
         for number, moment in enumerate(replay, 1):
-            if 1 < number < len(replay) and moment is replay[number - 2]:  # a pause
+            if 1 < number < len(replay) and moment.same_as(replay[number - 2]):  # a pause
                 yield frame._replace(lasting=())
                 continue
             lasting: list[Shape] = []
@@ -39,11 +41,13 @@ def draw(run: Run, layout: Layout) -> Scene:
             elif density is not shaded:
                 lasting, drawn, shaded = [Fade(), plot.shading(density)], 0, density
             lasting.append(plot.dots.select(slice(drawn, drawn := moment.kept)))
+            cells = [fact for fact in moment.event.facts if isinstance(fact, Centroids)]
+            insets = [shape for fact in cells for shape in inset(plot, fact)]
             figures, verdict = caption(plot, moment)
             frame = Frame(
                 lasting,
                 [*marginals.shapes(moment.kept), *figures],
-                [*plot.history(moment), *plot.move(moment), *verdict],
+                [*plot.history(moment), *plot.move(moment), *insets, *verdict],
             )
             yield frame
 

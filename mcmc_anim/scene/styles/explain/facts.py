@@ -9,6 +9,7 @@ from ....target.target import Target
 from .marks import CIRCLE
 
 NAMES = {
+    facts.Centroids: "each point moves to its cell's centroid",
     facts.NormalProposal: "Normal step",
     facts.Conditionals: "column, then row",
     facts.Slice: "point on the slice",

@@ -32,6 +32,6 @@ def badge(centre: Points, verdict: str, radius: float, paper: Colors) -> list[Sh
 def other_chains(centres: Points, unit: float, layout: Layout) -> list[Shape]:
     """They are hollow, so that no sample looks like one. A crowd of them is a haze."""
     if len(centres) > 100:
-        return [Dots.of(centres, 1.1 * unit, PROPOSED)]
+        return [Dots.of(centres, min(1.1, 80 / len(centres) ** 0.5) * unit, PROPOSED)]
     ring = Dots.of(centres, 3 * unit, layout.text_color, 0.8)
     return [ring, Dots.of(centres, 1.9 * unit, pack(layout.paper))]

@@ -22,6 +22,9 @@ class Moment(NamedTuple):
     decided: bool = True  # whether the verdict is out
     discarded: float = 0  # how far the phase's points have been wiped
 
+    def same_as(self, other: "Moment") -> bool:
+        return self.event is other.event and self[2:] == other[2:]
+
     @property
     def verdict(self) -> str:
         return "proposed" if not self.decided else "accepted" if self.event.accepted else "rejected"
@@ -48,8 +51,8 @@ def _phase(events: list[Event], frames: int) -> Iterator[Moment]:
         yield from _slowly(Moment(events[index], events[:index], events[index].kept), before, each)
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
-    if events[0].path is None:  # training and annealing run evenly
-        due = steps[slow] + (steps[-1] - steps[slow]) * time
+    if events[0].path is None:  # with no moves to follow, each event gets as long
+        due = steps[np.ceil(time * len(events)).astype(int) - 1]
     else:
         due = steps[slow] * (steps[-1] / steps[slow]) ** time**0.6
     for index in steps.searchsorted(due * (1 - 1e-9)).tolist():
