@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from .diagnostics.measures import Diagnostics, diagnose
@@ -18,7 +18,7 @@ from .output import formats
 from .output.budget import write_within
 from .output.files import Drafts, Identity, Written, drafting, format_of, require_replaceable
 from .sampling.run import Race, Runs
-from .scene.compose import make_timeline
+from .scene.compose import make_timeline, make_vector_timeline
 from .scene.timeline import Timeline
 
 
@@ -102,10 +102,11 @@ class Film:
         settings = self.settings.for_format(format)
         look, timing = settings.only(LookOptions), settings.only(TimingOptions)
         path, limit, concessions = drafts.new(name), limit or settings.max_bytes, ""
-        timeline = self._timeline(look, timing)
+        redraw = partial(self._timeline, format)
+        timeline = redraw(look, timing)
         with errors_named(name):
             if limit:
-                concessions = write_within(limit, timeline, self._timeline, path, format, threads)
+                concessions = write_within(limit, timeline, redraw, path, format, threads)
             else:
                 formats.write(timeline, path, format, formats.Encoding(threads=threads))
         return Written(name, path.stat().st_size, concessions)
@@ -124,7 +125,12 @@ class Film:
             write_report(self._runs.runs, self.seed, path, format)
         return Written(name, path.stat().st_size)
 
-    def _timeline(self, look: LookOptions, timing: TimingOptions, particles: float = 1) -> Timeline:
+    def _timeline(
+        self, format: str, look: LookOptions, timing: TimingOptions, particles: float = 1
+    ) -> Timeline:
+        if FORMATS[format].vector:
+            samples = self.settings.vector_samples
+            return make_vector_timeline(self._runs, look, timing, self._missed, particles, samples)
         return make_timeline(self._runs, look, timing, self._missed, particles)
 
     @property

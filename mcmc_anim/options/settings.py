@@ -22,6 +22,7 @@ from .tables import FORMATS, OWN_SAMPLER, PRESETS, SAMPLERS, STYLES, Sampler
 
 MOST_STEPS, MOST_STEPS_IN_A_CHAIN = 2_000_000_000, 20_000_000
 MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
+BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
 
@@ -101,12 +102,28 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
 
     def for_format(self, format: str) -> Self:
         """A preset's transparency gives way in a format that has none. The user's is an error."""
+        if FORMATS[format].vector and (
+            self.color == "channels" or not STYLES[self.style].vector_samples
+        ):
+            what = "--color channels" if self.color == "channels" else f"--style {self.style}"
+            able = listing([name for name, row in FORMATS.items() if not row.vector])
+            raise UsageError(
+                f"{what} is made of pixels, which {format} would only stack; use {able}"
+            )
         if not self.transparent or FORMATS[format].transparency:
             return self
         if "background" not in self.given:
             return replace(self, background=None)
         able = listing([name for name, row in FORMATS.items() if row.transparency])
         raise UsageError(f"{format} has no transparency; for --background transparent use {able}")
+
+    @property
+    def vector_samples(self) -> int:
+        """How many samples a vector film shows. Each adds to its size and to a player's work."""
+        if "samples" in self.given or not all(_row(each).automatic_count for each in self.sampler):
+            return self.samples
+        most = BEFORE_AN_ENDING if self.ending == "logo" else self.samples
+        return min(most, STYLES[self.style].vector_samples)
 
     @property
     def most_samples(self) -> int:

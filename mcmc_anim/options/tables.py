@@ -27,6 +27,7 @@ class Style(NamedTuple):
     fills_canvas: bool = False  # whether it has more to show than the picture
     samples_factor: float = 1  # on the automatic number of samples
     most_samples: int = 1_000_000  # that are chosen automatically
+    vector_samples: int = 0  # of those, how many a vector film shows; 0 if it cannot show the style
     defaults: Mapping[str, object] = {}
 
 
@@ -38,6 +39,7 @@ class Format(NamedTuple):
 
     transparency: bool = True
     still: bool = False
+    vector: bool = False  # stores shapes, and can hold a light and a dark theme
 
 
 _CHAIN = ("burn_in", "chains", "thin", "jump_rate")
@@ -58,14 +60,17 @@ SAMPLERS = {
 OWN_SAMPLER = _WALKER._replace(records=("events", "walk", "ensemble"))  # known only once it has run
 
 STYLES = {
-    "dots": Style(uses=("dot_size", "accent")),
+    "dots": Style(uses=("dot_size", "accent"), vector_samples=20_000),
     "trails": Style(uses=("dot_size", "accent"), needs="walk"),
-    "lines": Style(uses=("accent",), needs="walk", samples_factor=0.3, most_samples=40_000),
+    "lines": Style(
+        uses=("accent",), needs="walk", samples_factor=0.3, most_samples=40_000, vector_samples=4000
+    ),
     "density": Style(colors=("logo", "channels"), samples_factor=6),
     "swarm": Style(
         uses=("dot_size", "morph"),
         needs="ensemble",
         most_samples=100_000,
+        vector_samples=12_000,
         defaults={"sampler": "annealed"},
     ),
     "explain": Style(
@@ -85,6 +90,7 @@ FORMATS = {
     "webp": Format(),
     "webm": Format(),
     "apng": Format(),
+    "svg": Format(vector=True),
     "png": Format(still=True),
 }
 

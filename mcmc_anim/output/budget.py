@@ -92,7 +92,9 @@ def write_within(
 
     made = timeline_at(Quality.at(high))
     frames, longer = made.timing.frames, max(made.layout.width, made.layout.height)
-    given_up = ["coarser colour"] + ["fewer flying particles"] * best.scene.colors.moving
+    given_up = ["coarser colour"] + ["fewer dots"] * (
+        best.scene.colors.moving or FORMATS[format].vector
+    )
     given_up += [f"{frames} frames instead of {timing.frames}"] * (frames != timing.frames)
     given_up += [f"{longer} pixels instead of {side}"] * (longer != side)
     return listing(given_up, "and")

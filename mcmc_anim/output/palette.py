@@ -26,7 +26,9 @@ class Palette:
         reserved = min((shades - 1) * 22, 3 * SIZE // 5)
         most = min(round(SIZE / 2**loss), SIZE - 2 - len(marks) - reserved)
         tolerance = float(np.interp(loss, range(4), TOLERANCES))
-        inks = np.append(marks, _chosen(use.inks[:: 1 + len(use.inks) // 20_000], tolerance, most))
+        inks = np.append(
+            marks, choose_inks(use.inks[:: 1 + len(use.inks) // 20_000], tolerance, most)
+        )
         shaded = inks[: max(SIZE - 2 - len(inks), reserved) // max(shades - 1, 1), None]
         shares = np.arange(1, shades, dtype=np.uint32) * 256 // shades
         ramps = mix(timeline.layout.background, shaded, shares).ravel()
@@ -35,7 +37,6 @@ class Palette:
 
         # A clear background is the clear entry. An opaque film uses that only for "unchanged".
         self.background = UNCHANGED if timeline.layout.transparent else BACKGROUND
-        self._choices = _as_vectors(self.colors[self.background :])
         self._known = np.zeros(1 << KEY_BITS, np.uint8)  # for each key: its entry + 1, once met
         exact = np.arange(len(self.colors) - 1, self.background - 1, -1)  # the first entry wins
         self._known[_key(self.colors[exact])] = exact + 1
@@ -46,8 +47,8 @@ class Palette:
         unknown = np.flatnonzero(self._known.take(keys) == 0)
         new, first = np.unique(keys.take(unknown), return_index=True)
         for batch in batches(len(new), 2000):
-            nearest = self._nearest(colors.take(unknown[first[batch]]))
-            self._known[new[batch]] = self.background + nearest + 1
+            found = nearest(colors.take(unknown[first[batch]]), self.colors[self.background :])
+            self._known[new[batch]] = self.background + found + 1
         return self._known.take(keys) - 1
 
     def straight(self) -> Ints:
@@ -57,11 +58,13 @@ class Palette:
         levels[UNCHANGED, :3] = levels[BACKGROUND, :3]  # for viewers that show it all the same
         return levels.round().clip(max=255).astype(np.uint8)
 
-    def _nearest(self, colors: Colors) -> Ints:
-        # |choice − colour|², less |colour|², which is the same for every choice.
-        distances = (self._choices**2).sum(axis=1) - 2 * _as_vectors(colors) @ self._choices.T
-        nearest: Ints = distances.argmin(axis=1)
-        return nearest
+
+def nearest(colors: Colors, choices: Colors) -> Ints:
+    """The index of the choice that is nearest to each colour."""
+    vectors = _as_vectors(choices)
+    # |choice − colour|², less |colour|², which is the same for every choice.
+    found: Ints = ((vectors**2).sum(axis=1) - 2 * _as_vectors(colors) @ vectors.T).argmin(axis=1)
+    return found
 
 
 def _shade_count(timeline: Timeline, loss: float) -> int:
@@ -81,7 +84,7 @@ def _as_vectors(colors: Colors) -> Floats:
     return np.asarray(unpack(colors) @ AXES.T, float)
 
 
-def _chosen(inks: Colors, tolerance: float, most: int) -> Colors:
+def choose_inks(inks: Colors, tolerance: float, most: int) -> Colors:
     """Choose inks greedily, the commonest first, until every ink has a chosen one close by."""
     distinct, counts = np.unique(inks, return_counts=True)
     keep = np.argsort(-counts, kind="stable")

@@ -13,7 +13,7 @@ from ..picture.text import at_size
 @lru_cache(maxsize=64)  # most words repeat from frame to frame
 def text_coverage(words: str, size: float, bold: bool, file: str | None) -> Ints:
     """Shares from 0 to 256."""
-    font = _font(max(size, 4), bold, file)
+    font = font_of(max(size, 4), bold, file)
     mask = Image.new("L", (int(font.getlength(words)) + 2, sum(font.getmetrics())))
     ImageDraw.Draw(mask).text((0, 0), words, 255, font)
     levels = np.asarray(mask).astype(np.uint32)
@@ -21,5 +21,5 @@ def text_coverage(words: str, size: float, bold: bool, file: str | None) -> Ints
 
 
 @lru_cache(maxsize=8)
-def _font(size: float, bold: bool, file: str | None) -> ImageFont.FreeTypeFont:
+def font_of(size: float, bold: bool, file: str | None) -> ImageFont.FreeTypeFont:
     return at_size(file or str(bundled_font(BUNDLED[bold])), size)

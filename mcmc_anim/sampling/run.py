@@ -35,6 +35,9 @@ class Run:
     def runs(self) -> list["Run"]:
         return [self]
 
+    def first(self, samples: int) -> "Run":
+        return replace(self, trace=self.trace.first(samples))
+
     @property
     def colors(self) -> Colors:
         """Each sample's: the one that a model drew, or else the ink's."""
@@ -55,6 +58,9 @@ class Composition:
     @property
     def runs(self) -> list[Run]:
         return [run for part in self.parts for run in part.runs]
+
+    def first(self, samples: int) -> Self:
+        return type(self)([part.first(samples) for part in self.parts])
 
 
 class Race(Composition):

@@ -1,7 +1,7 @@
 """What a sampler is asked to record, and what it hands back. Points are in the target's cells."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -65,3 +65,19 @@ class Trace:
     def chain(self) -> Ints:
         """The chain that made each sample."""
         return np.arange(len(self.points)) % self.chains
+
+    def first(self, count: int) -> "Trace":
+        """The run as it was after so many samples."""
+        record = self.record
+        match record:
+            case Walk():
+                record = record._replace(via=record.via[:count])
+            case Model():
+                record = record._replace(colors=record.colors[:count])
+            case Ensemble() | Relaxation():
+                record = record._replace(states=record.states[:, :count])
+        walked = None if self.walked is None else self.walked[:count]
+        chains = min(self.chains, count)
+        return replace(
+            self, points=self.points[:count], chains=chains, walked=walked, record=record
+        )

@@ -1,10 +1,13 @@
 """Runs become a timeline: a style draws each run, and compositions combine the scenes."""
 
+import math
 from collections.abc import Collection
 from dataclasses import replace
 from importlib import import_module
 
+from ..common.readability import made_readable
 from ..options.stages import LookOptions, TimingOptions
+from ..options.tables import THEMES
 from ..sampling.run import Channels, Morph, Race, Run, Runs
 from . import channels, ending, morph, race
 from .exact import opaque_colors, with_paper_parts
@@ -12,6 +15,8 @@ from .layout import Layout
 from .page import Page
 from .scene import ColorUse, Scene
 from .timeline import Timeline
+
+VECTOR_PARTICLES = 0.6  # of those that fly in a raster film
 
 
 def make_timeline(
@@ -50,3 +55,30 @@ def draw(runs: Runs, layout: Layout) -> Scene:
     assert isinstance(runs, Run)
     style = import_module(f".styles.{layout.look.style}", __package__)
     return with_paper_parts(style.draw(runs, layout), runs, layout)
+
+
+def make_vector_timeline(
+    runs: Runs,
+    look: LookOptions,
+    timing: TimingOptions,
+    missed: Collection[str],
+    particles: float,
+    samples: int,
+) -> Timeline:
+    """It shows the first `samples`, and follows the reader's theme if it has no page of its own."""
+    shown = runs.first(math.ceil(samples * particles))
+    particles *= VECTOR_PARTICLES
+    if not look.transparent or look.theme:
+        return make_timeline(shown, look, timing, missed, particles)
+    light, dark = (
+        make_timeline(shown, _for_theme(look, theme), timing, missed, particles) for theme in THEMES
+    )
+    return replace(light, layout=replace(light.layout, look=look), in_the_dark=dark)
+
+
+def _for_theme(look: LookOptions, theme: str) -> LookOptions:
+    color = look.color
+    if isinstance(color, tuple):
+        red, green, blue = made_readable([color], THEMES[theme], True)[0].astype(int).tolist()
+        color = red, green, blue
+    return replace(look, theme=theme, color=color)

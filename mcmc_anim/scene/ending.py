@@ -25,7 +25,7 @@ class Ending(NamedTuple):
         # The discs must also reach past the rims of the dots.
         radius = min(radius, 14 * layout.unit) + 2 + (layout.look.dot_size or 3 * layout.unit) / 2
         mask = Mask([artwork], placed.view(placed.points), radius)
-        return cls(artwork, mask, Group((), clip=placed.area))
+        return cls(artwork, mask, Group((), clip=placed.area, bounds_only=True))
 
     def at(self, time: float) -> Shape:
         if time >= 1:

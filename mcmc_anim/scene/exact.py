@@ -14,7 +14,7 @@ from ..target.artwork import Artwork
 from ..target.on_page import on_page
 from .layout import Layout, View
 from .scene import ColorUse, Frame, Scene
-from .shapes import Bitmap
+from .shapes import Bitmap, Source
 
 
 def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:
@@ -70,4 +70,5 @@ def _placed(picture: Colors, artwork: Artwork, view: View) -> Bitmap:
     box = tuple(((whole - corners[0]) * per_pixel + pad).ravel())
     method = Image.Resampling.HAMMING if per_pixel.min() >= 1 else Image.Resampling.BICUBIC
     scaled = padded.resize(tuple((whole[1] - whole[0]).astype(int)), method, box)
-    return Bitmap(from_image(scaled), *whole[0].astype(int).tolist())
+    left, top = whole[0].astype(int).tolist()
+    return Bitmap(from_image(scaled), left, top, Source(picture, corners))

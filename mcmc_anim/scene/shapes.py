@@ -103,12 +103,18 @@ class Text(NamedTuple):
     font: str | None = None  # a file
 
 
+class Source(NamedTuple):
+    pixels: Colors
+    corners: Points
+
+
 class Bitmap(NamedTuple):
     """Pixels to lay over what is there."""
 
     pixels: Colors
     left: int = 0
     top: int = 0
+    source: Source | None = None  # what it was scaled from, for a format that has no pixels
 
 
 class Fade(NamedTuple):
@@ -122,6 +128,7 @@ class Group(NamedTuple):
     offset: tuple[int, int] = (0, 0)
     clip: Ints | None = None  # two corners, after the offset, outside which nothing is drawn
     channel: int | None = None  # the only one of red, green and blue that is drawn on
+    bounds_only: bool = False  # the clip marks a scene's room, and next to nothing reaches past it
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """A picture's ink becomes probability."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,11 @@ class Input(NamedTuple):
     artwork: Artwork
     share: float = 1  # of the samples
     notes: tuple[str, ...] = ()  # on how it was read
+    words: str | None = None  # that it shows, if they are known
+
+    @property
+    def title(self) -> str:
+        return self.words or Path(self.name).stem
 
 
 def whole_picture(
@@ -45,7 +51,7 @@ def whole_picture(
         separated, box = _moved(separated, box, page)
     target = _target(separated, box, picture.size, options)
     artwork = Artwork(separated, target.cells([(0, 0), picture.size]))
-    return Input(name, target, artwork, notes=picture.notes)
+    return Input(name, target, artwork, notes=picture.notes, words=options.text)
 
 
 def color_channels(

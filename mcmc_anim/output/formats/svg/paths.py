@@ -1,0 +1,40 @@
+"""Path data, as short as it can simply be: whole numbers, each measured from the last."""
+
+import numpy as np
+
+from ....common.arrays import Bools, Points
+
+TURN = 0.3  # radians that a line may bend before it gets another point
+
+
+def number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def dots_path(points: Points) -> str:
+    """A piece of no length has round ends, and so is a dot."""
+    return _steps(points, ["m"] * len(points), "h0")
+
+
+def lines_path(starts: Points, ends: Points) -> str:
+    """Join pieces that follow on from each other, and drop the points at which they hardly turn."""
+    joined: Bools = np.append(False, np.abs(starts[1:] - ends[:-1]).max(axis=1) < 1e-3)
+    headings = np.arctan2(*(ends - starts).T)
+    turns = np.abs((np.diff(headings, prepend=0) + np.pi) % (2 * np.pi) - np.pi)
+    bends = np.diff((turns * joined).cumsum() // TURN, prepend=0) > 0
+    # Each piece gives its start if a line begins there, and its end unless it goes straight on.
+    kept = np.column_stack([~joined, np.append((~joined | bends)[1:], True)]).ravel()
+    commands = np.tile(["m", "l"], len(starts))[kept].tolist()
+    return _steps(np.stack([starts, ends], axis=1).reshape(-1, 2)[kept], commands)
+
+
+def ring_path(points: Points) -> str:
+    return "M" + _steps(points, ["", "l", *" " * len(points)][: len(points)]) + "z"
+
+
+def _steps(points: Points, commands: list[str], after: str = "") -> str:
+    steps = np.diff(np.rint(points).astype(int), axis=0, prepend=0).tolist()
+    text = "".join(
+        f"{command}{x} {y}{after}" for command, (x, y) in zip(commands, steps, strict=True)
+    )
+    return text.replace(" -", "-")
