@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import resvg_py
 from helpers import decode, drawing
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -66,6 +67,9 @@ def test_any_picture_with_any_options(picture, look, method, format):
         assert isinstance(error, UsageError) or "nothing on it" in str(error)
         assert "\n" not in str(error)
         return
+    if format == "svg":
+        assert resvg_py.svg_to_bytes(svg_path="film.svg")
+        return
     frames, seconds = decode(f"film.{format}")
     assert len(film.trace) == look["samples"]
     assert np.isfinite([film.diagnostics.tv, film.diagnostics.ess or 0]).all()
@@ -96,7 +100,20 @@ OPTIONS = [
     *("--color=chains", "--color=channels", "--color=tan", "--background=transparent"),
     *("--background=black", "--density=edges", "--chains=1", "--chains=60", "--burn-in=0"),
     *("--jump-rate=1", "--tau=1", "--dot-size=40", "--size=99x16", "--no-trim", "--poster"),
-    *("--frames=1", "--samples=1", "--max-bytes=2kB", "--format=png", "--morph logo.png"),
+    *(
+        "--frames=1",
+        "--samples=1",
+        "--max-bytes=2kB",
+        "--format=png",
+        "--format=svg",
+        "--ending=logo",
+        "--theme=dark",
+        "--margin=0.45",
+        "--caption=Hi",
+        "--accent=none",
+        "--preset=emoji",
+        "--morph logo.png",
+    ),
 ]
 
 

@@ -10,9 +10,10 @@ from helpers import BLUE, QUICK, QUICKLY, RED, decode, drawing, run, share_of, s
 from PIL import Image
 
 from mcmc_anim import AnimationError, animate
-from mcmc_anim.options.tables import FORMATS
+from mcmc_anim.options import tables
 from mcmc_anim.output import formats
 
+FORMATS = {name: row for name, row in tables.FORMATS.items() if not row.vector}  # see test_svg_film
 FILMS = [name for name, row in FORMATS.items() if not row.still]
 PATCHED = ["gif", "webp", "apng"]
 
