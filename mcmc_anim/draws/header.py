@@ -1,0 +1,49 @@
+"""How a text table is laid out, judged by its first rows."""
+
+import csv
+import re
+from statistics import mode
+
+from ..errors import AnimationError
+
+Line = tuple[int, str]  # with its number in the file
+VALUE = re.compile(r"[-+−]?([.,]?\d[\d.,]*(e[-+−]?\d+)?|inf|nan)|#?n/?a|null|none", re.IGNORECASE)
+
+
+def split(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line.strip(" \n")], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def find_header(lines: list[Line], comments: list[Line]) -> tuple[str, list[str], int]:
+    """Return the separator, a name for every cell of a row, and the index of the first row."""
+    last = re.sub(r'"[^"]*"', "", lines[-1][1] + lines[len(lines) // 2][1])
+    separator = next((each for each in ";\t|," if each in last), " ")
+    rows = [split(line, separator) for _, line in lines]
+    counts = [sum(bool(VALUE.fullmatch(cell)) for cell in row) for row in rows]
+    if not any(counts):
+        raise AnimationError("has no rows of numbers")
+    usual = mode(count for count in reversed(counts) if count)
+    typical = counts.index(usual)
+    # Rows of words alone are titles, but for the last, which may be the header.
+    start = max((at + 1 for at in range(typical) if not counts[at]), default=0)
+    body, width = rows[start:], len(rows[typical])
+    used = max(at + 1 for at, cell in enumerate(rows[typical]) if cell)
+    where = f"line {lines[start][0]}: {lines[start][1].strip()[:40]!r}"
+    if body[0] == ["", *map(str, range(width - 1))]:  # pandas numbers columns that have no name
+        return separator, body[0], start + 1
+    above = [text.lstrip("# ") for number, text in comments if number < lines[0][0]]
+    names = rows[start - 1] if start else split("".join(above[-1:]), separator)  # NumPy's: # x,y
+    numbered = all(row[0] == str(at) for at, row in enumerate(body, 1))
+    if numbered and len(names) == width - 1 and (separator, width) != (",", 2):
+        names = ["", *names]  # R gives its row numbers no heading
+    if len(names) >= used and names[used - 1] and (start or len(names) == width):
+        return separator, names + [""] * (width - len(names)), start
+    if used > 2:
+        raise AnimationError(f"{where} has {used} values; put a header with as many names above it")
+    if all(re.fullmatch(r"-?\d+(,\d+)?\s*", line) for _, line in lines[start:]) and used == 2:
+        fix = "add the header x,y or use decimal points"
+        raise AnimationError(f"{where} may be two numbers, or one with a decimal comma; {fix}")
+    if body[0] == ["0", "1"][:used] and all("." in row[0] for row in body[1:]):
+        raise AnimationError(f"{where} may be a header or a draw; name the columns")
+    return separator, ["x", "y"][:used] + [""] * (width - used), start
