@@ -25,7 +25,7 @@ def find_header(lines: list[Line], comments: list[Line]) -> tuple[str, list[str]
         raise AnimationError("has no rows of numbers")
     usual = mode(count for count in reversed(counts) if count)
     typical = counts.index(usual)
-    # Rows of words alone are titles, but for the last, which may be the header.
+    # Rows of words alone are titles, but for the header and a row of units below it.
     start = max((at + 1 for at in range(typical) if not counts[at]), default=0)
     body, width = rows[start:], len(rows[typical])
     used = max(at + 1 for at, cell in enumerate(rows[typical]) if cell)
@@ -34,6 +34,9 @@ def find_header(lines: list[Line], comments: list[Line]) -> tuple[str, list[str]
         return separator, body[0], start + 1
     above = [text.lstrip("# ") for number, text in comments if number < lines[0][0]]
     names = rows[start - 1] if start else split("".join(above[-1:]), separator)  # NumPy's: # x,y
+    if start > 1 and not counts[start - 2] and len({*rows[start - 2]} - {""}) >= max(used, 2):
+        units = len({*names}) < len(names) or all(name[:1] in "-([" for name in names)
+        names = rows[start - 2] if units else names
     numbered = all(row[0] == str(at) for at, row in enumerate(body, 1))
     if numbered and len(names) == width - 1 and (separator, width) != (",", 2):
         names = ["", *names]  # R gives its row numbers no heading

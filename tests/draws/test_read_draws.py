@@ -39,6 +39,7 @@ def read(text, *names, copies=1):
         "a\tb\t.chain\t.iteration\t.draw\n3\t4.5\t1\t2\t2\n1.5\t-2.25\t1\t1\t1\n",
         "chain,a,b,\nfirst,1.5,−2.25,\nfirst,3,4.5,\n",
         "  1.5  -2.25\n  3     4.5\n",
+        "draw,y,x\n-,px,px\n0,-2.25,1.5\n1,4.5,3\n",
         "My draws\n1.5,-2.25\n3,4.5\n",
         "# y,x\n-2.25,1.5\n4.5,3\n",
     ],
