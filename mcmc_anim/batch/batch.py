@@ -31,7 +31,7 @@ def animate_many(
     The work runs on `executor`, or in `jobs` new processes, or else in this one.
     """
     images = [images] if isinstance(images, str | os.PathLike) else list(images)
-    if not images and "text" not in options:
+    if not images and not options.keys() & {"text", "formula", "weights", "draws"}:
         return []
     try:
         names = kinds.paths(images)
@@ -63,15 +63,20 @@ class Batch:
         """Yield each job's number and result as it ends. With no workers, work in this process."""
         todo = {}
         for index, job in enumerate(self.jobs):
-            if self.options.skip_existing and is_done(job):
+            if self.options.skip_existing and is_done(job, self.settings):
                 yield index, Result(job.name, skipped=True)
             else:
                 todo[index] = job
         if executor:
             # Its workers may have another working directory.
             font = self.settings.font and _absolute(self.settings.font)
+            draws = tuple(
+                _absolute(each) if isinstance(each, str) else each for each in self.settings.draws
+            )
             anchored = {index: _anchored(job) for index, job in todo.items()}
-            yield from _on_executor(anchored, replace(self.settings, font=font), executor)
+            yield from _on_executor(
+                anchored, replace(self.settings, font=font, draws=draws), executor
+            )
         elif workers and len(todo) > 1:
             from .workers import Workers
 

@@ -66,7 +66,7 @@ def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions
 
     jobs, together = [], "-".join(samplers)
     for group in [inputs] if settings.morph or not inputs else [[each] for each in inputs]:
-        first = group[0] if group else Found("text")
+        first = group[0] if group else Found(settings.stem)
         job = Job(
             first.path,
             tuple(each.path for each in group),
@@ -80,10 +80,12 @@ def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions
     return jobs
 
 
-def is_done(job: Job) -> bool:
+def is_done(job: Job, settings: Settings) -> bool:
     """Whether every output is there, is not empty, and is no older than the pictures."""
     with suppress(OSError):
-        changed = max((Path(name).stat().st_mtime_ns for name in job.sources), default=0)
+        changed = max(
+            (Path(name).stat().st_mtime_ns for name in (*job.sources, *settings.files)), default=0
+        )
         outputs = [Path(name).stat() for name in job.destinations]
         fresh = all(each.st_size and each.st_mtime_ns >= changed for each in outputs)
         return bool(outputs) and fresh and not any(map(is_stream, job.destinations))
@@ -128,10 +130,10 @@ def _side_pattern(name: str | None, ending: str, formats: Sequence[str]) -> list
 
 
 def _refuse_clashes(jobs: Sequence[Job], settings: Settings, options: BatchOptions) -> None:
-    inputs = identities([*(name for job in jobs for name in job.sources), settings.font or ""])
+    inputs = identities([*(name for job in jobs for name in job.sources), *settings.files])
     owners: dict[str, Job] = {}
     for job in jobs:
-        untouched = options.skip_existing and is_done(job)
+        untouched = options.skip_existing and is_done(job, settings)
         for name in (each for each in job.destinations if each != os.devnull):
             real = STANDARD_STREAM if name in STANDARD_OUTPUT else os.path.realpath(name)
             real = real.casefold() if sys.platform in ("darwin", "win32") else real

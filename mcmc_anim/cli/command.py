@@ -15,7 +15,7 @@ from click.core import ParameterSource
 from .. import __version__
 from ..common import progress
 from ..errors import AnimationError, UsageError
-from ..options.kinds import Choice, Option, declared, flag, path, paths, switch
+from ..options.kinds import Choice, Option, declared, flag, path, paths, sources, switch
 from ..options.settings import Settings
 from ..options.stages import GROUPS, OUTPUT, BatchOptions
 from ..options.tables import STANDARD_STREAM
@@ -30,6 +30,7 @@ EXAMPLES = (
     "mcmc-anim logo.svg --preset banner --theme dark -o banner.gif",
     "mcmc-anim logo.png --style explain --size 1920x1080 -o slide.mp4",
     "mcmc-anim logo.png --sampler rejection,gibbs,mh",
+    "mcmc-anim --formula banana --sampler hmc --style explain",
     "mcmc-anim --text Hello --color teal",
     "mcmc-anim icons/ -o films/ --seed 1 --check --json",
 )
@@ -63,6 +64,8 @@ def _click_options() -> Iterator[click.Option]:
     """Click only collects the text. `Settings` checks it, as it does for Python callers."""
     for field in (*declared(BatchOptions), *declared(Settings)):
         option: Option = field.metadata["option"]
+        if option.group not in GROUPS:
+            continue
         name, help, extra = flag(field.name), option.help, dict[str, Any]()
         if option.kind is switch:
             name += f"/--no-{name[2:]}" if option.negatable else ""
@@ -79,8 +82,8 @@ def _click_options() -> Iterator[click.Option]:
                 if default not in (None, ()) and "Default:" not in help
                 else ""
             )
-            extra = {"metavar": option.metavar, "multiple": option.kind is paths}
-        if option.kind in (path, paths):
+            extra = {"metavar": option.metavar, "multiple": option.kind in (paths, sources)}
+        if option.kind in (path, paths, sources):
             extra["type"] = click.Path(readable=False)
         if isinstance(option.kind, Choice):
             extra["shell_complete"] = lambda _context, _parameter, start, names=option.kind.names: [

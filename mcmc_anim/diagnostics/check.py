@@ -31,7 +31,9 @@ class Verdict(NamedTuple):
 def check(target: Target, trace: Trace, ess: float | None, r_hat: float | None) -> Verdict:
     """`ess` and `r_hat` are the trace's own, or None if its chains are too short to have them."""
     count = len(trace.points)
-    inside = Field(target.pmf > 0)(trace.points)
+    if not target.known:  # only the chains can be compared with each other
+        return Verdict(_never_moved(target, trace) or _disagreement(trace, r_hat))
+    inside = Field(target.ceiling > 0)(trace.points)
     # Draws that no chain has corrected are as far from the target as their model says it is.
     raw = trace.record if isinstance(trace.record, Model) and trace.acceptance is None else None
     time = _autocorrelation_time(target, trace, ess)

@@ -26,15 +26,17 @@ class Diagnostics:
     acceptance: float | None
     ess: float | None  # effective sample size, of x or y, whichever is worse
     r_hat: float | None  # split R-hat, likewise
-    tv: float  # total variation distance from the binned samples to the target
-    tv_iid: float  # its mean for as many independent draws
+    tv: float | None  # total variation distance from the binned samples to the target
+    tv_iid: float | None  # its mean for as many independent draws
     kl: float | None = None
     problem: str | None = None  # if the run missed its target, how it did
     too_few: bool = False  # no problem was found, but the samples could show only a gross one
 
     @property
-    def tv_ratio(self) -> float:
+    def tv_ratio(self) -> float | None:
         """1 is as good as independent draws. The divisor is floored: one bin has no error."""
+        if self.tv is None or self.tv_iid is None:
+            return None
         return self.tv / max(self.tv_iid, 0.5 / math.sqrt(self.samples))
 
     def figures(self) -> dict[str, object]:
@@ -47,6 +49,7 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
     """Sum up one sampler's runs: on one target, on each channel, or on each picture of a morph."""
     counts = [len(run.trace.points) for run in runs]
     tv, tv_iid = np.average([_distances(run) for run in runs], axis=0, weights=counts).tolist()
+    tv, tv_iid = (tv, tv_iid) if runs[0].target.known else (None, None)
     mixing = [ess_and_r_hat(run.trace) for run in runs]
     sizes = [ess for ess, _ in mixing if ess is not None]
     measurable = len(sizes) == len(runs)
@@ -80,7 +83,9 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
 
 def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
     """Each of x or y, whichever is worse."""
-    axes = [split(axis) for axis in by_chain(trace)]
+    axes = [split(axis) for axis in by_chain(trace) if axis.size and np.ptp(axis)] or [
+        split(by_chain(trace)[0])
+    ]
     if axes[0].shape[1] < 2 or isinstance(trace.record, Relaxation):
         return None, None
     r_hats = filter(math.isfinite, map(r_hat, axes))
@@ -125,8 +130,8 @@ def _distances(run: Run) -> tuple[float, float]:
 
 
 def by_chain(trace: Trace) -> Floats:
-    """Return x and y as (2, chains, draws), leaving out a last draw that some chains lack."""
-    draws = len(trace.points) // trace.chains
+    """Return x and y as (2, chains, draws), leaving out the last draws that some chains lack."""
+    draws = int(np.bincount(trace.chain).min())
     return trace.points[: draws * trace.chains].reshape(draws, trace.chains, 2).T
 
 

@@ -33,7 +33,7 @@ class Regions(NamedTuple):
 
 def place(target: Target, point: Points) -> str:
     x, y = target.coordinates(point)
-    return f"({x:.4g}, {y:.4g})"
+    return f"({x:.4g}, {y:.4g})" if target.dimensions == 2 else f"x = {x:.4g}"
 
 
 def all_regions(target: Target, cells: Ints) -> Iterator[Regions]:

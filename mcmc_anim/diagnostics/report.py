@@ -56,7 +56,8 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
         ("R-hat {:.3f}", figures.r_hat),
     ):
         facts += [] if value is None else [text.format(value)]
-    facts.append(f"total variation {figures.tv:.3f} (independent draws: {figures.tv_iid:.3f})")
+    if run.target.known:
+        facts.append(f"total variation {figures.tv:.3f} (independent draws: {figures.tv_iid:.3f})")
     record = run.trace.record
     tuning = "".join(
         f" {flag(key)} {value:.3g}"
@@ -66,7 +67,7 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
     block.suptitle(f"{name}: {run.panel.label} --seed {seed}{tuning}\n{', '.join(facts)}")
 
     top, bottom = block.subplots(2, 3)
-    _draw_pictures(top, run)
+    (_draw_pictures if run.target.dimensions == 2 else _draw_curves)(top, run)
     # An ensemble has one draw from each chain: plot the particles in their order instead.
     series = (
         by_chain(run.trace)
@@ -74,8 +75,20 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
         else run.trace.points.T[:, None]
     )
     _draw_traces(bottom[0], run, series)
-    _draw_autocorrelation(bottom[1], series)
+    _draw_autocorrelation(bottom[1], series, run.input.axes or "xy")
     _draw_distance(bottom[2], run)
+    for needs_a_target in (top[0], top[2], bottom[2]):
+        needs_a_target.set_visible(run.target.known)
+
+
+def _draw_curves(row: Sequence[Axes], run: Run) -> None:
+    target, x = run.target, run.trace.points[:, 0]
+    edges = target.coordinates(np.arange(target.width + 1)[:, None])[:, 0]
+    counts, expected = np.histogram(x, target.width, (0, target.width))[0], len(x) * target.pmf[0]
+    titles = "Target", "Samples", "Difference: samples minus expected"
+    for axes, values, title in zip(row, (expected, counts, counts - expected), titles, strict=True):
+        axes.stairs(values, edges, fill=True)
+        axes.set(title=title, xlabel=run.input.axes[0])
 
 
 def _draw_pictures(row: Sequence[Axes], run: Run) -> None:
@@ -99,18 +112,24 @@ def _draw_pictures(row: Sequence[Axes], run: Run) -> None:
     margin = np.array([[-0.06], [0.06]]) * target.side
     (left, top), (right, bottom) = target.coordinates(target.corners + margin)
     for axes, title in zip(row, titles, strict=True):
-        axes.set(title=title, xlim=(left, right), ylim=(bottom, top), aspect="equal")
+        axes.set(
+            title=title,
+            xlim=(left, right),
+            ylim=(bottom, top),
+            aspect=abs((right - left) / (top - bottom))
+            * np.divide(*(target.corners[1] + 2 * margin[1])[::-1]),
+        )
 
 
 def _draw_traces(axes: Axes, run: Run, series: Floats) -> None:
     x = run.target.coordinates(series[:, :MOST_CHAINS, :MOST_DRAWS].T)[..., 0]
     axes.plot(x, linewidth=0.8)
-    axes.set(title="Traces of the first chains", xlabel="draw", ylabel="x")
+    axes.set(title="Traces of the first chains", xlabel="draw", ylabel=(run.input.axes or "x")[0])
 
 
-def _draw_autocorrelation(axes: Axes, series: Floats) -> None:
+def _draw_autocorrelation(axes: Axes, series: Floats, names: Sequence[str]) -> None:
     if series.shape[2] >= 4:
-        for name, chains in zip("xy", series, strict=True):
+        for name, chains in zip(names, series, strict=False):
             axes.plot(autocorrelation(split(chains))[:50], label=name)
         axes.legend()
     axes.axhline(0, color="gray", linewidth=0.8)

@@ -33,7 +33,7 @@ class Samples:
         """Chains are numbered on from run to run."""
         parts, first_chain = [], 0
         for run in runs:
-            draw, chain = np.arange(len(run.trace.points)) // run.trace.chains, run.trace.chain
+            draw, chain = run.trace.draw, run.trace.chain
             rgb = unpack(run.colors)[:, :3]
             parts.append(
                 [first_chain + chain, draw, *run.target.coordinates(run.trace.points).T, *rgb.T]

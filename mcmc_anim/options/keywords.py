@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -21,6 +21,11 @@ SamplerFunction = Callable[["Target", "SamplingOptions", "Generator"], "Trace | 
 class Keywords(TypedDict, total=False):
     text: str | None
     font: FileName | None
+    formula: str | Callable[..., Any] | None
+    range: str | Sequence[float] | Sequence[Sequence[float]] | None
+    weights: Any
+    draws: Any
+    columns: str | Sequence[str]
     density: Literal["contrast", "darkness", "shape", "edges"]
     gamma: float
     sampler: str | SamplerFunction | Sequence[str | SamplerFunction]

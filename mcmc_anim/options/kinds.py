@@ -192,3 +192,28 @@ def byte_count(value: object) -> int:
         if 1 <= count <= 1e12:
             return int(count)
     raise ValueError("a size such as 128kB or 5MB")
+
+
+def anything(value: object) -> object:
+    return value
+
+
+def sources(value: Any) -> tuple[object, ...]:
+    """Files, arrays or posteriors. A list of numbers, or of lists of them, is one array."""
+    several = isinstance(value, list | tuple) and not any(
+        isinstance(each, list | tuple | Real) for each in value
+    )
+    items = value if several or (isinstance(value, tuple) and len(value) == 1) else [value]
+    return tuple(path(each) if isinstance(each, str | os.PathLike) else each for each in items)
+
+
+def column_names(value: Any) -> tuple[str, ...]:
+    # A comma within brackets belongs to a name, as in theta[1,2].
+    names = re.split(r",(?![^\[]*\])", value) if isinstance(value, str) else value
+    if (
+        not isinstance(names, list | tuple)
+        or len(names) > 2
+        or not all(isinstance(each, str) and each.strip() for each in names)
+    ):
+        raise ValueError("one or two names")
+    return tuple(each.strip() for each in names)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
 from ..errors import UsageError, listing
+from .formula import NAMED, dimensions
 from .kinds import Options, declared, flag, parse
 from .stages import (
     MOST_THINNING,
@@ -18,11 +19,17 @@ from .stages import (
     TargetOptions,
     TimingOptions,
 )
-from .tables import FORMATS, OWN_SAMPLER, PRESETS, SAMPLERS, STYLES, Sampler
+from .tables import DRAWS, FORMATS, OWN_SAMPLER, PRESETS, SAMPLERS, STYLES, Sampler
 
 MOST_STEPS, MOST_STEPS_IN_A_CHAIN = 2_000_000_000, 20_000_000
 MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
 BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
+OTHER_TARGETS = {"text", "formula", "weights"}
+ONLY_FOR_PICTURES = (
+    ("trim", False, "--no-trim"),
+    ("color", "channels", "--color channels"),
+    ("ending", "logo", "--ending logo"),
+)
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
 
@@ -51,22 +58,27 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         def default_to(defaults: Mapping[str, object]) -> dict[str, Any]:
             return parse(cls, defaults) | values
 
-        if bool(pictures) == ("text" in asked):
-            raise UsageError(
-                "give a picture or --text, not both"
-                if pictures
-                else "give a picture to animate, or --text"
-            )
+        _require_one_target(asked, pictures)
+        pictured = bool(pictures) or "text" in asked
         if "preset" in asked:
             values = default_to(PRESETS[values["preset"]].defaults)
             if values.get("color") == "channels" and "background" not in asked:
                 values.pop("background", None)
+            if not pictured and "ending" not in asked:
+                values.pop("ending", None)
+        if not pictured:
+            _refuse_picture_options(values)
         if "morph" in asked:
             if not 2 <= pictures <= MOST_MORPHED:
                 raise UsageError(f"--morph needs from 2 to {MOST_MORPHED} pictures")
             values = default_to({"style": "swarm", "frames": MORPH_FRAMES * pictures})
             if values.get("loop", True):  # it rests on every logo, and must flow into its start
                 values = default_to({"hold": 0, "poster": values.get("ending") == "logo"})
+        if "formula" in asked and dimensions(values["formula"]) == 1:
+            if len(values.get("range", ())) == 2:
+                raise UsageError("--range gives a range for y, and the formula has no y")
+            few = {"components": 6} if "dmol" in values.get("sampler", ()) else {}
+            values = default_to({"style": "explain", **few})
         if len(values.get("sampler", ())) == 1:
             values = default_to(_row(values["sampler"][0]).defaults)
         values = default_to(STYLES[values.get("style", cls.style)].defaults)
@@ -79,8 +91,30 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         super().__post_init__()
         if self.font and not (self.text or self.caption):
             raise UsageError("--font needs --text or --caption")
+        if self.range and not self.formula:
+            raise UsageError("--range needs --formula")
+        if self.columns and not self.draws:
+            raise UsageError("--columns needs --draws")
         self._refuse_unusable()
         self._limit_work()
+
+    @property
+    def files(self) -> list[str]:
+        """The inputs that options name."""
+        return [each for each in (self.font, *self.draws) if isinstance(each, str)]
+
+    @property
+    def stem(self) -> str:
+        """Names the outputs of a film that has no picture."""
+        if self.formula:
+            return (
+                self.formula
+                if isinstance(self.formula, str) and self.formula in NAMED
+                else "formula"
+            )
+        if self.text or self.weights is not None:
+            return "text" if self.text else "weights"
+        return self.draws[0] if isinstance(self.draws[0], str) else "draws"
 
     def only(self, stage: type[Stage]) -> Stage:
         """The options that one stage gets."""
@@ -89,6 +123,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     @property
     def panels(self) -> list[Panel]:
         options, names = self.only(SamplingOptions), [_name(each) for each in self.sampler]
+        names = ["draws"] if self.draws else names
         panels = []
         for index, (name, choice) in enumerate(zip(names, self.sampler, strict=True)):
             number = f"-{names[: index + 1].count(name)}" * (names.count(name) > 1)
@@ -97,6 +132,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
 
     def advice(self, sampler: SamplerChoice) -> str:
         """What to try when a sampler missed its target."""
+        if self.draws:
+            return "see them with --report"
         culprits = [flag(name) for name in _row(sampler).uses if name in self.given]
         return f"try without {listing(culprits, 'and')}" if culprits else "try another sampler"
 
@@ -128,7 +165,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     @property
     def most_samples(self) -> int:
         """Up to which the number of samples may be chosen to suit the picture."""
-        fixed = {"samples", "dot_size"} & self.given or self.ending == "logo"
+        fixed = {"samples", "dot_size", "formula", "weights"} & self.given or self.ending == "logo"
         if fixed or len(self.sampler) > 1 or not _row(self.sampler[0]).automatic_count:
             return self.samples
         # Few chains, or much thinning, would make more samples slow.
@@ -138,7 +175,19 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     def _refuse_unusable(self) -> None:
         style, samplers = STYLES[self.style], [_row(choice) for choice in self.sampler]
         chosen = f"--sampler {','.join(map(_name, self.sampler))}"
-        changed = {each.name for each in declared(self) if getattr(self, each.name) != each.default}
+        sampling = {each.name for each in declared(SamplingOptions)} - {"seed"}
+        if self.draws:
+            samplers, chosen = [DRAWS], "--draws"
+            if self.color == "channels":
+                raise UsageError(
+                    "--color channels samples each channel, and --draws samples nothing"
+                )
+            if unused := sorted(self.given & sampling):
+                raise UsageError(
+                    f"{flag(unused[0])} does not work with --draws, which samples nothing"
+                )
+        others = [each for each in declared(self) if each.name not in ("weights", "draws")]
+        changed = {each.name for each in others if getattr(self, each.name) != each.default}
         for name in [*sorted(self.given), *sorted(changed)]:
             able = [key for key, row in SAMPLERS.items() if name in row.uses]
             if able and not any(name in row.uses for row in samplers):
@@ -180,6 +229,21 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 f"each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, which is the limit; "
                 "use more --chains"
             )
+
+
+def _require_one_target(asked: frozenset[str], pictures: int) -> None:
+    kinds = ["a picture"] * bool(pictures) + [flag(each) for each in sorted(asked & OTHER_TARGETS)]
+    if len(kinds) > 1:
+        raise UsageError(f"give {kinds[0]} or {kinds[1]}, not both")
+    if not kinds and "draws" not in asked:
+        raise UsageError("give a picture to animate, or --text, --formula or --draws")
+
+
+def _refuse_picture_options(values: Mapping[str, Any]) -> None:
+    used = [flag(name) for name in ("density", "gamma") if name in values]
+    used += [words for name, value, words in ONLY_FOR_PICTURES if values.get(name) == value]
+    if used:
+        raise UsageError(f"{used[0]} needs a picture")
 
 
 def _row(choice: SamplerChoice) -> Sampler:

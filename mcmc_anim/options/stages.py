@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import UsageError, listing
+from . import formula as formulas
 from . import kinds
 from .kinds import RGB, Choice, Choices, Color, Number, Options, option, switch, whole
 from .tables import FORMATS, PRESETS, SAMPLERS, STYLES, THEMES
 
-PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Picture", "Sampling", "Look and timing", "Output"
+PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Target", "Sampling", "Look and timing", "Output"
+PYTHON_ONLY = ""
 DENSITIES = ("contrast", "darkness", "shape", "edges")
 DEFAULT_SIDE = 512
 LONGEST_FILM = 3600  # seconds
@@ -35,6 +37,16 @@ class TargetOptions(FontOption):
     # fmt: off
     text: str | None = option(None, PICTURE, kinds.words, "TEXT",
         "Animate these words instead of a file.")
+    formula: str | Callable[..., Any] | None = option(None, PICTURE, formulas.formula, "EXPR",
+        "Sample a density in x, or in x and y, such as exp(-x^2/2); "
+        f"or one of {listing(formulas.NAMED)}.")
+    range: formulas.Range | None = option(None, PICTURE, formulas.plot_range, "X0:X1[,Y0:Y1]",
+        "Where the formula lives. Default: -4:4, or a named one's own.")
+    weights: Any = option(None, PYTHON_ONLY, kinds.anything, "", "A 2-D array as the target.")
+    draws: tuple[Any, ...] = option((), PICTURE, kinds.sources, "FILE",
+        "Animate these draws, from a .csv or .npz, and sample nothing. Repeatable, a file a chain.")
+    columns: tuple[str, ...] = option((), PICTURE, kinds.column_names, "X[,Y]",
+        "The columns of --draws to show. Default: x,y, or the only two.")
     density: str = option("contrast", PICTURE, Choice(DENSITIES), "NAME",
         "What becomes probability: contrast with the paper, darkness on white, "
         "shape (all ink alike) or edges.")

@@ -58,6 +58,7 @@ SAMPLERS = {
     ),
 }
 OWN_SAMPLER = _WALKER._replace(records=("events", "walk", "ensemble"))  # known only once it has run
+DRAWS = Sampler(records=("events", "walk"), automatic_count=False)  # stands in for a sampler
 
 STYLES = {
     "dots": Style(uses=("dot_size", "accent"), vector_samples=20_000),

@@ -67,7 +67,12 @@ def from_array(array: Array) -> Image.Image:
         )
     if array.shape[0] * array.shape[1] > MOST_PIXELS:
         raise AnimationError(TOO_LARGE)
-    return Image.fromarray(_to_bytes(array))
+    levels = _to_bytes(array)
+    if array.dtype.kind == "f" and np.ptp(levels) < 3 and np.ptp(array) > 0:
+        raise AnimationError(
+            "as a picture, this array is one flat level; to sample its values, pass it as weights="
+        )
+    return Image.fromarray(levels)
 
 
 @contextmanager

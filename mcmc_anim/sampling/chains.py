@@ -11,7 +11,7 @@ from .events import Event, logged
 from .kernel import Kernel, State, thinned
 from .tiles import Tiles
 from .trace import Request, Trace, Walk
-from .tuning import LocalKernel, Tuning, tune
+from .tuning import LocalKernel, Tuning, state_on, tune
 
 
 def run_chains(
@@ -33,7 +33,7 @@ def run_chains(
         burning_in = logged(kernel, events, "burn-in", options.burn_in, lambda _: 0)
         sampling = logged(kernel, events, "sampling", steps, kept_by)
 
-    state = State.at(Tiles(target.pmf > 0).draw(chains, rng), target.density)
+    state = state_on(target, Tiles(target.pmf > 1e-9 * target.pmf.max()), chains, rng)
     for _ in track("burning in", range(options.burn_in), options.burn_in):
         state, _move = burning_in(state)
     return _keep(sampling, state, options.samples, tuning, events)

@@ -54,8 +54,12 @@ class ModelDraw(NamedTuple):
 
 
 class Loss(NamedTuple):
+    """A mixture as it is trained. Its means and scales are those of x."""
+
     nats: float
-    components: int
+    weights: Floats
+    means: Floats
+    scales: Floats
 
 
 class Blur(NamedTuple):

@@ -12,9 +12,9 @@ from ..common.colors import Colors
 from ..errors import AnimationError
 from ..options.settings import Panel
 from ..target.artwork import Artwork
-from ..target.from_picture import Input
+from ..target.input import Input
 from ..target.target import Target
-from .trace import Model, Request, Trace
+from .trace import Imported, Model, Request, Trace
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,10 @@ class Run:
 
     @property
     def colors(self) -> Colors:
-        """Each sample's: the one that a model drew, or else the ink's."""
-        if isinstance(self.trace.record, Model):
-            return self.trace.record.colors
+        """Each sample's: the one that a model drew or a file gave, or else the ink's."""
+        record = self.trace.record
+        if isinstance(record, Model | Imported) and record.colors is not None:
+            return record.colors[: len(self.trace.points)]
         return self.artwork.color_at(self.trace.points)
 
 

@@ -40,6 +40,14 @@ class Relaxation(NamedTuple):
     states: Points  # (times, samples, 2) before they had settled
 
 
+class Imported(NamedTuple):
+    """Chains from elsewhere. Past the end of the shortest, sample i is not of chain i % chains."""
+
+    chain: Ints
+    draw: Ints
+    colors: Colors | None
+
+
 class Model(NamedTuple):
     """A model that was fitted to the target, and drawn from."""
 
@@ -56,7 +64,7 @@ class Trace:
     acceptance: float | None = None
     walked: Bools | None = None  # (samples,) reached from the chain's last sample with no jump
     _: KW_ONLY
-    record: Walk | Misses | Ensemble | Relaxation | Model | None = (
+    record: Walk | Misses | Ensemble | Relaxation | Model | Imported | None = (
         None  # particular to the kind of sampler
     )
     events: Sequence[Event] = ()
@@ -64,7 +72,16 @@ class Trace:
     @property
     def chain(self) -> Ints:
         """The chain that made each sample."""
+        if isinstance(self.record, Imported):
+            return self.record.chain[: len(self.points)]
         return np.arange(len(self.points)) % self.chains
+
+    @property
+    def draw(self) -> Ints:
+        """Each sample's number within its chain."""
+        if isinstance(self.record, Imported):
+            return self.record.draw[: len(self.points)]
+        return np.arange(len(self.points)) // self.chains
 
     def first(self, count: int) -> "Trace":
         """The run as it was after so many samples."""

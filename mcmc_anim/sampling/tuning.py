@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import pool
+from ..errors import AnimationError
 from ..options.stages import MOST_THINNING, SamplingOptions
 from ..target.target import Target
 from .jump import far_jump, with_jumps
@@ -28,6 +29,7 @@ class LocalKernel(NamedTuple):
     make: Callable[..., Kernel]  # from a width in cells, unless it has no step size
     step_size: float | None = 1 / 30  # narrowed if the ink is thin
     smooth_step_size: float = 0  # a larger one, for a target on which nearly all such moves succeed
+    ideal_acceptance: float = 0.35  # on a formula, where the step is as wide as gives this
     jumped_share: float = 0.18  # of kept samples; more would mix faster, and hide the walk
 
 
@@ -48,7 +50,11 @@ def tune(
     kernel, size, acceptance = _widest_that_works(local, target, options, typical)
 
     # A kernel that always moves needs no thinning.
-    steps = 1 if acceptance > 0.95 else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
+    steps = (
+        1
+        if acceptance > (0.8 if target.smooth else 0.95)
+        else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
+    )
     thin = options.thin or min(steps, MOST_THINNING)
 
     jump, jump_acceptance = tuned_jump(target, typical, rng)
@@ -66,23 +72,35 @@ def _widest_that_works(
     if local.step_size is None:
         kernel = local.make()
         return kernel, None, _acceptance(kernel, typical)
-    widest = max(local.step_size, local.smooth_step_size)
+    widest = max(local.step_size, local.smooth_step_size, 0.4 * target.smooth)
     for size in [options.step_size] if options.step_size else widest * 0.75 ** np.arange(20):
         kernel = local.make(size * target.side)
         acceptance = _acceptance(kernel, typical)
-        if acceptance >= (SMOOTH_ACCEPTANCE if size > local.step_size else LEAST_ACCEPTANCE):
+        enough = SMOOTH_ACCEPTANCE if size > local.step_size else LEAST_ACCEPTANCE
+        if acceptance >= (local.ideal_acceptance if target.smooth else enough):
             break
     return kernel, float(size), acceptance
 
 
 def exact_state(target: Target, chains: int, rng: np.random.Generator) -> State:
-    return State.at(Tiles(target.pmf).draw(chains, rng), target.density)
+    return state_on(target, Tiles(target.pmf), chains, rng)
+
+
+def state_on(target: Target, tiles: Tiles, chains: int, rng: np.random.Generator) -> State:
+    """Draw from the tiles, and again where a formula is zero within one of its cells."""
+    state = State.at(tiles.draw(chains, rng), target.density)
+    for _ in range(10_000):
+        if state.density.all():
+            return state
+        fresh = State.at(tiles.draw(chains, rng), target.density)
+        state = state.moved(state.density == 0, fresh.position, fresh.density)
+    raise AnimationError("the target is zero nearly everywhere; narrow --range")
 
 
 def tuned_jump(target: Target, typical: State, rng: np.random.Generator) -> tuple[Kernel, float]:
     """Propose from ever smaller tiles, until most jumps succeed. Also return that share."""
     for side in (8, 4, 2, 1):
-        jump = far_jump(target.density, Tiles.covering(target.pmf, side), rng)
+        jump = far_jump(target.density, Tiles.covering(target.ceiling, side), rng)
         if (acceptance := _acceptance(jump, typical)) > JUMP_ACCEPTANCE:
             break
     return jump, acceptance

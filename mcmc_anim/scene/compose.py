@@ -1,20 +1,23 @@
 """Runs become a timeline: a style draws each run, and compositions combine the scenes."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from importlib import import_module
 
 from ..common.readability import made_readable
 from ..options.stages import LookOptions, TimingOptions
-from ..options.tables import THEMES
+from ..options.tables import STYLES, THEMES
 from ..sampling.run import Channels, Morph, Race, Run, Runs
 from . import channels, ending, morph, race
-from .exact import opaque_colors, with_paper_parts
+from .axes import axes, contours
+from .exact import opaque_colors, paper_parts
 from .layout import Layout
 from .page import Page
 from .scene import ColorUse, Scene
+from .shapes import Bitmap
 from .timeline import Timeline
+from .under_curve import under_the_curve
 
 VECTOR_PARTICLES = 0.6  # of those that fly in a raster film
 
@@ -54,7 +57,19 @@ def draw(runs: Runs, layout: Layout) -> Scene:
             return morph.draw(runs, layout)
     assert isinstance(runs, Run)
     style = import_module(f".styles.{layout.look.style}", __package__)
-    return with_paper_parts(style.draw(runs, layout), runs, layout)
+    draw_run: Callable[[Run, Layout], Scene] = style.draw
+    layout = replace(layout, plain=layout.plain or not runs.artwork.is_picture)
+    if STYLES[layout.look.style].fills_canvas:  # it arranges all of its own canvas
+        return draw_run(runs, layout)
+    run = under_the_curve(runs)
+    arguments = run.input, layout.view(run.input), layout, layout.unit
+    under = [*paper_parts(run, layout), *contours(*arguments), *axes(*arguments)]
+    scene = draw_run(run, layout)
+    inks = [opaque_colors(each, layout.background) for each in under if isinstance(each, Bitmap)]
+    colors = ColorUse.together([scene.colors, *map(ColorUse, inks)])
+    return scene._replace(colors=colors.adding(*[layout.text_color] * bool(run.input.axes))).over(
+        under
+    )
 
 
 def make_vector_timeline(

@@ -7,7 +7,7 @@ import numpy as np
 from ..common.arrays import Bools, Floats, Ints, Points, at, dilate, erode, pool
 from ..common.colors import unpack
 from ..options.tables import STYLES
-from ..target.from_picture import Input
+from ..target.input import Input
 from .layout import Layout, View
 
 EDGE_STEP, TONE_STEP = 40, 30  # in levels: between neighbours, and anywhere under one dot

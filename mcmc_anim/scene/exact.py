@@ -1,19 +1,14 @@
 """The artwork itself, placed on the canvas."""
 
-from collections.abc import Iterator
-from itertools import islice
-
 import numpy as np
 from PIL import Image
 
 from ..common.arrays import Floats
 from ..common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
-from ..options.tables import STYLES
 from ..sampling.run import Run
 from ..target.artwork import Artwork
 from ..target.on_page import on_page
 from .layout import Layout, View
-from .scene import ColorUse, Frame, Scene
 from .shapes import Bitmap, Source
 
 
@@ -38,20 +33,6 @@ def paper_parts(run: Run, layout: Layout) -> list[Bitmap]:
     if np.count_nonzero(parts) < 0.001 * parts.size:
         return []
     return [_placed(parts, artwork, layout.view(run.input))]
-
-
-def with_paper_parts(scene: Scene, run: Run, layout: Layout) -> Scene:
-    """They are paper, and so are there from the first frame."""
-    if STYLES[layout.look.style].fills_canvas or not (parts := paper_parts(run, layout)):
-        return scene
-
-    def play() -> Iterator[Frame]:
-        first, *_ = islice(frames := scene.play(), 1)
-        yield first._replace(lasting=[*parts, *first.lasting])
-        yield from frames
-
-    paper = ColorUse(opaque_colors(parts[0], layout.background))
-    return scene._replace(play=play, colors=ColorUse.together([scene.colors, paper]))
 
 
 def opaque_colors(bitmap: Bitmap, background: Colors) -> Colors:

@@ -12,8 +12,9 @@ from ..common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, pack
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
-from ..target.from_picture import Input
+from ..target.input import Input
 
+AXES_ROOM = 26, 14  # units, to the left and below
 MARGIN = 0.06  # around a trimmed logo, as a share of its longer side
 
 
@@ -72,7 +73,9 @@ class Layout:
         return centres.clip(*([0, (self.width, self.height)] if corners is None else corners))
 
     def view(self, input: Input) -> View:
-        return View.fitting(framing(input, self.look), (0, 0), (self.width, self.height))
+        left, below = np.multiply(AXES_ROOM, self.unit * bool(input.axes))
+        extent = np.maximum((self.width - left, self.height - below), 1)
+        return View.fitting(framing(input, self.look), (left, 0), extent)
 
 
 def unit_of(width: float, height: float) -> float:
@@ -84,6 +87,7 @@ def framing(input: Input, look: LookOptions) -> Floats:
     corners = input.artwork.in_full.corners
     # The page keeps a margin that was asked for, and then only the dots' rims need room here.
     margin = (MARGIN if look.margin is None else 0.008) * np.ptp(corners, axis=0).max()
+    margin *= 0.55 if input.axes else 1
     trimmed: Floats = corners + np.array([[-margin], [margin]])
     return trimmed if look.trim else input.artwork.page
 

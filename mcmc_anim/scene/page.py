@@ -10,10 +10,11 @@ from ..common.colors import NEAR_BLACK, VANISHING, WHITE, is_dark, mix, pack, vi
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
-from ..target.from_picture import Input
+from ..target.input import Input
 from . import race
 from .layout import Layout, proportions, unit_of
 from .shapes import Text
+from .under_curve import area_under
 
 LINE_HEIGHT = 1.3  # in font sizes
 
@@ -26,7 +27,9 @@ class Page(NamedTuple):
 
     @classmethod
     def of(cls, inputs: Sequence[Input], panels: int, look: LookOptions) -> Self:
-        shape = proportions(inputs, look)
+        shape = proportions([area_under(each) for each in inputs], look)
+        if STYLES[look.style].fills_canvas and panels == 1:  # with room for the words beneath
+            shape = shape + np.array([0, 0.12])
         shape = race.grid_proportions(shape, panels) if panels > 1 else shape
         lines = (look.caption or "").splitlines()
         size = _canvas_size(shape, len(lines), panels, look)

@@ -34,15 +34,17 @@ class Playback(NamedTuple):
 
         lanes, index = lanes or min(trace.chains, FOLLOWED), np.arange(count)
         # In this order, lanes that play together belong to chains of different colours.
-        chains = sorted(range(trace.chains), key=lambda chain: chain % FOLLOWED)
-        end_to_end = np.concatenate([index[chain :: trace.chains] for chain in chains])
+        chain = trace.chain
+        end_to_end = np.argsort(chain % FOLLOWED * trace.chains + chain, kind="stable")
         lengths = (count - 1 - np.arange(lanes)) // lanes + 1
         turn, lane = np.divmod(index, lanes)
         # All chains jump at the same steps. Each lane starts a little later, so that heads do not.
-        order = end_to_end[(lengths.cumsum() - lengths)[lane] + (turn + lane) % lengths[lane]]
-        follows = (index >= lanes) & (order - np.roll(order, lanes) == trace.chains)
+        places = (lengths.cumsum() - lengths)[lane] + (turn + lane) % lengths[lane]
+        order = end_to_end[places]
+        follows = (index >= lanes) & (places - np.roll(places, lanes) == 1)
+        follows &= chain[order] == np.roll(chain[order], lanes)
         points, walked = trace.points.take(order, axis=0), trace.walked[order] & follows
-        return cls(points, run.colors[order], order % trace.chains, lanes, walked, via[order])
+        return cls(points, run.colors[order], chain[order], lanes, walked, via[order])
 
     def legs(self, samples: Ints, curved: bool) -> Points:
         """Return (..., waypoints, 2) paths to the samples. After a jump, a path has no length."""

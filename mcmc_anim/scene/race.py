@@ -13,6 +13,7 @@ from ..sampling.run import Race, Runs
 from .layout import Layout, proportions, unit_of
 from .scene import ColorUse, Frame, Scene
 from .shapes import Text
+from .under_curve import area_under
 
 PANEL_SIDE = 384  # unless --size says otherwise
 HEADER = 0.15  # a label's height, as a share of its panel's width
@@ -20,7 +21,7 @@ HEADER = 0.15  # a label's height, as a share of its panel's width
 
 def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
     count, size = len(race.parts), np.array([layout.width, layout.height])
-    shape = _panel_shape(proportions([run.input for run in race.runs], layout.look))
+    shape = _panel_shape(proportions([area_under(run.input) for run in race.runs], layout.look))
     columns = _columns(shape, count, size)
     rows, scale = math.ceil(count / columns), (size / _extent(shape, count, columns)).min()
     header, width = int(HEADER * shape[0] * scale), max(1, layout.width // columns)

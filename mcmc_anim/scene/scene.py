@@ -83,3 +83,12 @@ class Scene(NamedTuple):
         """With these over every frame."""
         over = Frame(passing=shapes)
         return self._replace(play=lambda: (Frame.together([each, over]) for each in self.play()))
+
+    def over(self, shapes: Sequence[Shape]) -> "Scene":
+        """With these under it from the first frame."""
+
+        def play() -> Iterator[Frame]:
+            for number, frame in enumerate(self.play()):
+                yield frame if number else Frame.together([Frame(shapes), frame])
+
+        return self._replace(play=play)

@@ -13,10 +13,13 @@ from ..picture.paper import Separation
 class Artwork:
     """The part of a picture that has anything on it, and where that lies on a target's grid."""
 
-    def __init__(self, picture: Separation, page: Floats, channel: int | None = None) -> None:
+    def __init__(
+        self, picture: Separation, page: Floats, channel: int | None = None, is_picture: bool = True
+    ) -> None:
         """`page` is the whole picture's corners, in cells."""
         self.paper, self.page = picture.paper, page
         self.channel = channel  # if this is only the red, green or blue of a picture
+        self.is_picture = is_picture
         self.fuller: Artwork | None = None  # with all the channels, or in more detail
         shown = picture.contrast > 0
         if picture.cut_out:

@@ -1,8 +1,5 @@
 """A picture's ink becomes probability."""
 
-from pathlib import Path
-from typing import NamedTuple
-
 import numpy as np
 from PIL import Image
 
@@ -14,26 +11,12 @@ from ..options.stages import TargetOptions
 from ..picture import Picture
 from ..picture.paper import Separation, lay_on, separate
 from .artwork import Artwork
+from .input import Input
 from .on_page import on_page
 from .pixels import PixelTarget
-from .target import GRID_SIDE, Target
+from .target import GRID_SIDE
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
-
-
-class Input(NamedTuple):
-    """Something to sample: a target, with its artwork beside it."""
-
-    name: str
-    target: Target
-    artwork: Artwork
-    share: float = 1  # of the samples
-    notes: tuple[str, ...] = ()  # on how it was read
-    words: str | None = None  # that it shows, if they are known
-
-    @property
-    def title(self) -> str:
-        return self.words or Path(self.name).stem
 
 
 def whole_picture(

@@ -23,7 +23,7 @@ GROUP = 64  # neighbouring components that share one window of the grid
 EDGE_EFFORT = 6
 REACH = 8  # scales from its mean, past which a component is left out
 
-Watcher = Callable[[float, int, Floats], None]  # the loss, the components and the model's pmf
+Watcher = Callable[[float, Mixture, Floats], None]  # the loss, the model and its pmf
 
 
 def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) -> Mixture:
@@ -31,8 +31,9 @@ def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) ->
     model, size = _start(pmf, components), np.array(pmf.shape[::-1])
     if watch:  # first show how the start gets finer as the ink is cut into more stretches
         for count in sorted({round(each) for each in np.geomspace(1, components, 16)})[:-1]:
-            model_pmf = position_pmf(_start(pmf, count), pmf.shape)
-            watch(loss(pmf, model_pmf), count, model_pmf)
+            fewer = _start(pmf, count)
+            model_pmf = position_pmf(fewer, pmf.shape)
+            watch(loss(pmf, model_pmf), fewer, model_pmf)
     # Each stage: the longest side of its grid, its steps and its rate. Early steps need no detail.
     stages = [(256, 18, RATE), (max(size), 12, RATE * 0.7)]
     for side, steps, rate in stages:
@@ -42,7 +43,7 @@ def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) ->
         for model_pmf in descend(model, coarse, steps, rate):
             if watch:
                 on_full_grid = loss(coarse, model_pmf) + 2 * math.log(cell)
-                watch(on_full_grid, len(model.logits), model_pmf)
+                watch(on_full_grid, model, model_pmf)
         _rescale(model, cell)
     return model
 

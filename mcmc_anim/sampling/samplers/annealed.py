@@ -21,7 +21,6 @@ from ..facts import (
     Blur,
 )
 from ..kernel import State
-from ..tiles import Tiles
 from ..trace import Ensemble, Request, Trace
 from ..tuning import exact_state, tuned_jump
 from .mh import random_walk
@@ -47,7 +46,7 @@ def sample(
         last = level > LEVELS
         grid, cell, border = (target.pmf, 1, 0) if last else coarse_blur(pmf, width)
         blurred, origin = Target(grid), -border * cell
-        p = blurred.density if last else _floored(blurred.density)
+        p = target.density if last else _floored(blurred.density)
         kernels = [random_walk(p, rng, 1.5 * width / cell)] * STEPS_PER_LEVEL
         if level <= JUMPING_LEVELS:
             kernels.insert(0, tuned_jump(blurred, exact_state(blurred, 1000, rng), rng)[0])
@@ -103,7 +102,7 @@ def _settle(particles: Points, target: Target, width: float, rng: np.random.Gene
 
     Walking alone would strand more particles beside thin strokes than beside thick ones.
     """
-    ceilings = at(dilate(target.pmf, math.ceil(3 * width)), particles)
+    ceilings = at(dilate(target.ceiling, math.ceil(3 * width)), particles)
     waiting = np.arange(len(particles))
     for _ in range(100):
         origins = particles[waiting] + rng.normal(0, width, (len(waiting), 2))
@@ -111,4 +110,4 @@ def _settle(particles: Points, target: Target, width: float, rng: np.random.Gene
         particles[waiting[found]] = origins[found]
         waiting = waiting[~found]
     # The few with no ink in reach jump to it.
-    particles[waiting] = Tiles(target.pmf).draw(len(waiting), rng)
+    particles[waiting] = exact_state(target, len(waiting), rng).position

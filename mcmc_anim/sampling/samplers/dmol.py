@@ -16,7 +16,7 @@ from ...common.colors import pack, unpack
 from ...options.stages import SamplingOptions
 from ...target.target import Target
 from ..dmol.colors import correct_colors, fit_colors
-from ..dmol.distribution import draw_pixels
+from ..dmol.distribution import Mixture, X, draw_pixels, softmax
 from ..dmol.positions import fit_positions, kl_divergence, position_pmf
 from ..events import Event, logged_steps
 from ..facts import (
@@ -25,6 +25,7 @@ from ..facts import (
 )
 from ..tiles import Tiles
 from ..trace import Model, Request, Trace
+from ..tuning import exact_state
 
 MOST_WEIGHT = 4  # target / model, past which other proposals make up the shortfall
 
@@ -44,11 +45,12 @@ def _fit_and_draw(
 ) -> Trace:
     events: list[Event] = []
 
-    def watch(loss: float, components: int, model_pmf: Floats) -> None:
+    def watch(loss: float, model: Mixture, model_pmf: Floats) -> None:
         density = pool(model_pmf, 1 + max(model_pmf.shape) // 300)
-        events.append(
-            Event("training", len(events) + 1, facts=[Loss(loss, components)], density=density)
+        fit = Loss(
+            loss, softmax(model.logits), model.means[:, X].copy(), np.exp(model.log_scales[:, X])
         )
+        events.append(Event("training", len(events) + 1, facts=[fit], density=density))
 
     def ink_rgb(points: Points) -> Ints:
         on_ink = target.refine(points.reshape(-1, 2)).reshape(points.shape)
@@ -67,7 +69,7 @@ def _fit_and_draw(
     if not options.raw:
         proposal_pmf = _cover_shortfall(points, target.pmf, model_pmf, rng)
         # The chain needs a start on ink; it is repeated only if the first proposals fail.
-        points[0] = Tiles(target.pmf).draw(1, rng)
+        points[0] = exact_state(target, 1, rng).position
         correct_colors(parts, sources, rgb, ink_rgb(points), rng)
         state = _independence_chain(target.density(points) / Field(proposal_pmf)(points), rng)
         accepted = state == np.arange(len(points))

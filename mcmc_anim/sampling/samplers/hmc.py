@@ -1,10 +1,10 @@
 """Hamiltonian Monte Carlo.
 
-A picture has no gradient, so a blurred copy steers the trajectory. Leapfrog is reversible and
-keeps volume under any force, and the verdict uses the true density, so the sampler is exact.
+A formula steers by its own gradient, and a picture by that of a blurred copy. Leapfrog is
+reversible and keeps volume under any force, and the verdict uses the true density, so the sampler
+is exact.
 """
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -12,11 +12,9 @@ import numpy as np
 from ...common.arrays import (
     Floats,
     Points,
-    at,
-    coarse_blur,
 )
 from ...options.stages import SamplingOptions
-from ...target.target import Target
+from ...target.target import Gradient, Target
 from ..chains import run_chains
 from ..facts import (
     Ratio,
@@ -28,20 +26,18 @@ from ..tuning import LocalKernel
 
 LEAPS = 8
 
-Force = Callable[[Points], Points]
-
 
 def hamiltonian(target: Target, rng: np.random.Generator, length: float) -> Kernel:
     p, leap = target.density, length / LEAPS
-    force = blurred_force(target.pmf, leap)
+    force = target.gradient(leap)
 
     def step(state: State) -> tuple[State, Move]:
         momentum = rng.standard_normal((len(state.position), 2))
         (*via, proposal), final_momentum = leapfrog(state.position, momentum, force, leap)
         # Accept with probability min(1, exp(−ΔH)), where H = −log p + |momentum|² / 2.
         p_proposal = p(proposal)
-        kinetic_gain = (final_momentum**2 - momentum**2).sum(axis=1) / 2
         with np.errstate(divide="ignore", over="ignore"):
+            kinetic_gain = (final_momentum**2 - momentum**2).sum(axis=1) / 2
             energy_change: Floats = np.log(state.density) - np.log(p_proposal) + kinetic_gain
             ratio, uniform = np.exp(-energy_change), rng.random(len(proposal))
         accepted = uniform < ratio
@@ -55,12 +51,17 @@ def hamiltonian(target: Target, rng: np.random.Generator, length: float) -> Kern
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    local = LocalKernel(partial(hamiltonian, target, rng), step_size=1 / 14, smooth_step_size=1 / 4)
+    local = LocalKernel(
+        partial(hamiltonian, target, rng),
+        step_size=1 / 14,
+        smooth_step_size=1 / 4,
+        ideal_acceptance=0.85,
+    )
     return run_chains(local, target, options, rng, request)
 
 
 def leapfrog(
-    position: Points, momentum: Points, force: Force, leap: float
+    position: Points, momentum: Points, force: Gradient, leap: float
 ) -> tuple[list[Points], Points]:
     """Return the position after each leap, and the final momentum."""
     path = []
@@ -70,11 +71,3 @@ def leapfrog(
         momentum = momentum + (leap if remaining else leap / 2) * force(position)
         path.append(position)
     return path, momentum
-
-
-def blurred_force(pmf: Floats, width: float) -> Force:
-    """The gradient of the log of the target, blurred enough for leaps of `width` to follow it."""
-    smooth, cell, border = coarse_blur(pmf, max(width, 0.7))
-    down, right = np.gradient(np.log(smooth + 1e-4 * smooth.max()), cell)
-    both = right + 1j * down  # one lookup finds both parts
-    return lambda points: at(both, points / cell + border)[:, None].view(float)

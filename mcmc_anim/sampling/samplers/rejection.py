@@ -51,11 +51,11 @@ def sample(
 
 def _envelope(target: Target) -> Tiles:
     """Flat over the whole picture, as in the textbook, unless nearly all of it is empty."""
-    if 1 / (target.pmf.max() * target.pmf.size) >= LEAST_ACCEPTANCE:
-        return Tiles.covering(np.full(target.pmf.shape, target.pmf.max()), 8)
+    if 1 / (target.ceiling.max() * target.ceiling.size) >= LEAST_ACCEPTANCE:
+        return Tiles.covering(np.full(target.ceiling.shape, target.ceiling.max()), 8)
     for side in (32, 8, 2, 1):
-        envelope = Tiles.covering(target.pmf, side)
-        if 1 / (envelope.heights.sum() * side**2) >= LEAST_ACCEPTANCE:
+        envelope = Tiles.covering(target.ceiling, side)
+        if 1 / (envelope.heights.sum() * side * min(side, target.height)) >= LEAST_ACCEPTANCE:
             break
     return envelope
 

@@ -86,7 +86,7 @@ class _Histogram:
         # Even one sample shows.
         shades = np.ceil(SHADES * (ratio / ENOUGH).clip(max=1)).astype(np.uint32)
         grid = np.full(self._shape, CLEAR)
-        grid.flat[filled] = mix(layout.background, colors, shades * 256 // SHADES)
+        grid.flat[filled] = mix(CLEAR, colors, shades * 256 // SHADES)
         return grid.repeat(self.side, axis=1).repeat(self.side, axis=0)
 
 

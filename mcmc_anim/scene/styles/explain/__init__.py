@@ -8,15 +8,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ....sampling.events import Event, logged_steps
-from ....sampling.facts import Centroids
 from ....sampling.run import Run
 from ...layout import Layout
 from ...scene import ColorUse, Frame, Placement, Scene
-from ...shapes import Fade, Shape
+from ...shapes import Fade, Group, Shape
 from .caption import caption
-from .inset import inset
-from .marginals import Marginals
-from .marks import VERDICTS
+from .line_plot import LinePlot
+from .marks import CURRENT, VERDICTS
+from .moves import history, move
 from .plot import Plot
 from .replay import moments
 
@@ -26,43 +25,32 @@ def draw(run: Run, layout: Layout) -> Scene:
     events = run.trace.events or [
         Event("sampling", count, count) for count in logged_steps(1, len(run.trace.points))
     ]
-    replay, plot = moments(events, layout.frames, layout.in_step), Plot(run, layout)
+    replay = moments(events, layout.frames, layout.in_step)
+    plot = (Plot if run.target.dimensions == 2 else LinePlot)(run, layout)
+    area = np.rint(plot.corners).astype(int)
+    surroundings = area + np.rint(np.array([[-1], [1]]) * 12 * plot.unit).astype(int)
 
     def play() -> Iterator[Frame]:
-        marginals, drawn, shaded, frame = Marginals(plot), 0, None, Frame()
-        for number, moment in enumerate(replay, 1):
-            if 1 < number < len(replay) and moment.same_as(replay[number - 2]):  # a pause
+        drawn, frame = 0, Frame()
+        for number, moment in enumerate(replay):
+            before, last = replay[number - 1], number == len(replay) - 1
+            if number and not last and moment.same_as(before):  # a pause
                 yield frame._replace(lasting=())
                 continue
             lasting: list[Shape] = []
-            density = run.target.pmf if moment.event.density is None else moment.event.density
-            if number == len(replay):  # the samples end alone, without the target under them
-                lasting, drawn = [Fade()], 0
-            elif density is not shaded:
-                lasting, drawn, shaded = [Fade(), plot.shading(density)], 0, density
-            lasting.append(plot.dots.select(slice(drawn, drawn := moment.kept)))
-            cells = [fact for fact in moment.event.facts if isinstance(fact, Centroids)]
-            insets = [shape for fact in cells for shape in inset(plot, fact)]
+            if last:  # the samples end alone, without the target's shading under them
+                lasting, drawn = [Fade(), *plot.frame()], 0
+            elif not number or moment.event.density is not before.event.density:
+                lasting, drawn = [Fade(), *plot.backdrop(moment.event.density)], 0
+            lasting.append(plot.samples(slice(drawn, drawn := moment.kept)))
             figures, verdict = caption(plot, moment)
+            marks = Group([*history(plot, moment), *move(plot, moment)], clip=surroundings)
             frame = Frame(
-                lasting,
-                [*marginals.shapes(moment.kept), *figures],
-                [*plot.history(moment), *plot.move(moment), *insets, *verdict],
+                lasting, [*plot.over(moment.event, moment.kept), *figures], [marks, *verdict]
             )
             yield frame
 
-    colors = ColorUse(plot.dots.colors, [layout.text_color, *VERDICTS.values()], shades=24)
+    colors = ColorUse(plot.dots.colors, [layout.text_color, CURRENT, *VERDICTS.values()], shades=24)
     counts = np.array([moment.kept for moment in replay])
-    return Scene(
-        play,
-        colors,
-        [
-            Placement(
-                run,
-                run.trace.points,
-                counts,
-                plot.view,
-                np.rint(plot.corners).astype(int) + np.array([(1, 2), (-2, 0)]),
-            )
-        ],
-    )
+    inside = area + np.array([(1, 2), (-2, 0)])  # clear of the histograms' base lines
+    return Scene(play, colors, [Placement(run, run.trace.points, counts, plot.view, inside)])

@@ -1,38 +1,60 @@
-"""Two lines under the plot: the phase and the figures on the left, the move on the right."""
+"""Three lines of words: the phase, the figures so far, and the present move."""
 
 import numpy as np
 
 from ....common.colors import pack
+from ....sampling import facts
+from ....sampling.facts import Fact
 from ...shapes import Shape, Text
-from .facts import words
-from .marks import REJECTED, badge, other_chains
-from .plot import CAPTION, EDGE, STRIP, Plot
+from .marks import REJECTED, badge
+from .plot import Plot
 from .replay import Moment
+
+NAMES = {
+    facts.Centroids: "each point moves to its cell's centroid",
+    facts.NormalProposal: "Normal step",
+    facts.Conditionals: "column, then row",
+    facts.Slice: "point on the slice",
+    facts.Trajectory: "leapfrog trajectory",
+    facts.FarJump: "far jump",
+    facts.Envelope: "blind throw",
+    facts.ModelDraw: "draw from the model",
+}
 
 
 def caption(plot: Plot, moment: Moment) -> tuple[list[Shape], list[Shape]]:
+    """What stays to the end, and what is about the move."""
     event, layout, unit, color = moment.event, plot.layout, plot.unit, plot.layout.text_color
-    width = max(np.ptp(plot.corners[:, 0]) + STRIP * unit, 500 * unit)
-    left = max((layout.width - width) / 2, EDGE * unit)
-    right, top = layout.width - left, layout.height - (CAPTION - 6) * unit
-    figures = [f"step {event.step:,}", f"{moment.kept:,} kept"]
+    left, top = plot.parts.words[0]
+    figures = [f"{moment.kept:,} kept"] if event.phase == "sampling" else [f"step {event.step:,}"]
     if event.acceptance is not None:
         figures.append(f"{event.acceptance:.0%} accepted")
-    title = f"{plot.run.panel.label}: {event.phase}"
+    if 1 < (chains := plot.run.trace.chains) < len(plot.run.trace.points):
+        figures.append(f"{chains:,} chains")
+    title = event.phase if layout.in_step else f"{plot.run.panel.label}: {event.phase}"
     state: list[Shape] = [
         Text(title, left, top + 2 * unit, 17 * unit, color, bold=True),
-        Text("   ".join(figures), left, top + 27 * unit, 14 * unit, color),
+        Text(", ".join(figures), left, top + 25 * unit, 14 * unit, color),
     ]
+    top += 46 * unit
     if moment.discarded:
-        return state, [Text("discarded", right, top + 5 * unit, 14 * unit, REJECTED, align=1)]
+        return state, [Text("discarded", left, top, 14 * unit, REJECTED)]
+    note = "".join(map(_words, event.facts))
+    if event.path is None:
+        return state, [Text(note, left, top, 14 * unit, color)]
+    mark = badge(
+        np.array([left + 8 * unit, top + 8 * unit]), moment.verdict, 7 * unit, pack(layout.paper)
+    )
+    return state, [
+        *mark,
+        Text(f"{note}: {moment.verdict}", left + 21 * unit, top, 14 * unit, color),
+    ]
 
-    note, move = "".join(map(words, event.facts)), list[Shape]()
-    if event.path is not None:
-        centre = np.array([right - 8 * unit, top + 13 * unit])
-        move += badge(centre, moment.verdict, 7.5 * unit, pack(layout.paper))
-        note, right = f"{note}: {moment.verdict}", right - 22 * unit
-        if others := plot.run.trace.chains - 1:
-            move += other_chains(centre[None] + (0, 22 * unit), unit, layout)
-            count = f"{others:,} more chain{'s' * (others > 1)}"
-            move.append(Text(count, right, top + 27 * unit, 14 * unit, color, align=1))
-    return state, [*move, Text(note, right, top + 5 * unit, 14 * unit, color, align=1)]
+
+def _words(fact: Fact) -> str:
+    match fact:
+        case facts.Loss(nats, weights):
+            return f"{len(weights):,} component{'s' * (len(weights) > 1)}, loss {nats:.2f} nats"
+        case facts.Blur(share):
+            return f"target blurred by {share:.1%}" if share else "one sample from each particle"
+    return NAMES.get(type(fact), "")

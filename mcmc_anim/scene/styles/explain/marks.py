@@ -8,6 +8,7 @@ from ...layout import Layout
 from ...shapes import Dots, Lines, Shape
 
 PROPOSED, ACCEPTED, REJECTED = pack([(30, 125, 230), (15, 160, 100), (228, 55, 55)])
+CURRENT = pack((245, 140, 0))  # ringed, and larger than any sample
 VERDICTS = {"proposed": PROPOSED, "accepted": ACCEPTED, "rejected": REJECTED}
 CIRCLE = np.column_stack([np.cos(turn := np.linspace(0, 2 * np.pi, 65)), np.sin(turn)])
 TICK = np.array([(-0.5, 0.05), (-0.15, 0.42), (0.52, -0.38)])

@@ -1,0 +1,27 @@
+"""Draws that were made elsewhere, as a run."""
+
+import numpy as np
+
+from ..common.colors import pack
+from ..draws import Draws
+from ..errors import UsageError
+from ..options.settings import Panel
+from ..target.input import Input
+from .run import Run
+from .trace import Imported, Trace
+
+
+def imported_run(draws: Draws, input: Input, panel: Panel) -> Run:
+    target, columns = input.target, draws.values.shape[1]
+    if columns != target.dimensions:
+        raise UsageError(
+            f"the target is in {target.dimensions} dimensions and the draws are in {columns}; "
+            "name as many --columns"
+        )
+    lengths = np.bincount(draws.chain)
+    draw = np.arange(len(draws.chain)) - (lengths.cumsum() - lengths)[draws.chain]
+    order = np.lexsort((draws.chain, draw))
+    points = target.cells(np.pad(draws.values[order], ((0, 0), (0, 2 - columns))))
+    colors = pack(draws.rgb[order]) if draws.rgb is not None and not target.known else None
+    record = Imported(draws.chain[order], draw[order], colors)
+    return Run(panel, input, Trace(points, len(lengths), walked=draw[order] > 0, record=record))

@@ -1,0 +1,71 @@
+"""A histogram of one coordinate, which fills toward the true curve."""
+
+from typing import Self
+
+import numpy as np
+
+from ....common.arrays import Floats
+from ....common.colors import Colors, mix
+from ....sampling.run import Run
+from ...layout import Layout
+from ...shapes import Lines, Rectangles, Shape
+from .arrangement import STRIP, Arrangement
+
+BARS = 48  # along the longer side
+
+
+class Histogram:
+    """It is worked out as (place along the axis, place across it), and turned for y."""
+
+    def __init__(
+        self,
+        values: Floats,
+        edges: Floats,
+        bar: int,
+        base: float,
+        gain: float,
+        depth: float,
+        color: Colors,
+    ) -> None:
+        """`edges` are those of the cells, and `gain` is the height of a probability of 1 in one."""
+        cuts = np.append(np.arange(0, len(edges) - 1, bar), len(edges) - 1)
+        self._bars = (values // bar).clip(0, len(cuts) - 2).astype(np.intp)
+        self._edges, self._gains = edges[cuts], gain / np.diff(cuts)
+        self._base, self._depth, self._color = base, depth, color
+        self._tally, self._counted = np.zeros(len(cuts) - 1), 0
+        self._turn, self._lines = slice(None), list[Shape]()
+
+    @classmethod
+    def marginal(cls, run: Run, axis: int, parts: Arrangement, layout: Layout) -> Self:
+        """Above the plot for x, and to its right for y."""
+        target, unit, color = run.target, parts.unit, layout.text_color
+        marginal, bar = target.pmf.sum(axis=axis), -(-target.side // BARS)
+        edges = np.arange(len(marginal) + 1) * parts.view.scale + parts.view.shift[axis]
+        starts = np.arange(0, len(marginal), bar)
+        true = np.add.reduceat(marginal, starts) / np.diff(starts, append=len(marginal))
+        base, outward = (parts.plot[0, 1], -1) if axis == 0 else (parts.plot[1, 0], 1)
+        gain = outward * 0.85 * STRIP * unit / true.max()
+        pale = mix(layout.background, color, np.array(80, np.uint32))
+        made = cls(run.trace.points[:, axis], edges, bar, base, gain, STRIP * unit, pale)
+
+        along = np.concatenate([edges[:1], (made._edges[:-1] + made._edges[1:]) / 2, edges[-1:]])
+        curve = np.column_stack([along, base + gain * np.pad(true, 1, "edge")])
+        floor = np.column_stack([edges[[0, -1]], np.full(2, base)])
+        made._turn = turn = slice(None, None, 1 - 2 * axis)
+        made._lines = [Lines.of(floor[:, turn], unit, color, 0.35)]
+        made._lines += [Lines.of(curve[:, turn], 1.4 * unit, color)] * target.known
+        return made
+
+    def shapes(self, kept: int, out_of: int | None = None) -> list[Shape]:
+        if kept < self._counted:  # the film has started again
+            self._tally[:], self._counted = 0, 0
+        self._tally += np.bincount(self._bars[self._counted : kept], minlength=len(self._tally))
+        self._counted = kept
+        heights = self._tally * self._gains / (out_of or len(self._bars))
+        tops = self._base + heights.clip(-self._depth, self._depth)
+        low = np.column_stack([self._edges[:-1], np.minimum(tops, self._base)])
+        high = np.column_stack([self._edges[1:], np.maximum(tops, self._base)])
+        return [
+            Rectangles(np.stack([low, high], axis=1)[..., self._turn], self._color),
+            *self._lines,
+        ]

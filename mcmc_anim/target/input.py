@@ -1,0 +1,86 @@
+"""What a run works on: a target, with whatever is known of its looks beside it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ..common.arrays import Floats, blur
+from ..common.colors import WHITE
+from ..draws import Draws
+from ..errors import AnimationError
+from ..options.formula import NAMED, Range
+from ..picture.paper import Separation
+from .artwork import Artwork
+from .formula import FormulaTarget
+from .pixels import PixelTarget
+from .target import Target, grid_over
+
+INK = (31, 78, 140)  # of a target that has no picture
+
+
+class Input(NamedTuple):
+    name: str
+    target: Target
+    artwork: Artwork
+    share: float = 1  # of the samples
+    notes: tuple[str, ...] = ()  # on how it was read
+    words: str | None = None  # that describe it better than its name
+    axes: tuple[str, ...] = ()  # the names of its coordinates, if a film should show them
+
+    @property
+    def title(self) -> str:
+        return self.words or Path(self.name).stem
+
+
+def from_formula(formula: str | Callable[..., Any], ranges: Range | None) -> Input:
+    target, text = FormulaTarget(formula, ranges), formula if isinstance(formula, str) else None
+    name = text if text in NAMED else "formula"
+    return Input(name, target, one_ink(target), words=text, axes=("x", "y")[: target.dimensions])
+
+
+def from_weights(given: object) -> Input:
+    weights = np.asarray(given)
+    if weights.ndim != 2 or not weights.size or weights.dtype.kind not in "buif":
+        raise AnimationError(f"weights must be numbers shaped (height, width), not {weights.shape}")
+    if len(faults := np.argwhere(~((weights >= 0) & (weights < np.inf)))):
+        row, column = faults[0]
+        raise AnimationError(
+            f"weights[{row}, {column}] is {weights[row, column]}, and not a weight"
+        )
+    if not weights.any():
+        raise AnimationError("the weights are all zero")
+    target = PixelTarget(weights / weights.max())
+    return Input("weights", target, one_ink(target))
+
+
+def from_draws(draws: Draws, name: str) -> Input:
+    """With no target, a smoothed histogram stands in for one, to give the film its scales."""
+    low, high = np.quantile(draws.values, [0.005, 0.995], axis=0, method="nearest")
+    # The range leaves out a far outlier, which would shrink all else to a dot.
+    span = np.where(high > low, high - low, np.maximum(np.abs(low), 1))
+    low = np.maximum(low - 0.3 * span, draws.values.min(axis=0) - 0.04 * span)
+    high = np.minimum(high + 0.3 * span, draws.values.max(axis=0) + 0.04 * span)
+    (width, height), origin, cell_size = grid_over(tuple(zip(low, high, strict=True)))
+    # Our own tables of a picture's samples are in its pixels, with y down.
+    pictured = draws.rgb is not None and (draws.rgb != INK).any()
+    if pictured:
+        origin[1], cell_size[1] = low[-1], -cell_size[1]
+
+    values: Floats = np.pad(
+        draws.values[:: 1 + len(draws.values) // 200_000], ((0, 0), (0, 2 - len(low)))
+    )
+    cells = (values - origin) / cell_size
+    counts = np.histogram2d(cells[:, 1], cells[:, 0], (height, width), [(0, height), (0, width)])[0]
+    target = Target(blur(counts, 1 + 100 / len(values) ** 0.5) + 1e-12, origin, cell_size)
+    target.dimensions, target.known = len(low), False
+    return Input(name, target, one_ink(target), axes=draws.names)
+
+
+def one_ink(target: Target) -> Artwork:
+    """Stands in for the artwork of a target that is no picture."""
+    size = target.width, target.height
+    inked = Separation(Image.new("RGB", size, INK), WHITE, np.full(size[::-1], 255, np.uint8))
+    return Artwork(inked, target.corners, is_picture=False)
