@@ -85,8 +85,8 @@ KERNELS = {
     "gibbs": Row(
         "samplers.gibbs",
         lambda m, rng: m.gibbs(TARGET, rng),
-        "x_given_y.draw(y)",
-        "x_given_y.draw(state.position[:, 1])",
+        "x_given_y.draw(corner)",
+        "np.column_stack([x_given_y.draw(state.position)[:, 0], corner[:, 1]])",
         gibbs_backward,
     ),
     "slice": Row(

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 
 from mcmc_anim import animate
 from mcmc_anim.options.tables import SAMPLERS
-from mcmc_anim.sampling.samplers.hmc import blurred_force, leapfrog
+from mcmc_anim.sampling.samplers.hmc import leapfrog
 from mcmc_anim.sampling.tiles import Tiles
 
 WALKERS = [name for name, row in SAMPLERS.items() if "walk" in row.records]
@@ -127,7 +127,7 @@ def test_jump_rate_is_a_share_of_steps():
 
 
 def test_leapfrog_is_reversible():
-    rng, force = np.random.default_rng(0), blurred_force(target_of(drawing()).pmf, 2)
+    rng, force = np.random.default_rng(0), target_of(drawing()).gradient(2)
     start, momentum = rng.uniform(10, 60, (50, 2)), rng.normal(size=(50, 2))
     path, final = leapfrog(start, momentum, force, 1.5)
     back, returned = leapfrog(path[-1], -final, force, 1.5)

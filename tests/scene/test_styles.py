@@ -10,7 +10,6 @@ from helpers import (
     frames_of,
     share_of,
     still_of,
-    target_of,
 )
 from PIL import Image
 from scipy import ndimage
@@ -19,7 +18,6 @@ from mcmc_anim import animate
 from mcmc_anim.common.colors import unpack
 from mcmc_anim.options.tables import SAMPLERS, STYLES
 from mcmc_anim.scene.playback import Playback
-from mcmc_anim.scene.styles.explain.facts import guides
 from mcmc_anim.scene.styles.explain.marks import ACCEPTED, PROPOSED, REJECTED
 from mcmc_anim.scene.styles.explain.replay import moments
 
@@ -176,7 +174,7 @@ def test_a_race_draws_what_each_sampler_would_alone():
 
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_every_sampler_is_explained(sampler):
-    events, target = trace_of(sampler, style="explain").events, target_of(drawing())
+    events = trace_of(sampler, style="explain").events
     film = moments(events, 200)
     kept = [shot.event.kept for shot in film]
     assert (len(film), kept[-1]) == (200, 2000)
@@ -189,9 +187,6 @@ def test_every_sampler_is_explained(sampler):
     }
     assert film[0].event.phase == first.get(sampler, "burn-in")
     assert any(shot.discarded for shot in film) == (sampler not in first)
-    assert any(guides(fact, target) for event in events for fact in event.facts) == (
-        sampler in ("gibbs", "mh", "slice")
-    )
 
 
 def test_the_explained_chain_is_the_real_one():
