@@ -33,13 +33,15 @@ class Keywords(TypedDict, total=False):
     burn_in: int
     chains: int | None
     thin: int | None
-    step_size: float | None
-    jump_rate: float | None
+    step_size: float | Sequence[float] | None
+    jump_rate: float | Sequence[float] | None
+    textbook: bool
+    start: float | str | Sequence[float] | None
     seed: int | None
-    components: int
+    components: int | Sequence[int]
     raw: bool
-    temperature: float
-    tau: float
+    temperature: float | Sequence[float]
+    tau: float | Sequence[float]
     preset: str | None
     style: str
     morph: bool

@@ -217,3 +217,12 @@ def column_names(value: Any) -> tuple[str, ...]:
     ):
         raise ValueError("one or two names")
     return tuple(each.strip() for each in names)
+
+
+def point(value: Any) -> tuple[float, ...]:
+    parts = value.split(",") if isinstance(value, str) else value
+    with suppress(TypeError, ValueError):
+        coordinates = tuple(map(Number(-1e15, 1e15), [parts] if isinstance(parts, Real) else parts))
+        if len(coordinates) in (1, 2):
+            return coordinates
+    raise ValueError("X or X,Y")

@@ -30,6 +30,7 @@ ONLY_FOR_PICTURES = (
     ("color", "channels", "--color channels"),
     ("ending", "logo", "--ending logo"),
 )
+SWEEPABLE, MOST_VALUES = ("step_size", "jump_rate", "components", "temperature", "tau"), 12
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
 
@@ -39,7 +40,8 @@ Stage = TypeVar("Stage", bound=Options)
 class Panel(NamedTuple):
     """One sampler with its own options. Several play side by side."""
 
-    label: str
+    label: str  # for file names and figures
+    title: str  # for a film
     sampler: SamplerChoice
     options: SamplingOptions
 
@@ -49,10 +51,12 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     """How one film is sampled and drawn. `choose` also fills in the defaults that follow."""
 
     given: frozenset[str] = frozenset()  # the options that the user set
+    sweep: tuple[str, tuple[float, ...]] | None = None  # an option, with a value for each panel
 
     @classmethod
     def choose(cls, given: Mapping[str, object], pictures: int = 1) -> Self:
-        values = parse(cls, given)
+        sweep = _sweep(given)
+        values = parse(cls, {**given, **({sweep[0]: sweep[1][0]} if sweep else {})})
         asked = frozenset(name for name, value in values.items() if value is not False)
 
         def default_to(defaults: Mapping[str, object]) -> dict[str, Any]:
@@ -66,6 +70,13 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 values.pop("background", None)
             if not pictured and "ending" not in asked:
                 values.pop("ending", None)
+            rows = [DRAWS] if "draws" in asked else map(_row, values.get("sampler", ["mh"]))
+            if "textbook" not in asked and (
+                "morph" in asked or not any("textbook" in row.uses for row in rows)
+            ):
+                values.pop("textbook", None)
+            if "style" not in asked and ("morph" in asked or values.get("color") == "channels"):
+                values.pop("style", None)
         if not pictured:
             _refuse_picture_options(values)
         if "morph" in asked:
@@ -85,7 +96,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         if asked & {"temperature", "tau"}:
             values["raw"] = True
         values.setdefault("seed", int.from_bytes(os.urandom(3)))
-        return cls(**values, given=asked)
+        return cls(**values, given=asked, sweep=sweep)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -127,7 +138,17 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         panels = []
         for index, (name, choice) in enumerate(zip(names, self.sampler, strict=True)):
             number = f"-{names[: index + 1].count(name)}" * (names.count(name) > 1)
-            panels.append(Panel(name + number, choice, replace(options, sampler=(choice,))))
+            label, own = name + number, replace(options, sampler=(choice,))
+            if self.sweep and len(self.sweep[1]) > 1 and self.sweep[0] in _row(choice).uses:
+                option, words = self.sweep[0], self.sweep[0].replace("_", " ")
+                for value in self.sweep[1]:
+                    changed: dict[str, Any] = {option: value}
+                    title = f"{label}, {words} {value:.12g}"
+                    panels.append(
+                        Panel(f"{label}-{value:.12g}", title, choice, replace(own, **changed))
+                    )
+            else:
+                panels.append(Panel(label, label, choice, own))
         return panels
 
     def advice(self, sampler: SamplerChoice) -> str:
@@ -166,10 +187,12 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     def most_samples(self) -> int:
         """Up to which the number of samples may be chosen to suit the picture."""
         fixed = {"samples", "dot_size", "formula", "weights"} & self.given or self.ending == "logo"
-        if fixed or len(self.sampler) > 1 or not _row(self.sampler[0]).automatic_count:
+        if fixed or len(self.panels) > 1 or not _row(self.sampler[0]).automatic_count:
             return self.samples
         # Few chains, or much thinning, would make more samples slow.
-        quick = min(1000 * (self.chains or 1000), 5_000_000 // (self.thin or 1))
+        quick = min(
+            1000 * (self.chains or (1 if self.textbook else 1000)), 5_000_000 // (self.thin or 1)
+        )
         return max(self.samples, min(quick, STYLES[self.style].most_samples))
 
     def _refuse_unusable(self) -> None:
@@ -229,6 +252,22 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 f"each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, which is the limit; "
                 "use more --chains"
             )
+
+
+def _sweep(given: Mapping[str, object]) -> tuple[str, tuple[float, ...]] | None:
+    """The one option that was given several values, if any."""
+    sweeps = []
+    for name in SWEEPABLE:
+        value = given.get(name)
+        items = value.split(",") if isinstance(value, str) and "," in value else value
+        if isinstance(items, list | tuple):
+            values = tuple(parse(SamplingOptions, {name: each}).get(name, "") for each in items)
+            if "" in values or not 1 <= len(set(values)) == len(values) <= MOST_VALUES:
+                raise UsageError(f"{flag(name)} takes from 1 to {MOST_VALUES} different values")
+            sweeps.append((name, values))
+    if len(sweeps) > 1:
+        raise UsageError(f"{flag(sweeps[0][0])} and {flag(sweeps[1][0])} cannot both be lists")
+    return sweeps[0] if sweeps else None
 
 
 def _require_one_target(asked: frozenset[str], pictures: int) -> None:

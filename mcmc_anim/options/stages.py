@@ -69,11 +69,16 @@ class SamplingOptions(Options):
     thin: int | None = option(None, SAMPLING, whole(1, 1000), "N",
         "Steps per kept sample. Default: enough for most samples to be new points.")
     step_size: float | None = option(None, SAMPLING, Number(0.0001, 1), "X",
-        "Width of a local move, as a share of the ink's longer side: mh's standard deviation, "
-        "slice's interval, hmc's trajectory. Default: fitted to the picture.")
+        "Width of a local move, as a share of the target's longer side. A list such as "
+        "0.01,0.1 makes a panel for each value. Default: fitted to the target.")
     jump_rate: float | None = option(None, SAMPLING, Number(0, 1), "X",
         "Share of steps that propose a far jump; 0 is the textbook sampler. "
         "Default: about one jump in six kept samples.")
+    textbook: bool = option(False, SAMPLING, switch, "",
+        "The sampler as it is taught: one chain, no jumps, no thinning, a flat envelope.",
+        negatable=True)
+    start: tuple[float, ...] | None = option(None, SAMPLING, kinds.point, "X[,Y]",
+        "Where every chain begins, in the target's own coordinates. Default: scattered.")
     seed: int | None = option(None, SAMPLING, whole(0, 2**64 - 1), "N",
         "The same seed and options give the same bytes. Default: a fresh one.")
     components: int = option(1024, SAMPLING, whole(1, 8192), "N",
@@ -94,6 +99,8 @@ class SamplingOptions(Options):
     @property
     def chain_count(self) -> int:
         """Many chains step together almost as quickly as one, but each must be long enough."""
+        if self.textbook:
+            return self.chains or 1
         many = max(math.sqrt(self.samples) * 8 / 25, min(self.samples / 400, 1000))
         return self.chains or math.ceil(min(self.samples / 50, many))
 

@@ -42,11 +42,11 @@ class Format(NamedTuple):
     vector: bool = False  # stores shapes, and can hold a light and a dark theme
 
 
-_CHAIN = ("burn_in", "chains", "thin", "jump_rate")
+_CHAIN = ("burn_in", "chains", "thin", "jump_rate", "start", "textbook")
 _WALKER = Sampler(uses=(*_CHAIN, "step_size"), records=("events", "walk"))
 
 SAMPLERS = {
-    "rejection": Sampler(),
+    "rejection": Sampler(uses=("textbook",)),
     "gibbs": _WALKER._replace(uses=_CHAIN),
     "mh": _WALKER,
     "dmol": Sampler(uses=("components", "raw", "temperature", "tau")),
@@ -115,6 +115,7 @@ PRESETS = {
         | {"frames": 49, "fps": 20, "hold": 2},  # the poster is the fiftieth
     ),
     "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}),
+    "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True}),
 }
 
 SAMPLE_FORMATS = ("csv", "npz")

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from ..common.arrays import Points
 from ..common.progress import track
+from ..errors import UsageError
 from ..options.stages import SamplingOptions
 from ..target.target import Target
 from .events import Event, logged
@@ -12,6 +14,8 @@ from .kernel import Kernel, State, thinned
 from .tiles import Tiles
 from .trace import Request, Trace, Walk
 from .tuning import LocalKernel, Tuning, state_on, tune
+
+TRACED, MOST_DISCARDED = 4, 1000  # chains whose burn-in is kept for plots, and steps of it
 
 
 def run_chains(
@@ -33,13 +37,34 @@ def run_chains(
         burning_in = logged(kernel, events, "burn-in", options.burn_in, lambda _: 0)
         sampling = logged(kernel, events, "sampling", steps, kept_by)
 
-    state = state_on(target, Tiles(target.pmf > 1e-9 * target.pmf.max()), chains, rng)
-    for _ in track("burning in", range(options.burn_in), options.burn_in):
+    state, discarded = _start(target, options, rng), []
+    every = 1 + options.burn_in // MOST_DISCARDED
+    for step in track("burning in", range(options.burn_in), options.burn_in):
+        if step % every == 0:
+            discarded.append(state.position[:TRACED].copy())
         state, _move = burning_in(state)
-    return _keep(sampling, state, options.samples, tuning, events)
+    burn_in = np.reshape(discarded, (-1, min(chains, TRACED), 2))
+    return _keep(sampling, state, options.samples, tuning, burn_in, events)
 
 
-def _keep(kernel: Kernel, state: State, samples: int, tuning: Tuning, events: list[Event]) -> Trace:
+def _start(target: Target, options: SamplingOptions, rng: np.random.Generator) -> State:
+    """Where the user said, or else scattered evenly over wherever the target has any mass."""
+    if options.start is None:
+        support = Tiles(target.pmf > 1e-9 * target.pmf.max())
+        return state_on(target, support, options.chain_count, rng)
+    if len(options.start) != target.dimensions:
+        raise UsageError(f"--start needs {('X', 'X,Y')[target.dimensions - 1]} for this target")
+    position = target.cells((*options.start, 0)[:2])
+    state = State.at(np.tile(position.clip(-1e6, 1e6), (options.chain_count, 1)), target.density)
+    if not state.density.all():
+        where = ",".join(f"{each:g}" for each in options.start)
+        raise UsageError(f"the target is zero at --start {where}, so no chain can leave from there")
+    return state
+
+
+def _keep(
+    kernel: Kernel, state: State, samples: int, tuning: Tuning, burn_in: Points, events: list[Event]
+) -> Trace:
     chains = len(state.position)
     draws, step = math.ceil(samples / chains), thinned(kernel, tuning.thin)
     points, walked = np.zeros((draws, chains, 2)), np.ones((draws, chains), bool)
@@ -64,6 +89,6 @@ def _keep(kernel: Kernel, state: State, samples: int, tuning: Tuning, events: li
         chains,
         acceptance=accepted / (draws * tuning.thin * chains),
         walked=walked.ravel()[:samples],
-        record=Walk(via.reshape(draws * chains, *via.shape[2:])[:samples], tuning),
+        record=Walk(via.reshape(draws * chains, *via.shape[2:])[:samples], tuning, burn_in),
         events=events,
     )

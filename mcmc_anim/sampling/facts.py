@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..common.arrays import Floats, Points
+from ..common.arrays import Bools, Floats, Ints, Points
 
 
 class Ratio(NamedTuple):
@@ -73,8 +73,44 @@ class Centroids(NamedTuple):
     centroids: Points
 
 
+class Drift(NamedTuple):
+    """The part of a proposal that follows the gradient."""
+
+    start: Points
+    end: Points
+
+
+class Doublings(NamedTuple):
+    """A trajectory that grew in both directions, from one end to the other."""
+
+    points: Points  # (chains, most points, 2), padded with NaN
+    depths: Ints  # (chains, most points) the doubling that added each point; 0 for the start
+    turned: Bools  # whether it stopped at a U-turn, and not at a limit
+
+
+class Ladder(NamedTuple):
+    """Chains at rising temperatures, coldest first, after this step's swaps."""
+
+    positions: Points  # (chains, rungs, 2)
+    powers: tuple[float, ...]
+    swapped: Bools  # (chains, rungs − 1) whether each rung traded places with the next
+
+
+class Weights(NamedTuple):
+    """Some of the draws from a proposal so far, and what all of them are worth."""
+
+    points: Points
+    weights: Floats  # with a mean of 1
+    draws: int
+    effective: float
+
+
 Fact: TypeAlias = (
-    Centroids
+    Drift
+    | Doublings
+    | Ladder
+    | Weights
+    | Centroids
     | Ratio
     | NormalProposal
     | Conditionals

@@ -24,6 +24,7 @@ class Walk(NamedTuple):
 
     via: Points  # (samples, waypoints, 2) on the way to each sample; none if it went straight
     tuning: Tuning
+    burn_in: Points  # (steps, chains, 2) of the first few chains, at even intervals
 
 
 class Misses(NamedTuple):

@@ -55,7 +55,7 @@ def tune(
         if acceptance > (0.8 if target.smooth else 0.95)
         else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
     )
-    thin = options.thin or min(steps, MOST_THINNING)
+    thin = options.thin or (1 if options.textbook else min(steps, MOST_THINNING))
 
     jump, jump_acceptance = tuned_jump(target, typical, rng)
     share = SPECKS_JUMPED_SHARE if _is_specks(target) else local.jumped_share

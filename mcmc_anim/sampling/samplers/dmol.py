@@ -74,7 +74,7 @@ def _fit_and_draw(
         state = _independence_chain(target.density(points) / Field(proposal_pmf)(points), rng)
         accepted = state == np.arange(len(points))
     if request.events:
-        events += _draw_events(points, accepted)
+        events += _draw_events(points, accepted, model_pmf)
     return Trace(
         points[state],
         acceptance=None if options.raw else float(accepted.mean()),
@@ -113,7 +113,7 @@ def _independence_chain(weights: Floats, rng: np.random.Generator) -> Ints:
     return state
 
 
-def _draw_events(points: Points, accepted: Ints) -> list[Event]:
+def _draw_events(points: Points, accepted: Ints, model_pmf: Floats) -> list[Event]:
     totals = accepted.cumsum()
     return [
         Event(
@@ -124,6 +124,7 @@ def _draw_events(points: Points, accepted: Ints) -> list[Event]:
             path=points[step - 1, None],
             accepted=bool(accepted[step - 1]),
             facts=[ModelDraw()],
+            density=model_pmf,
         )
         for step in logged_steps(1, len(points))
     ]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...common.progress import track
+from ...errors import UsageError
 from ...options.stages import SamplingOptions
 from ...target.target import Target
 from ..events import Event, logged_steps
@@ -16,6 +17,7 @@ from ..tiles import Tiles
 from ..trace import Misses, Request, Trace
 
 LEAST_ACCEPTANCE = 0.1
+MOST_THROWS = 200_000_000
 BATCH = 1 << 14
 MISSES_KEPT = 2000  # of each batch
 
@@ -23,7 +25,11 @@ MISSES_KEPT = 2000  # of each batch
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    envelope = _envelope(target)
+    envelope = _envelope(target, options.textbook)
+    if options.textbook and options.samples * target.ceiling.max() * target.pmf.size > MOST_THROWS:
+        raise UsageError(
+            f"a flat envelope would need over {MOST_THROWS:,} throws, which is the limit; use fewer --samples"
+        )
     points, misses, events = np.empty((options.samples, 2)), [], []
     kept = proposed = 0
     goals = range(options.samples, 0, -BATCH)[::-1]
@@ -43,15 +49,15 @@ def sample(
                 events += _events(move, envelope, proposed, kept)
             new = proposals[accepted]
             points[kept : kept + len(new)] = new
-            misses.append(proposals[~accepted][:MISSES_KEPT].copy())
+            misses.append(proposals[~accepted][: MISSES_KEPT * (len(misses) < 100)].copy())
             kept, proposed = kept + len(new), proposed + len(proposals)
     record = Misses(np.concatenate(misses))
     return Trace(points, acceptance=kept / proposed, record=record, events=events)
 
 
-def _envelope(target: Target) -> Tiles:
+def _envelope(target: Target, flat: bool) -> Tiles:
     """Flat over the whole picture, as in the textbook, unless nearly all of it is empty."""
-    if 1 / (target.ceiling.max() * target.ceiling.size) >= LEAST_ACCEPTANCE:
+    if flat or 1 / (target.ceiling.max() * target.ceiling.size) >= LEAST_ACCEPTANCE:
         return Tiles.covering(np.full(target.ceiling.shape, target.ceiling.max()), 8)
     for side in (32, 8, 2, 1):
         envelope = Tiles.covering(target.ceiling, side)
@@ -62,7 +68,12 @@ def _envelope(target: Target) -> Tiles:
 
 def _events(batch: Move, envelope: Tiles, proposed: int, kept: int) -> list[Event]:
     totals = kept + batch.accepted.cumsum()
-    steps = logged_steps(proposed + 1, proposed + len(totals), 30 if proposed else 400)
+    steps = logged_steps(
+        proposed + 1,
+        proposed + len(totals),
+        400 if not proposed else 1 + 300_000 // (proposed + BATCH),
+    )
+    steps = sorted({*steps, proposed + len(totals)})
     return [
         Event(
             "sampling",
