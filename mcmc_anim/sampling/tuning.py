@@ -59,6 +59,7 @@ def tune(
 
     jump, jump_acceptance = tuned_jump(target, typical, rng)
     share = SPECKS_JUMPED_SHARE if _is_specks(target) else local.jumped_share
+    share *= not options.textbook
     rate = (
         min(1, share / jump_acceptance / thin) if options.jump_rate is None else options.jump_rate
     )

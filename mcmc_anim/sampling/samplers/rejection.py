@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...common.arrays import Points
 from ...common.progress import track
 from ...errors import UsageError
 from ...options.stages import SamplingOptions
@@ -28,9 +29,9 @@ def sample(
     envelope = _envelope(target, options.textbook)
     if options.textbook and options.samples * target.ceiling.max() * target.pmf.size > MOST_THROWS:
         raise UsageError(
-            f"a flat envelope would need over {MOST_THROWS:,} throws, which is the limit; use fewer --samples"
+            f"a flat envelope would pass the limit of {MOST_THROWS:,} throws; use fewer --samples"
         )
-    points, misses, events = np.empty((options.samples, 2)), [], []
+    points, misses, events = np.empty((options.samples, 2)), list[Points](), []
     kept = proposed = 0
     goals = range(options.samples, 0, -BATCH)[::-1]
     for goal in track("sampling", goals, len(goals)):
