@@ -1,7 +1,7 @@
 """Figures that say whether the samples came from the target."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -90,6 +90,18 @@ def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
         return None, None
     r_hats = filter(math.isfinite, map(r_hat, axes))
     return min(map(effective_size, axes)), max(r_hats, default=None)
+
+
+def running_mixing(trace: Trace, counts: Iterable[int]) -> list[tuple[float | None, float | None]]:
+    """The ESS and R-hat after each of the counts, brought up to date as they grow by a fifth."""
+    total, known = len(trace.points), dict[int, tuple[float | None, float | None]]()
+    stops = [
+        int(total / 1.2 ** math.ceil(math.log(total / max(count, 0.5), 1.2))) for count in counts
+    ]
+    for stop in set(stops):
+        enough = stop >= 20 * trace.chains
+        known[stop] = ess_and_r_hat(trace.first(stop)) if enough else (None, None)
+    return [known[stop] for stop in stops]
 
 
 class Bins:

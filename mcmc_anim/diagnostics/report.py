@@ -64,7 +64,7 @@ def _draw_block(block: SubFigure, run: Run, seed: int) -> None:
         for key, value in (record.tuning._asdict() if isinstance(record, Walk) else {}).items()
         if value or key == "jump_rate"
     )
-    block.suptitle(f"{name}: {run.panel.label} --seed {seed}{tuning}\n{', '.join(facts)}")
+    block.suptitle(f"{name}: {run.panel.title} --seed {seed}{tuning}\n{', '.join(facts)}")
 
     top, bottom = block.subplots(2, 3)
     (_draw_pictures if run.target.dimensions == 2 else _draw_curves)(top, run)
@@ -124,6 +124,13 @@ def _draw_pictures(row: Sequence[Axes], run: Run) -> None:
 def _draw_traces(axes: Axes, run: Run, series: Floats) -> None:
     x = run.target.coordinates(series[:, :MOST_CHAINS, :MOST_DRAWS].T)[..., 0]
     axes.plot(x, linewidth=0.8)
+    if isinstance(record := run.trace.record, Walk) and len(record.burn_in):
+        discarded = run.target.coordinates(record.burn_in)[..., 0]
+        first = -run.panel.options.burn_in / record.tuning.thin
+        axes.set_prop_cycle(None)
+        axes.plot(np.linspace(first, 0, len(discarded)), discarded, linewidth=0.8, alpha=0.6)
+        axes.axvspan(first, 0, color="0.92", label="burn-in")
+        axes.legend(loc="upper right")
     axes.set(title="Traces of the first chains", xlabel="draw", ylabel=(run.input.axes or "x")[0])
 
 

@@ -1,13 +1,15 @@
 """Single steps of a run, kept for the explained view to replay."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..common.arrays import Floats, Points
 from .facts import Fact, of_chain
 from .kernel import Kernel, Move, State
+
+Kind = TypeVar("Kind")
 
 
 class Event(NamedTuple):
@@ -22,6 +24,9 @@ class Event(NamedTuple):
     facts: Sequence[Fact] = ()
     others: Points | None = None  # the other chains
     density: Floats | None = None  # a grid that the sampler follows in place of the target
+
+    def fact(self, kind: type[Kind]) -> Kind | None:
+        return next((each for each in self.facts if isinstance(each, kind)), None)
 
 
 def logged_steps(first: int, last: int, count: int = 400) -> list[int]:

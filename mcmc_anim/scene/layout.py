@@ -15,6 +15,7 @@ from ..options.tables import STYLES
 from ..target.input import Input
 
 AXES_ROOM = 26, 14  # units, to the left and below
+WORDS_ROOM = 0.17  # under the picture, for a style that has words
 MARGIN = 0.06  # around a trimmed logo, as a share of its longer side
 
 
@@ -96,4 +97,6 @@ def proportions(inputs: Sequence[Input], look: LookOptions) -> Floats:
     """The width and height that hold every input's framing, with the longer one as 1."""
     extents = [np.ptp(framing(input, look), axis=0) for input in inputs]
     shape: Floats = np.max([extent / extent.max() for extent in extents], axis=0)
-    return shape.clip(min=STYLES[look.style].squareness)
+    style = STYLES[look.style]
+    shape = shape.clip(min=style.squareness) + np.array([0, WORDS_ROOM * style.fills_canvas])
+    return shape

@@ -28,8 +28,6 @@ class Page(NamedTuple):
     @classmethod
     def of(cls, inputs: Sequence[Input], panels: int, look: LookOptions) -> Self:
         shape = proportions([area_under(each) for each in inputs], look)
-        if STYLES[look.style].fills_canvas and panels == 1:  # with room for the words beneath
-            shape = shape + np.array([0, 0.12])
         shape = race.grid_proportions(shape, panels) if panels > 1 else shape
         lines = (look.caption or "").splitlines()
         size = _canvas_size(shape, len(lines), panels, look)

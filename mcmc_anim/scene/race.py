@@ -8,7 +8,8 @@ import numpy as np
 
 from ..common.arrays import Floats
 from ..common.colors import mix, pack
-from ..diagnostics.measures import Bins
+from ..diagnostics.measures import Bins, running_mixing
+from ..options.tables import STYLES
 from ..sampling.run import Race, Runs
 from .layout import Layout, proportions, unit_of
 from .scene import ColorUse, Frame, Scene
@@ -25,7 +26,9 @@ def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene])
     columns = _columns(shape, count, size)
     rows, scale = math.ceil(count / columns), (size / _extent(shape, count, columns)).min()
     header, width = int(HEADER * shape[0] * scale), max(1, layout.width // columns)
-    height = max(1, min(layout.height // rows - header, round(shape[1] * scale)))
+    height = max(1, layout.height // rows - header)
+    fills = STYLES[layout.look.style].fills_canvas
+    height = height if fills else min(height, max(1, round(shape[1] * scale)))
     corner = (size - (columns * width, rows * (header + height))) // 2
     panel = replace(
         layout, width=width, height=height, unit=unit_of(width, height), plain=True, in_step=True
@@ -37,12 +40,29 @@ def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene])
         row, column = divmod(index, columns)
         left, top = (corner + np.array([column * width, row * (header + height)])).tolist()
         scene, middle = draw_part(part, panel).moved((left, top + header), panel), left + width / 2
-        label = part.runs[0].panel.label
-        title = Text(label, middle, top + 0.16 * header, 0.36 * header, strong, 0.5, bold=True)
+        label = part.runs[0].panel.title
+        title = Text(
+            label,
+            middle,
+            top + 0.16 * header,
+            min(0.36 * header, 1.5 * width / len(label)),
+            strong,
+            0.5,
+            bold=True,
+        )
 
         def play() -> Iterator[Frame]:
-            for frame, figures in zip(scene.play(), _figures(scene), strict=True):
-                detail = Text(figures, middle, top + 0.64 * header, 0.25 * header, soft, 0.5)
+            for frame, figures in zip(
+                scene.play(), _figures(scene, with_ess=not fills), strict=True
+            ):
+                detail = Text(
+                    figures,
+                    middle,
+                    top + 0.64 * header,
+                    (0.3 if fills else 0.25) * header,
+                    soft,
+                    0.5,
+                )
                 yield Frame.together([frame, Frame(passing=[title, detail])])
 
         return scene._replace(play=play)
@@ -76,10 +96,15 @@ def _extent(shape: Floats, count: int, columns: int) -> Floats:
     return np.array([columns * width, math.ceil(count / columns) * (height + HEADER * width)])
 
 
-def _figures(scene: Scene) -> list[str]:
+def _figures(scene: Scene, with_ess: bool) -> list[str]:
     """For each frame, the samples so far and their distance to the target."""
     placed = scene.placements
     each = [Bins(one.run.target).running_tv(one.points, one.counts) for one in placed]
     distances = np.average(each, 0, [len(one.points) for one in placed])
     counts = np.sum([one.counts for one in placed], axis=0)
-    return [f"{n:,} samples, distance {tv:.3f}" for n, tv in zip(counts, distances, strict=True)]
+    walked = with_ess and len(placed) == 1 and placed[0].run.trace.walked is not None
+    sizes = running_mixing(placed[0].run.trace, counts) if walked else [(None, None)] * len(counts)
+    return [
+        f"{count:,} samples, distance {distance:.3f}" + (f", ESS {ess:,.0f}" if ess else "")
+        for count, distance, (ess, _) in zip(counts, distances, sizes, strict=True)
+    ]

@@ -18,6 +18,7 @@ from .marks import CURRENT, VERDICTS
 from .moves import history, move
 from .plot import Plot
 from .replay import moments
+from .trace_plot import TracePlot
 
 
 def draw(run: Run, layout: Layout) -> Scene:
@@ -27,6 +28,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     ]
     replay = moments(events, layout.frames, layout.in_step)
     plot = (Plot if run.target.dimensions == 2 else LinePlot)(run, layout)
+    traced = TracePlot(plot, replay)
     area = np.rint(plot.corners).astype(int)
     surroundings = area + np.rint(np.array([[-1], [1]]) * 12 * plot.unit).astype(int)
 
@@ -40,13 +42,19 @@ def draw(run: Run, layout: Layout) -> Scene:
             lasting: list[Shape] = []
             if last:  # the samples end alone, without the target's shading under them
                 lasting, drawn = [Fade(), *plot.frame()], 0
-            elif not number or moment.event.density is not before.event.density:
-                lasting, drawn = [Fade(), *plot.backdrop(moment.event.density)], 0
+            elif (
+                not number
+                or moment.event.density is not before.event.density
+                or moment.event.phase != before.event.phase
+            ):
+                lasting, drawn = [Fade(), *plot.backdrop(moment.event)], 0
             lasting.append(plot.samples(slice(drawn, drawn := moment.kept)))
             figures, verdict = caption(plot, moment)
             marks = Group([*history(plot, moment), *move(plot, moment)], clip=surroundings)
             frame = Frame(
-                lasting, [*plot.over(moment.event, moment.kept), *figures], [marks, *verdict]
+                lasting,
+                [*plot.over(moment.event, moment.kept), *figures, *traced.shapes(moment)],
+                [marks, *verdict],
             )
             yield frame
 

@@ -10,7 +10,7 @@ from ...layout import AXES_ROOM, Layout, View, framing
 
 # In units. Text is 14 of them high.
 STRIP, EDGE = 38, 10  # the depth of a marginal histogram, and the margin
-WORDS = 310, 72  # the room for three lines
+WORDS = 310, 92  # the room for four lines
 LEAST_TRACE, MOST_TRACE = 85, 190
 
 
@@ -38,7 +38,7 @@ class Arrangement(NamedTuple):
             room = size - before - after - unit * np.array(taken)
             return float((room / np.ptp(shown, axis=0)).min())
 
-        beside = scale((WORDS[0] + EDGE, 0)) > 0.85 * scale((0, WORDS[1]))
+        beside = scale((WORDS[0] + EDGE, 0)) > 0.7 * scale((0, WORDS[1]))
         fitted = max(scale((WORDS[0] + EDGE, 0) if beside else (0, WORDS[1])), 1e-3)
         extent = fitted * np.ptp(shown, axis=0)
         block = before + extent + after

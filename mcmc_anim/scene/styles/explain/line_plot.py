@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ....common.arrays import Floats, Points
+from ....common.arrays import Points, at
 from ....common.colors import mix, pack
 from ....sampling.dmol.distribution import log_bin_probability
 from ....sampling.events import Event
-from ....sampling.facts import Loss
+from ....sampling.facts import Envelope, Loss, Ratio
 from ....sampling.run import Run
 from ...axes import axes, contours
 from ...dot_colors import HUES, dot_colors
@@ -45,8 +45,17 @@ class LinePlot(Plot):
         """On the curve, so that a point's height is its density."""
         return self.view(lifted(points, self.run.target, self._area.target, 1))
 
-    def backdrop(self, density: Floats | None) -> list[Shape]:
-        if density is None:
+    def path(self, event: Event) -> Points:
+        """A throw lands at its own height under the envelope, where the curve decides it."""
+        path, envelope, test = super().path(event), event.fact(Envelope), event.fact(Ratio)
+        if envelope is not None and test is not None and event.path is not None:
+            path[:, 1] = self.base - self.gain * test.uniform * at(
+                envelope.heights, event.path / envelope.side
+            )
+        return path
+
+    def backdrop(self, event: Event) -> list[Shape]:
+        if (density := event.density) is None:
             return self.frame()
         # A model's bins, or a blurred target.
         heights = self.gain * density[0] / density.sum()

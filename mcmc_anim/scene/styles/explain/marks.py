@@ -3,12 +3,12 @@
 import numpy as np
 
 from ....common.arrays import Points
-from ....common.colors import WHITE, Colors, pack
+from ....common.colors import WHITE, Colors, mix, pack
 from ...layout import Layout
 from ...shapes import Dots, Lines, Shape
 
 PROPOSED, ACCEPTED, REJECTED = pack([(30, 125, 230), (15, 160, 100), (228, 55, 55)])
-CURRENT = pack((245, 140, 0))  # ringed, and larger than any sample
+CURRENT = pack((245, 140, 0))
 VERDICTS = {"proposed": PROPOSED, "accepted": ACCEPTED, "rejected": REJECTED}
 CIRCLE = np.column_stack([np.cos(turn := np.linspace(0, 2 * np.pi, 65)), np.sin(turn)])
 TICK = np.array([(-0.5, 0.05), (-0.15, 0.42), (0.52, -0.38)])
@@ -36,3 +36,29 @@ def other_chains(centres: Points, unit: float, layout: Layout) -> list[Shape]:
         return [Dots.of(centres, min(1.1, 80 / len(centres) ** 0.5) * unit, PROPOSED)]
     ring = Dots.of(centres, 3 * unit, layout.text_color, 0.8)
     return [ring, Dots.of(centres, 1.9 * unit, pack(layout.paper))]
+
+
+def current_point(centre: Points, size: float, layout: Layout) -> list[Shape]:
+    """A bull's-eye, which no sample looks like."""
+    rings = (
+        (6.4, pack(layout.paper)),
+        (5.4, layout.text_color),
+        (4.1, pack(layout.paper)),
+        (3, CURRENT),
+    )
+    return [Dots.of(centre[None], radius * size, color) for radius, color in rings]
+
+
+def arrow(start: Points, end: Points, unit: float, color: Colors) -> Lines:
+    length = float(np.hypot(*(end - start)))
+    back = (start - end) / (length + 1e-9) * min(6 * unit, length / 2)
+    across = 0.55 * back[::-1] * (-1, 1)
+    return Lines.of(
+        np.array([start, end, end + back + across, end, end + back - across]), 2 * unit, color
+    )
+
+
+def heat_colors(count: int) -> Colors:
+    return mix(
+        pack((250, 200, 40)), pack((190, 30, 30)), np.linspace(0, 256, count).astype(np.uint32)
+    )

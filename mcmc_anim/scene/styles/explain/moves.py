@@ -4,10 +4,11 @@ import numpy as np
 
 from ....common.arrays import Points
 from ....common.colors import pack
+from ....sampling.facts import Doublings
 from ...shapes import Dots, Lines, Shape
 from ..dots import crosses
 from .guides import guides
-from .marks import CURRENT, REJECTED, VERDICTS, badge, other_chains
+from .marks import REJECTED, VERDICTS, badge, current_point, other_chains
 from .plot import Plot
 from .replay import Moment
 
@@ -22,8 +23,8 @@ def history(plot: Plot, moment: Moment) -> list[Shape]:
         centres, left = plot.place(np.vstack([np.empty((0, 2)), *visited])), 1 - moment.discarded
         shapes.append(Dots.of(centres, 1.7 * unit * left, plot.layout.text_color, 0.45 * left))
     if not moment.discarded:
-        misses = np.reshape([end for each, end in moves[-8:] if not each.accepted], (-1, 2))
-        shapes.append(crosses(plot.place(misses), 3 * unit, REJECTED, 0.7))
+        misses = [plot.path(each)[-1] for each, _ in moves[-8:] if not each.accepted]
+        shapes.append(crosses(np.reshape(misses, (-1, 2)), 3 * unit, REJECTED, 0.7))
         if event.others is not None:
             shapes += other_chains(plot.place(event.others), unit, plot.layout)
     return shapes
@@ -34,23 +35,25 @@ def move(plot: Plot, moment: Moment) -> list[Shape]:
     shapes = [shape for fact in event.facts for shape in guides(fact, plot, moment)]
     if event.path is None or moment.discarded:
         return [] if moment.discarded else shapes
-    whole = plot.place(event.path)
+    whole, verdict = plot.path(event), moment.verdict if moment.is_judged else "proposed"
     path = _part_of(whole, moment.proposed)
     if len(whole) == 1:
-        return shapes + badge(path[-1], moment.verdict, 6.3 * unit, paper)
+        return shapes + badge(path[-1], verdict, 6.3 * unit, paper)
 
     # Marks shrink to suit a short move, and the verdict then stands aside from it.
     length = float(np.hypot(*(whole[-1] - whole[0])))
-    size = unit * float(np.clip(length / (16 * unit), 0.45, 1))
-    aside = np.array([11, -11]) * unit * (length < 14 * unit)
-    return [
-        *shapes,
-        Dots.of(path[:1], 5.6 * size, paper),
-        Lines.of(path, 4.6 * size, paper),
-        Dots.of(path[:1], 4.2 * size, CURRENT),
-        Lines.of(path, 2.2 * size, VERDICTS[moment.verdict]),
-        *badge(path[-1] + aside, moment.verdict, 6.3 * unit, paper),
-    ]
+    size = unit * float(np.clip(length / (18 * unit), 0.6, 1))
+    aside = np.array([11, -11]) * unit * (length < 16 * unit)
+    # Once it is accepted, the proposal is the current point.
+    current = whole[-1] if moment.decided and event.accepted else whole[0]
+    aside = np.array([11, -11]) * unit if moment.decided and event.accepted else aside
+    shapes += current_point(current, size, plot.layout)
+    if event.fact(Doublings) is None:  # which draws the path itself
+        line = Lines.of(path, 2.2 * size, VERDICTS[verdict])
+        shapes.insert(len(shapes) if length < 16 * unit else len(shapes) - 4, line)
+    if moment.is_judged:
+        shapes += badge(path[-1] + aside, verdict, 6.3 * unit, paper)
+    return shapes
 
 
 def _part_of(path: Points, share: float) -> Points:

@@ -6,8 +6,9 @@ import numpy as np
 from PIL import Image
 
 from ....common.arrays import Floats, Points
-from ....common.colors import mix
+from ....common.colors import CLEAR, Colors, mix
 from ....sampling.events import Event
+from ....sampling.facts import Envelope
 from ....sampling.run import Run
 from ...axes import axes, contours
 from ...dot_sizes import make_dots
@@ -16,6 +17,7 @@ from ...playback import Playback
 from ...shapes import Bitmap, Dots, Shape
 from .arrangement import Arrangement
 from .histogram import Histogram
+from .marks import PROPOSED
 
 
 class Plot:
@@ -35,13 +37,23 @@ class Plot:
         """Where a sampler's points are drawn."""
         return self.view(points)
 
-    def backdrop(self, density: Floats | None) -> list[Shape]:
-        """The target, or a density that the sampler follows in its place."""
-        target = self.run.target
-        shaded = (
-            self._shading(target.pmf, 0.24) if density is None else self._shading(density, 0.55)
-        )
-        return [shaded, *self.frame()] if target.known else self.frame()
+    def path(self, event: Event) -> Points:
+        assert event.path is not None
+        return self.place(event.path)
+
+    def backdrop(self, event: Event) -> list[Shape]:
+        """The target, or a density that the sampler follows in its place; and any envelope."""
+        target, shapes = self.run.target, list[Shape]()
+        if (envelope := event.fact(Envelope)) is not None:
+            tiles = envelope.heights.repeat(envelope.side, axis=0).repeat(envelope.side, axis=1)
+            heights = tiles[: target.height, : target.width] / tiles.max()
+            shapes.append(self._shading((heights > 0) * (0.06 + 0.12 * heights), PROPOSED))
+        density = target.pmf if event.density is None else event.density
+        high = np.sort(density[density > density.mean() / 10])
+        relative = (density / high[len(high) * 97 // 100]).clip(max=1) ** 0.8  # not by the peaks
+        strength = 0.24 if event.density is None or event.phase == "sampling" else 0.55
+        shapes += [self._shading(strength * relative, self.layout.text_color)] * target.known
+        return [*shapes, *self.frame()]
 
     def frame(self) -> list[Shape]:
         """What stays under the samples to the end."""
@@ -54,11 +66,9 @@ class Plot:
     def over(self, event: Event, kept: int) -> list[Shape]:
         return [shape for each in self.histograms for shape in each.shapes(kept)]
 
-    def _shading(self, density: Floats, strength: float) -> Bitmap:
+    def _shading(self, strength: Floats, color: Colors) -> Bitmap:
         corner, far = np.rint(self.view(self.run.target.corners)).astype(int)
-        high = np.sort(density[density > density.mean() / 10])
-        relative = (density / high[len(high) * 97 // 100]).clip(max=1)  # not by the very peaks
-        levels = Image.fromarray((relative**0.8 * 255 * strength).astype(np.uint8))
+        levels = Image.fromarray((255 * strength).astype(np.uint8))
         shade = levels.resize(tuple(np.maximum(far - corner, 1)), Image.Resampling.BILINEAR)
-        ramp = mix(self.layout.background, self.layout.text_color, np.arange(256, dtype=np.uint32))
+        ramp = mix(CLEAR, color, np.arange(256, dtype=np.uint32))
         return Bitmap(ramp.take(np.asarray(shade)), *corner.tolist())

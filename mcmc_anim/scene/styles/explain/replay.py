@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....sampling.events import Event
+from ....sampling.facts import ModelDraw, Ratio
 
 SLOW_MOVES = 4  # at the start of each phase
 SLOW_SHARE = 0.45  # of a phase's frames
@@ -24,6 +25,11 @@ class Moment(NamedTuple):
 
     def same_as(self, other: "Moment") -> bool:
         return self.event is other.event and self[2:] == other[2:]
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether the move is a proposal that could be refused. A Gibbs draw is not."""
+        return any(isinstance(fact, Ratio | ModelDraw) for fact in self.event.facts)
 
     @property
     def verdict(self) -> str:
@@ -80,7 +86,10 @@ def _slow_moves(available: int, frames: int) -> tuple[int, int]:
 
 def _slowly(decided: Moment, kept_before: int, frames: int) -> Iterator[Moment]:
     """The proposal is drawn out and waits; then comes the verdict."""
-    proposed, drawing = decided._replace(kept=kept_before, decided=False), max(1, int(0.3 * frames))
+    proposed, drawing = (
+        decided._replace(kept=kept_before, decided=False),
+        max(1, int(0.35 * frames)),
+    )
     yield from (proposed._replace(proposed=(beat + 1) / drawing) for beat in range(drawing))
     yield from [proposed] * (frames // 2 - drawing)
     yield from [decided] * (frames - frames // 2)
