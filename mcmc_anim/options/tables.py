@@ -52,7 +52,9 @@ SAMPLERS = {
     "dmol": Sampler(uses=("components", "raw", "temperature", "tau")),
     "annealed": Sampler(records=("events", "ensemble"), defaults={"style": "swarm"}),
     "slice": _WALKER,
+    "mala": _WALKER,
     "hmc": _WALKER,
+    "nuts": _WALKER,
     "stipple": Sampler(
         records=("events", "ensemble"), automatic_count=False, most_samples=2_000_000
     ),

@@ -95,6 +95,13 @@ KERNELS = {
         "angle = 2 * np.pi * turn",
         "angle, offset = 2 * np.pi * turn, np.full(len(here), 0.5)",  # always centred
     ),
+    "mala": Row("samplers.mala", lambda m, rng: m.langevin(TARGET, rng, 1.2), " * hastings", ""),
+    "nuts": Row(
+        "samplers.nuts",
+        lambda m, rng: m.no_u_turn(TARGET, rng, 0.7, 4),
+        " & ~_turns_within(half)",
+        "",
+    ),
     "hmc": Row(
         "samplers.hmc",
         lambda m, rng: m.hamiltonian(TARGET, rng, 2),

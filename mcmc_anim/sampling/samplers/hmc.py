@@ -64,10 +64,18 @@ def leapfrog(
     position: Points, momentum: Points, force: Gradient, leap: float
 ) -> tuple[list[Points], Points]:
     """Return the position after each leap, and the final momentum."""
-    path = []
-    momentum = momentum + leap / 2 * force(position)
-    for remaining in reversed(range(LEAPS)):
-        position = position + leap * momentum
-        momentum = momentum + (leap if remaining else leap / 2) * force(position)
+    path, pull = [], force(position)
+    for _ in range(LEAPS):
+        position, momentum, pull = leap_once(position, momentum, pull, force, leap)
         path.append(position)
     return path, momentum
+
+
+def leap_once(
+    position: Points, momentum: Points, pull: Points, force: Gradient, leap: float
+) -> tuple[Points, Points, Points]:
+    """One leapfrog step. `pull` is the force at the position, passed on so it is found once."""
+    momentum = momentum + leap / 2 * pull
+    position = position + leap * momentum
+    pull = force(position)
+    return position, momentum + leap / 2 * pull, pull
