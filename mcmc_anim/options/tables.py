@@ -55,6 +55,8 @@ SAMPLERS = {
     "mala": _WALKER,
     "hmc": _WALKER,
     "nuts": _WALKER,
+    "tempering": _WALKER._replace(uses=tuple(use for use in _WALKER.uses if use != "jump_rate")),
+    "importance": Sampler(uses=("textbook",)),
     "stipple": Sampler(
         records=("events", "ensemble"), automatic_count=False, most_samples=2_000_000
     ),

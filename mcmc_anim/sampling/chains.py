@@ -76,6 +76,8 @@ def _keep(
             accepted += int(np.count_nonzero(move.accepted))
             if not move.local:
                 walked[draw] &= ~move.accepted
+            if move.swapped is not None:
+                walked[draw] &= ~move.swapped
         if curved := [move for move in moves if move.via]:
             if not via.size:  # until a kernel has moved, nobody knows how many waypoints it has
                 via = points[:, :, None].repeat(len(curved[0].via), axis=2).astype(np.float32)

@@ -37,6 +37,7 @@ class Move(NamedTuple):
     facts: Sequence[Fact] = ()
     via: Sequence[Points] = ()  # waypoints on the way to the proposal
     local: bool = True  # False for a jump, which has no path
+    swapped: Bools | None = None  # chains that then traded their point for another
 
 
 Kernel = Callable[[State], tuple[State, Move]]

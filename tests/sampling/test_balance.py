@@ -75,6 +75,36 @@ def annealed_settle(module, rng):
     return step
 
 
+def tempering(module, rng, backward=False):
+    """The hot rungs start at exact draws too. The reversal of a step swaps before it walks."""
+    rungs, firsts = module.Rungs(TARGET), iter([0, 1, 0])
+    rungs.powers, widths = np.array([1, 0.5, 0.1]), np.array([1.5, 2, 3])
+    forward = module.tempering(rungs, widths[1:], rng, widths[0])
+
+    def step(state):
+        rows = state.auxiliary
+        if rows is None:
+            rows = rungs.rows(np.hstack([state.position[:, None], rungs.draw_hot(CHAINS, rng)]))
+        if not backward:
+            return forward(state._replace(auxiliary=rows))
+        rows, _swapped = module.swap(rungs, rows, next(firsts), rng)
+        rows, _move = module.walk(rungs, rows, widths, rng)
+        return State(rows[:, 0, :2], None, rows), None
+
+    return step
+
+
+def importance(module, rng):
+    """Resampled draws are a step that forgets where it was."""
+    q = Tiles(np.linspace(1, 4, CELLS).reshape(TARGET.pmf.shape))
+
+    def step(state):
+        points, weights = module.weighted_draws(TARGET, q, 2 * CHAINS, rng)
+        return State.at(points[module.resample(weights, CHAINS, rng)], TARGET.density), None
+
+    return step
+
+
 KERNELS = {
     "mh": Row(
         "samplers.mh",
@@ -114,6 +144,14 @@ KERNELS = {
         " * hastings",
         "",
     ),
+    "tempering": Row(
+        "samplers.tempering",
+        tempering,
+        "gain[:, lower] + gain[:, upper]",
+        "gain[:, lower]",
+        lambda m, rng: tempering(m, rng, backward=True),
+    ),
+    "importance": Row("samplers.importance", importance, " / q.height(drawn)", ""),
     "annealed walk": Row("samplers.annealed", annealed_walk, "FLOOR = 1e-300", "FLOOR = 1e-2"),
     "annealed settling": Row(
         "samplers.annealed", annealed_settle, "* ceilings[waiting] <", "* ceilings[waiting] / 2 <"

@@ -9,6 +9,7 @@ from mcmc_anim.sampling.samplers.hmc import leapfrog
 from mcmc_anim.sampling.tiles import Tiles
 
 WALKERS = [name for name, row in SAMPLERS.items() if "walk" in row.records]
+JUMPERS = [name for name in WALKERS if "jump_rate" in SAMPLERS[name].uses]
 
 EXAM = np.full(
     (47, 61), 255, np.uint8
@@ -34,7 +35,7 @@ def test_long_runs_match_the_target(sampler):
     assert error_ratio(sampler, **{"thin": 6} if sampler in WALKERS else {}) < 1.6
 
 
-@pytest.mark.parametrize("sampler", WALKERS)
+@pytest.mark.parametrize("sampler", JUMPERS)
 def test_the_same_test_fails_without_the_hastings_term(sampler, monkeypatch):
     monkeypatch.setattr(Tiles, "height", lambda self, points: np.ones(len(points)))
     assert error_ratio(sampler, thin=6) > 1.6
@@ -44,7 +45,8 @@ def test_the_same_test_fails_without_the_hastings_term(sampler, monkeypatch):
 def test_the_local_moves_alone_keep_the_target(sampler):
     gray = np.tile(np.linspace(230, 0, 12).astype(np.uint8), (10, 1))
     width = {} if sampler == "gibbs" else {"step_size": 0.4}
-    options = {"samples": 60_000, "chains": 600, "jump_rate": 0, "thin": 4, **width}
+    options = {"samples": 60_000, "chains": 600, "thin": 4, **width}
+    options |= {"jump_rate": 0} if sampler in JUMPERS else {}
     trace = animate(gray, sampler=sampler, density="darkness", seed=1, **options).trace
     truth = (255.0 - gray[0]) / (255.0 - gray[0]).sum()
     assert np.bincount(trace.x.astype(int)) / len(trace) == pytest.approx(truth, abs=0.006)

@@ -1,0 +1,81 @@
+"""Importance resampling: draw from a broad q, weigh by p / q, and choose by those weights."""
+
+import numpy as np
+
+from ...common.arrays import Floats, Ints, Points, batches
+from ...common.progress import track
+from ...errors import UsageError
+from ...options.stages import SamplingOptions
+from ...target.target import Target
+from ..events import Event, logged_steps
+from ..facts import Weights
+from ..tiles import Tiles
+from ..trace import Request, Trace
+from .rejection import BATCH, _envelope
+
+EFFECTIVE_PER_SAMPLE = 2  # with fewer, heavy draws are chosen again and again
+AT_ONCE, MOST_DRAWS = 100_000, 20_000_000  # samples from one set of draws, and that set's size
+FIRST_SHOWN, MOST_SHOWN, WEIGHINGS = 5, 400, 25
+
+
+def sample(
+    target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
+) -> Trace:
+    q, samples = _envelope(target, options.textbook), np.empty((options.samples, 2))
+    if options.textbook:  # under a flat q, so many draws are worth one of the target's own
+        cost = target.pmf.size * np.square(target.pmf).sum()
+        _check_draws(EFFECTIVE_PER_SAMPLE * options.samples * cost)
+
+    parts, events, draws = list(batches(options.samples, AT_ONCE)), list[Event](), 0
+    for part in track("sampling", parts, len(parts)):
+        count = len(samples[part])
+        points, weights = weighted_draws(target, q, EFFECTIVE_PER_SAMPLE * count, rng)
+        samples[part] = points[resample(weights, count, rng)]
+        draws += len(points)
+        if request.events and not events:
+            events = _weighings(points, weights)
+    if request.events:
+        events += [Event("sampling", draws, kept) for kept in logged_steps(1, options.samples)]
+    return Trace(samples, events=events)
+
+
+def weighted_draws(
+    target: Target, q: Tiles, wanted: float, rng: np.random.Generator
+) -> tuple[Points, Floats]:
+    """Draw from q until the effective number of draws, (Σw)² / Σw², is as large as wanted."""
+    points, weights, total, squares, draws = [], [], 0.0, 0.0, 0
+    while not squares or total**2 / squares < wanted:
+        _check_draws(draws)
+        drawn = q.draw(BATCH, rng)
+        drawn = drawn[(drawn < (target.width, target.height)).all(axis=1)]  # tiles can overhang
+        weight = target.density(drawn) / q.height(drawn)
+        points.append(drawn)
+        weights.append(weight)
+        total, squares = total + weight.sum(), squares + float(weight @ weight)
+        draws += len(drawn)
+    return np.concatenate(points), np.concatenate(weights)
+
+
+def resample(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Choose at even steps along the summed weights, which repeats less than choosing at random."""
+    summed = weights.cumsum()
+    steps = (np.arange(count) + rng.random()) / count
+    return rng.permutation(summed.searchsorted(steps * summed[-1]))
+
+
+def _check_draws(draws: float) -> None:
+    if draws > MOST_DRAWS:
+        raise UsageError(
+            f"importance sampling would need over {MOST_DRAWS:,} draws, which is the limit; "
+            "use fewer --samples"
+        )
+
+
+def _weighings(points: Points, weights: Floats) -> list[Event]:
+    events = []
+    for draws in logged_steps(FIRST_SHOWN, len(points), WEIGHINGS):
+        so_far = weights[:draws] / (weights[:draws].max() or 1)  # tiny weights have no square
+        shown, effective = so_far[:MOST_SHOWN], so_far.sum() ** 2 / (so_far @ so_far or 1)
+        fact = Weights(points[: len(shown)].copy(), shown / (shown.mean() or 1), draws, effective)
+        events.append(Event("weighing", draws, facts=[fact]))
+    return events
