@@ -98,5 +98,7 @@ def proportions(inputs: Sequence[Input], look: LookOptions) -> Floats:
     extents = [np.ptp(framing(input, look), axis=0) for input in inputs]
     shape: Floats = np.max([extent / extent.max() for extent in extents], axis=0)
     style = STYLES[look.style]
-    shape = shape.clip(min=style.squareness) + np.array([0, WORDS_ROOM * style.fills_canvas])
-    return shape
+    with_words: Floats = shape.clip(min=style.squareness) + np.array(
+        [0, WORDS_ROOM * style.fills_canvas]
+    )
+    return with_words
