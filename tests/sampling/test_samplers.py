@@ -150,3 +150,14 @@ def test_the_style_does_not_change_the_draws(sampler):
 def test_giving_the_default_number_of_chains_changes_nothing():
     films = [animate(drawing(), frames=4, size=64, seed=1, **more) for more in ({}, {"chains": 32})]
     assert (frames_of(films[0]) == frames_of(films[1])).all()
+
+
+def test_textbook_tempering_weighs_the_modes_by_swaps_that_are_not_walks():
+    run = animate(
+        formula="modes", sampler="tempering", textbook=True, style="explain", seed=1
+    )._runs
+    x, y = run.target.coordinates(run.trace.points).T
+    mode = np.select([x > 1, y > 0.5], [1, 2])
+    assert np.bincount(mode) / len(mode) == pytest.approx([0.5, 0.3, 0.2], abs=0.06)
+    assert run.trace.walked[1:][np.diff(mode) != 0].mean() < 0.05
+    assert len(run.trace.events[0].facts[-1].powers) == 3

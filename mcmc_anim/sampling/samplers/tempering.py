@@ -23,10 +23,10 @@ from ..trace import Request, Trace
 from ..tuning import LocalKernel
 
 FALL = 4  # of the floor's log, with each cell from the ink
-GAP = 0.7  # between neighbouring rungs at most, in total variation summed along the way
+GAP = 0.6  # between neighbouring rungs at most, in total variation summed along the way
 NEARLY_FLAT = 0.25  # the hottest rung's total variation from a flat density
 WIDEST, HOT_ACCEPTANCE, TRIAL_POINTS = 0.5, 0.25, 300
-STEPS_PER_SQUARE = 0.6  # for each kept sample, times the square of the number of rungs
+STEPS_PER_SQUARE = 0.8  # for each kept sample, times the square of the number of rungs
 
 # Each rung of each chain is a row of numbers: x, y, log p, and log p with the floor under it.
 POSITION, TRUE, FLOORED = slice(2), 2, 3
