@@ -54,7 +54,7 @@ SAMPLERS = {
     "slice": _WALKER,
     "mala": _WALKER,
     "hmc": _WALKER,
-    "nuts": _WALKER,
+    "nuts": _WALKER._replace(defaults={"burn_in": 100}),  # each step is a whole trajectory
     "tempering": _WALKER._replace(uses=tuple(use for use in _WALKER.uses if use != "jump_rate")),
     "importance": Sampler(uses=("textbook",)),
     "stipple": Sampler(

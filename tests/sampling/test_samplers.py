@@ -161,3 +161,10 @@ def test_textbook_tempering_weighs_the_modes_by_swaps_that_are_not_walks():
     assert np.bincount(mode) / len(mode) == pytest.approx([0.5, 0.3, 0.2], abs=0.06)
     assert run.trace.walked[1:][np.diff(mode) != 0].mean() < 0.05
     assert len(run.trace.events[0].facts[-1].powers) == 3
+
+
+@pytest.mark.parametrize("sampler", ["mala", "nuts"])
+def test_gradient_samplers_leave_a_steep_tail_without_jumps(sampler):
+    options = {"jump_rate": 0, "thin": 1, "chains": 200, "samples": 4000}
+    trace = animate(formula="banana", sampler=sampler, seed=1, **options).trace
+    assert np.ptp(trace.x.reshape(-1, 200), axis=0).all()

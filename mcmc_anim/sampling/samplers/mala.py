@@ -17,12 +17,18 @@ from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
 from ..tuning import LocalKernel
 
+LONGEST_DRIFT = 2  # in widths
+
 
 def langevin(target: Target, rng: np.random.Generator, width: float) -> Kernel:
     p, gradient = target.density, target.gradient(width)
 
     def drifted(position: Points) -> Points:
-        return position + width**2 / 2 * gradient(position)
+        drift = width**2 / 2 * gradient(position)
+        # In a steep tail the whole drift would overshoot every time, and the chain never leave.
+        excess = np.hypot(drift[:, :1], drift[:, 1:]) / (LONGEST_DRIFT * width)
+        mean: Points = position + drift / np.maximum(excess, 1)
+        return mean
 
     def step(state: State) -> tuple[State, Move]:
         mean, noise = drifted(state.position), rng.standard_normal(state.position.shape)

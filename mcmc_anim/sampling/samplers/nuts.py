@@ -4,6 +4,7 @@ It steers as `hmc` does, and weighs the points of a trajectory by the true densi
 All chains double together, and one that has stopped ignores the points that follow.
 """
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,7 +19,7 @@ from ..trace import Request, Trace
 from ..tuning import LocalKernel
 from .hmc import leap_once
 
-MOST_DOUBLINGS, PICTURE_DOUBLINGS = 6, 2  # flat ink has no slope to turn a trajectory back
+MOST_DOUBLINGS, PICTURE_DOUBLINGS = 6, 3  # flat ink has no slope to turn a trajectory back
 WAYPOINTS = np.arange(1, 8)[:, None] / 8  # as shares of the way to the chosen point
 
 # A trajectory's shape is (points, 3, chains, 2): each point has a position, a momentum and a force.
@@ -84,9 +85,10 @@ def sample(
     local = LocalKernel(
         partial(no_u_turn, target, rng, doublings=doublings),
         step_size=1 / 50,
-        ideal_acceptance=0.85,
+        ideal_acceptance=0.95,  # the share of steps that leave the start
     )
-    return run_chains(local, target, options, rng, request)
+    # One step already makes many leaps, so every step is kept.
+    return run_chains(local, target, replace(options, thin=options.thin or 1), rng, request)
 
 
 def _weight(density: Floats, momentum: Points) -> Floats:
