@@ -134,7 +134,10 @@ def test_absurd_numbers_are_refused_before_the_picture_is_read(refused, name):
         ("--style swarm --dot-size 200", "1,000,000,000 pixels"),
         ("-o /dev/stdout --json", "standard output"),
         ("-s rejection --burn-in 500", "--burn-in works with"),
-        ("-s gibbs --step-size 0.1", "--step-size works with mh, slice, mala, hmc or nuts"),
+        (
+            "-s gibbs --step-size 0.1",
+            "--step-size works with mh, slice, mala, hmc, nuts or tempering",
+        ),
         ("--tau 0", "--tau works with dmol"),
         ("-s rejection --color chains", "walking chains"),
         ("-s mh --style swarm", "works with annealed"),
