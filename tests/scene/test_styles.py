@@ -184,6 +184,7 @@ def test_every_sampler_is_explained(sampler):
         "dmol": "training",
         "annealed": "annealing",
         "stipple": "relaxing",
+        "importance": "weighing",
     }
     assert film[0].event.phase == first.get(sampler, "burn-in")
     assert any(shot.discarded for shot in film) == (sampler not in first)

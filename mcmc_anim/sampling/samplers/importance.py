@@ -11,7 +11,7 @@ from ..events import Event, logged_steps
 from ..facts import Weights
 from ..tiles import Tiles
 from ..trace import Request, Trace
-from .rejection import BATCH, _envelope
+from .rejection import BATCH, envelope_over
 
 EFFECTIVE_PER_SAMPLE = 2  # with fewer, heavy draws are chosen again and again
 AT_ONCE, MOST_DRAWS = 100_000, 20_000_000  # samples from one set of draws, and that set's size
@@ -21,7 +21,7 @@ FIRST_SHOWN, MOST_SHOWN, WEIGHINGS = 5, 400, 25
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    q, samples = _envelope(target, options.textbook), np.empty((options.samples, 2))
+    q, samples = envelope_over(target, options.textbook), np.empty((options.samples, 2))
     if options.textbook:  # under a flat q, so many draws are worth one of the target's own
         cost = target.pmf.size * np.square(target.pmf).sum()
         _check_draws(EFFECTIVE_PER_SAMPLE * options.samples * cost)

@@ -26,7 +26,7 @@ MISSES_KEPT = 2000  # of each batch
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    envelope = _envelope(target, options.textbook)
+    envelope = envelope_over(target, options.textbook)
     if options.textbook and options.samples * target.ceiling.max() * target.pmf.size > MOST_THROWS:
         raise UsageError(
             f"a flat envelope would pass the limit of {MOST_THROWS:,} throws; use fewer --samples"
@@ -56,7 +56,7 @@ def sample(
     return Trace(points, acceptance=kept / proposed, record=record, events=events)
 
 
-def _envelope(target: Target, flat: bool) -> Tiles:
+def envelope_over(target: Target, flat: bool) -> Tiles:
     """Flat over the whole picture, as in the textbook, unless nearly all of it is empty."""
     if flat or 1 / (target.ceiling.max() * target.ceiling.size) >= LEAST_ACCEPTANCE:
         return Tiles.covering(np.full(target.ceiling.shape, target.ceiling.max()), 8)
