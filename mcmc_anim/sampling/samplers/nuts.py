@@ -19,7 +19,7 @@ from ..trace import Request, Trace
 from ..tuning import LocalKernel
 from .hmc import leap_once
 
-MOST_DOUBLINGS, PICTURE_DOUBLINGS = 6, 3  # flat ink has no slope to turn a trajectory back
+MOST_DOUBLINGS, PICTURE_DOUBLINGS = 6, 2  # flat ink has no slope to turn a trajectory back
 WAYPOINTS = np.arange(1, 8)[:, None] / 8  # as shares of the way to the chosen point
 
 # A trajectory's shape is (points, 3, chains, 2): each point has a position, a momentum and a force.
