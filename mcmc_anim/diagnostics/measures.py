@@ -92,6 +92,12 @@ def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
     return min(map(effective_size, axes)), max(r_hats, default=None)
 
 
+def worse_axis(trace: Trace) -> int:
+    """0 unless y has clearly fewer effective samples than x."""
+    x, y = map(split, by_chain(trace))
+    return int(x.shape[1] >= 2 and np.ptp(y) > 0 and effective_size(y) < 0.7 * effective_size(x))
+
+
 def running_mixing(trace: Trace, counts: Iterable[int]) -> list[tuple[float | None, float | None]]:
     """The ESS and R-hat after each of the counts, brought up to date as they grow by a fifth."""
     total, known = len(trace.points), dict[int, tuple[float | None, float | None]]()

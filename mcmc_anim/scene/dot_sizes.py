@@ -38,7 +38,7 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     count, target, longer = len(points), run.target, max(layout.width, layout.height)
     if layout.look.dot_size:
         return np.full(count, layout.look.dot_size / 2, np.float32)
-    if isinstance(run.trace.record, Relaxation):
+    if isinstance(run.trace.record, Relaxation) and not layout.in_step:  # panels share one size
         return _stipple_radii(run, points, layout, view)
     (typical,) = target.typical_heights([0.5])
     whole = view.scale / math.sqrt(math.pi * typical)  # one dot as large as all the ink

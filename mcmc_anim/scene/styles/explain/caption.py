@@ -7,7 +7,7 @@ from ....sampling import facts
 from ....sampling.facts import Fact
 from ...shapes import Dots, Lines, Shape, Text
 from .arrangement import WORDS
-from .marks import REJECTED, VERDICTS, badge, heat_colors
+from .marks import CURRENT, REJECTED, VERDICTS, badge, heat_colors
 from .plot import Plot
 from .replay import Moment
 
@@ -36,8 +36,12 @@ def caption(plot: Plot, moment: Moment) -> tuple[list[Shape], list[Shape]]:
         return Text(words, left + indent * unit, top + LINES[number] * unit, 14 * unit, color)
 
     figures = [f"{moment.kept:,} kept"] if event.phase == "sampling" else [f"step {event.step:,}"]
-    if event.acceptance is not None and (event.acceptance < 1 or moment.is_judged):
-        figures.append(f"{event.acceptance:.0%} accepted")
+    # A verdict counts once it is out.
+    acceptance = (
+        event.acceptance if moment.decided else moment.past[-1].acceptance if moment.past else None
+    )
+    if acceptance is not None and moment.is_judged:
+        figures.append(f"{acceptance:.0%} accepted")
     if 1 < (chains := plot.run.trace.chains) < len(plot.run.trace.points):
         figures.append(f"{chains:,} chains")
     title = event.phase if layout.in_step else f"{plot.run.panel.title}: {event.phase}"
@@ -54,6 +58,9 @@ def caption(plot: Plot, moment: Moment) -> tuple[list[Shape], list[Shape]]:
         centre = np.array([left + 8 * unit, top + (LINES[2] + 8) * unit])
         move = [*badge(centre, moment.verdict, 7 * unit, pack(layout.paper))]
         move.append(line(2, f"{name}: {moment.verdict}", indent=21))
+    ladder = event.fact(facts.Ladder)
+    if ladder is not None and ladder.swapped[0] and moment.decided:
+        move[-1] = line(2, f"step {moment.verdict}, then a swap", indent=21)
     reason = ", ".join(filter(None, (_reason(fact, moment) for fact in event.facts)))
     return state, [
         *move,
@@ -122,5 +129,5 @@ def _rungs(plot: Plot, moment: Moment) -> list[Shape]:
     x = left + unit * (WORDS[0] - 8 - min(12, 70 / count) * np.arange(count)[::-1])
     places = np.column_stack([x, np.full(count, top + (LINES[2] + 8) * unit)])
     swaps = np.stack([places[:-1], places[1:]], axis=1)[fact.swapped & moment.decided]
-    colors = np.append(plot.layout.text_color, heat_colors(count - 1))
+    colors = np.append(CURRENT, heat_colors(count - 1))
     return [Lines.of(swaps, 4 * unit, VERDICTS["accepted"]), Dots.of(places, 3.4 * unit, colors)]

@@ -32,8 +32,17 @@ def guides(fact: Fact, plot: Plot, moment: Moment) -> list[Shape]:
             return _ladder(fact, plot, moment)
         case facts.Weights(points, weights):
             # Area follows weight, and a draw of no weight is a speck.
-            radii = unit * (0.7 + 2.6 * np.sqrt(weights)).clip(max=14)
-            return [Dots.of(plot.place(points), radii, PROPOSED, 0.7)]
+            radii = unit * (0.7 + 1.5 * np.sqrt(weights)).clip(max=12)
+            centres = plot.place(points)
+            return [
+                Dots.of(centres, radii, PROPOSED),
+                Dots.of(
+                    centres,
+                    (radii - unit).clip(min=0),
+                    pack(plot.layout.paper),
+                    0.7 * (radii > unit),
+                ),
+            ]
         case facts.Centroids() if not isinstance(plot, LinePlot):
             return inset(plot, fact)
     lines = (
@@ -66,7 +75,7 @@ def _doublings(fact: facts.Doublings, plot: Plot, moment: Moment) -> list[Shape]
 
 
 def _ladder(fact: facts.Ladder, plot: Plot, moment: Moment) -> list[Shape]:
-    """The hotter chains, from yellow to red, and a line between any two that traded places."""
+    """The hotter chains, from violet to crimson, and a line between any two that traded places."""
     places, unit = plot.place(fact.positions), plot.unit
     swaps = np.stack([places[:-1], places[1:]], axis=1)[fact.swapped & moment.decided]
     return [

@@ -60,5 +60,5 @@ def arrow(start: Points, end: Points, unit: float, color: Colors) -> Lines:
 
 def heat_colors(count: int) -> Colors:
     return mix(
-        pack((250, 200, 40)), pack((190, 30, 30)), np.linspace(0, 256, count).astype(np.uint32)
+        pack((170, 110, 230)), pack((170, 20, 90)), np.linspace(0, 256, count).astype(np.uint32)
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from ....common.arrays import Points
 from ....common.colors import pack
-from ....sampling.facts import Doublings
+from ....sampling.facts import Doublings, Ladder
 from ...shapes import Dots, Lines, Shape
 from ..dots import crosses
 from .guides import guides
@@ -23,7 +23,11 @@ def history(plot: Plot, moment: Moment) -> list[Shape]:
         centres, left = plot.place(np.vstack([np.empty((0, 2)), *visited])), 1 - moment.discarded
         shapes.append(Dots.of(centres, 1.7 * unit * left, plot.layout.text_color, 0.45 * left))
     if not moment.discarded:
-        misses = [plot.path(each)[-1] for each, _ in moves[-8:] if not each.accepted]
+        misses = [
+            plot.path(each)[-1]
+            for each, _ in moves[-8:]
+            if not each.accepted and each.fact(Doublings) is None
+        ]
         shapes.append(crosses(np.reshape(misses, (-1, 2)), 3 * unit, REJECTED, 0.7))
         if event.others is not None:
             shapes += other_chains(plot.place(event.others), unit, plot.layout)
@@ -40,20 +44,20 @@ def move(plot: Plot, moment: Moment) -> list[Shape]:
     if len(whole) == 1:
         return shapes + badge(path[-1], verdict, 6.3 * unit, paper)
 
-    # Marks shrink to suit a short move, and the verdict then stands aside from it.
+    # Marks shrink to suit a short move, whose line is then drawn over them.
     length = float(np.hypot(*(whole[-1] - whole[0])))
-    size = unit * float(np.clip(length / (18 * unit), 0.6, 1))
-    aside = np.array([11, -11]) * unit * (length < 16 * unit)
-    # Once it is accepted, the proposal is the current point.
-    current = whole[-1] if moment.decided and event.accepted else whole[0]
-    aside = np.array([11, -11]) * unit if moment.decided and event.accepted else aside
-    shapes += current_point(current, size, plot.layout)
-    if event.fact(Doublings) is None:  # which draws the path itself
-        line = Lines.of(path, 2.2 * size, VERDICTS[verdict])
-        shapes.insert(len(shapes) if length < 16 * unit else len(shapes) - 4, line)
-    if moment.is_judged:
-        shapes += badge(path[-1] + aside, verdict, 6.3 * unit, paper)
-    return shapes
+    size, moved = (
+        unit * float(np.clip(length / (18 * unit), 0.55, 1)),
+        moment.decided and event.accepted,
+    )
+    current, ladder = whole[-1 if moved else 0], event.fact(Ladder)
+    if ladder is not None and moment.decided:  # it may have been swapped as well
+        current = plot.place(ladder.positions[0])
+    marks = current_point(current, size, plot.layout)
+    if moment.is_judged and not moved:
+        marks += badge(path[-1], verdict, 6 * size, paper)
+    lines = [Lines.of(path, 2.2 * size, VERDICTS[verdict])] * (event.fact(Doublings) is None)
+    return [*shapes, *marks, *lines] if length < 16 * unit else [*shapes, *lines, *marks]
 
 
 def _part_of(path: Points, share: float) -> Points:
