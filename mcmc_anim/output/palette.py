@@ -14,6 +14,7 @@ TOLERANCES = (5, 14, 28, 48)  # for each loss, the distance at which two inks co
 AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
 KEY_BITS = 22
 PHOTO_COLORS = 3000
+LEAST_ALPHA = 70  # that counts as solid. The smallest dot covers more than this of some pixel.
 
 
 class Palette:
@@ -51,12 +52,33 @@ class Palette:
             self._known[new[batch]] = self.background + found + 1
         return self._known.take(keys) - 1
 
+    def shown_alphas(self, colors: Colors) -> Ints:
+        return colors >> 24
+
     def straight(self) -> Ints:
         """(entries, 4) levels, with alpha no longer multiplied in."""
         levels = unpack(self.colors).astype(float)
         levels[:, :3] *= 255 / levels[:, 3:].clip(min=1)
         levels[UNCHANGED, :3] = levels[BACKGROUND, :3]  # for viewers that show it all the same
         return levels.round().clip(max=255).astype(np.uint8)
+
+
+class SolidPalette(Palette):
+    """For a format whose pixels are clear or solid. Edges keep the ink's colour, with no halo."""
+
+    def __init__(self, timeline: Timeline, loss: float) -> None:
+        super().__init__(timeline, loss)
+        solid = self.colors >> 24 == 255
+        self._solid = np.flatnonzero(solid).astype(np.uint8)[
+            nearest(pack(self.straight()[:, :3]), self.colors[solid])
+        ]
+
+    def entries(self, colors: Colors) -> Ints:
+        entries: Ints = self._solid.take(super().entries(colors)) * self.shown_alphas(colors)
+        return entries
+
+    def shown_alphas(self, colors: Colors) -> Ints:
+        return colors >> 24 >= LEAST_ALPHA
 
 
 def nearest(colors: Colors, choices: Colors) -> Ints:
@@ -69,7 +91,7 @@ def nearest(colors: Colors, choices: Colors) -> Ints:
 
 def _shade_count(timeline: Timeline, loss: float) -> int:
     """Each step of loss takes a quarter of the shades. Only the last may leave edges hard."""
-    shades = max(timeline.scene.colors.shades, 6 if timeline.layout.transparent else 0)
+    shades = max(timeline.scene.colors.shades, 4 if timeline.layout.transparent else 0)
     return max(round(shades - loss * shades / 4), 2 if loss < 3 else 1)
 
 

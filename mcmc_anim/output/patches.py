@@ -12,9 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import Ints
-from ..raster.frames import pictures
+from ..common.colors import CLEAR, Colors, over, unpack
+from ..raster.frames import Picture, pictures
 from ..scene.timeline import Timeline
 from .palette import BACKGROUND, UNCHANGED, Palette
+
+Box = tuple[slice, slice]
 
 
 class Patch(NamedTuple):
@@ -22,41 +25,96 @@ class Patch(NamedTuple):
     left: int  # even, as WebP requires
     top: int
     ticks: int
+    cleared: bool = False  # whether its rectangle is made clear when the next patch is due
+
+    @property
+    def box(self) -> Box:
+        height, width = self.entries.shape
+        return slice(self.top, self.top + height), slice(self.left, self.left + width)
 
 
 def patches(timeline: Timeline, palette: Palette, rate: int, least: int) -> Iterator[Patch]:
-    """An opaque film's patches lie on each other. A transparent film's are each cleared away."""
+    """Each patch is laid over those before it."""
+    stream = pictures(timeline, rate, least)
     shape = timeline.layout.height, timeline.layout.width
-    previous = np.full(shape, timeline.layout.background, np.uint32).ravel()
-    screen = np.full(previous.shape, palette.background, np.uint8)
-    for index, (picture, ticks) in enumerate(pictures(timeline, rate, least)):
-        pixels = picture.ravel()
-        places = (pixels != previous).nonzero()[0]
-        previous[places] = colors = pixels.take(places)
-        entries = palette.entries(colors)
-        differs = (entries != screen.take(places)).nonzero()[0]
-        places, entries = places.take(differs), entries.take(differs)
-        screen[places] = entries
+    screen = np.full(shape, palette.background, np.uint8)
+    return (_transparent if timeline.layout.transparent else _opaque)(stream, palette, screen)
 
+
+def _opaque(stream: Iterator[Picture], palette: Palette, screen: Ints) -> Iterator[Patch]:
+    for index, (pixels, changed, ticks) in enumerate(stream):
+        entries = palette.entries(pixels.take(changed))
+        differs = np.flatnonzero(entries != screen.take(changed))
+        places, entries = changed.take(differs), entries.take(differs)
+        screen.ravel()[places] = entries
+        patch = _patch(places, entries, screen.shape[1], ticks)
         if index == 0:
-            yield Patch(screen.reshape(shape).copy(), 0, 0, ticks)
-            continue
-        if (
-            timeline.layout.background
-        ):  # when everything moves, drawing afresh is less than erasing too
-            afresh = _mostly_moved(screen, len(places))
-        else:
-            afresh, places = True, screen.astype(bool).nonzero()[0]
-        rows = places // timeline.layout.width
-        left, right = _extent(places - rows * timeline.layout.width)
-        top, bottom = _extent(rows)
-        if afresh:
-            patch = screen.reshape(shape)[top:bottom, left:right].copy()
-        else:
-            patch = np.full((bottom - top, right - left), UNCHANGED, np.uint8)
-            narrower = timeline.layout.width - patch.shape[1]
-            patch.ravel()[places - rows * narrower - (top * patch.shape[1] + left)] = entries
-        yield Patch(patch, left, top, ticks)
+            patch = Patch(screen.copy(), 0, 0, ticks)
+        elif _mostly_moved(screen, len(places)):  # drawing afresh is less than erasing too
+            patch = patch._replace(entries=screen[patch.box].copy())
+        yield patch
+
+
+def _mostly_moved(screen: Ints, changes: int) -> bool:
+    return changes > screen.size // 100 and changes > int(np.count_nonzero(screen != BACKGROUND))
+
+
+def _transparent(stream: Iterator[Picture], palette: Palette, screen: Ints) -> Iterator[Patch]:
+    """A patch can only add ink. Where a picture has less, the patch before it is cleared away."""
+    (height, width), waiting = screen.shape, None
+    corners = np.array([0, height * width - 1])
+    alphas, shown = np.zeros(screen.shape, np.uint8), np.zeros(screen.shape, np.uint32)
+    for pixels, changed, ticks in stream:
+        colors = pixels.take(changed)
+        alpha = palette.shown_alphas(colors)
+        fading = changed[alpha < alphas.take(changed)]
+        alphas.ravel()[changed], screen.ravel()[changed] = alpha, palette.entries(colors)
+        if waiting and len(fading):
+            waiting = _grown(waiting, fading, width)._replace(cleared=True)
+            shown[waiting.box] = CLEAR
+            due = np.zeros(screen.shape, bool)
+            due.ravel()[changed], due[waiting.box] = True, screen[waiting.box] != UNCHANGED
+            changed = np.flatnonzero(due)
+        under, entries = shown.take(changed), screen.take(changed)
+        inked = np.flatnonzero(under)
+        entries[inked] = palette.entries(
+            _topping(palette.colors.take(entries[inked]), under[inked])
+        )
+        shown.ravel()[changed] = over(palette.colors.take(entries), under)
+        patch = _patch(changed, entries, width, ticks)
+        if waiting:
+            yield waiting
+        waiting = patch if waiting else _grown(patch, corners, width)
+    if waiting:  # not every player clears the canvas when the film starts again
+        yield _grown(waiting, corners, width)._replace(cleared=True)
+
+
+def _topping(wanted: Colors, under: Colors) -> Colors:
+    """The colours that give `wanted` when they are laid over `under`."""
+    goal, below = (unpack(each).astype(np.float32) for each in (wanted, under))
+    left = ((255 - goal[:, 3:]) / (255 - below[:, 3:]).clip(min=1)).clip(max=1)  # shows through
+    levels = (goal - left * below).clip(0, 255 * (1 - left)).round().astype(np.uint8)
+    topping: Colors = np.where(wanted == under, CLEAR, levels.view(np.uint32)[:, 0])
+    return topping
+
+
+def _patch(places: Ints, entries: Ints, width: int, ticks: int) -> Patch:
+    """The smallest patch that holds these flat places of a canvas."""
+    rows = places // width
+    (left, right), (top, bottom) = _extent(places - rows * width), _extent(rows)
+    grid = np.full((bottom - top, right - left), UNCHANGED, np.uint8)
+    grid.ravel()[places - rows * (width - grid.shape[1]) - (top * grid.shape[1] + left)] = entries
+    return Patch(grid, left, top, ticks)
+
+
+def _grown(patch: Patch, places: Ints, width: int) -> Patch:
+    """The same patch, in a rectangle that holds these places too."""
+    rows, columns = patch.box
+    corners = [rows.start * width + columns.start, (rows.stop - 1) * width + columns.stop - 1]
+    grown = _patch(np.append(places, corners), np.array(UNCHANGED), width, patch.ticks)
+    inner = patch._replace(left=patch.left - grown.left, top=patch.top - grown.top)
+    grown.entries[inner.box] = patch.entries
+    return grown
 
 
 def _extent(positions: Ints) -> tuple[int, int]:
@@ -64,10 +122,6 @@ def _extent(positions: Ints) -> tuple[int, int]:
     if not len(positions):
         return 0, 1
     return int(positions.min()) & ~1, int(positions.max()) + 1
-
-
-def _mostly_moved(screen: Ints, changes: int) -> bool:
-    return changes > len(screen) // 100 and changes > int(np.count_nonzero(screen != BACKGROUND))
 
 
 def compressed(

@@ -50,6 +50,7 @@ class _Window(NamedTuple):
 class Canvas:
     def __init__(self, width: int, height: int, background: Colors) -> None:
         self.pixels = np.full((height, width), background, np.uint32)
+        self.touched = np.zeros((height, width), bool)  # what was drawn on; its reader clears it
         self._background = background
         self._whole = _Window(np.zeros(2, int), np.array([(0, 0), (width, height)]))
         self._best = np.zeros(width * height, np.uint32)
@@ -70,8 +71,7 @@ class Canvas:
                     self._dots(_on_pixel_corners(dots) if on_grid else dots, window)
                 case Rectangles(corners, color):
                     boxes = np.rint(corners + window.offset).astype(int).clip(*window.clip)
-                    for (left, top), (right, bottom) in boxes.tolist():
-                        area = self.pixels[top:bottom, left:right]
+                    for area in map(self._area, boxes):
                         area[...] = window.blend(area, color)
                 case Text():
                     from .text import text_coverage  # FreeType is slow to load
@@ -86,15 +86,14 @@ class Canvas:
                 case Uncovered(mask, share):
                     self._uncover(mask, share * mask.radius, window)
                 case Fade(share):
-                    (left, top), (right, bottom) = window.clip
-                    area = self.pixels[top:bottom, left:right]
+                    area = self._area(window.clip)
                     part = None if share == 1 else np.array(256 * share, np.uint32)
                     area[...] = window.blend(area, self._background, part)
 
     def _dots(self, dots: Dots, window: _Window) -> None:
         if not len(dots.radii):
             return
-        flat, dots = self.pixels.reshape(-1), dots._replace(centres=dots.centres + window.offset)
+        dots = dots._replace(centres=dots.centres + window.offset)
         for places, ranks, some in coverage(dots, window.clip, self.pixels.shape[1]):
             # Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest.
             np.maximum.at(self._best, places, ranks)
@@ -103,8 +102,7 @@ class Canvas:
             self._best[places] = 0
 
             shares = (ranks >> 24) + (ranks >> 31)  # from 0..255 to 0..256
-            colors = some.colors.take(ranks & 0xFFFFFF)
-            flat[places] = window.blend(flat.take(places), colors, shares)
+            self._blend(places, some.colors.take(ranks & 0xFFFFFF), shares, window)
 
     def _uncover(self, mask: Mask, radius: float, window: _Window) -> None:
         height, width = self.pixels.shape
@@ -116,18 +114,27 @@ class Canvas:
             )
             self._masks[mask] = places, distances, picture.pixels.take(places)
         places, distances, colors = self._masks[mask]
-        flat, (inside, rim) = self.pixels.reshape(-1), distances.searchsorted([radius - 1, radius])
+        inside, rim = distances.searchsorted([radius - 1, radius])
         shares = (256 * (radius - distances[inside:rim])).astype(np.uint32)
         for part, share in ((slice(inside), None), (slice(inside, rim), shares)):
-            flat[places[part]] = window.blend(flat.take(places[part]), colors[part], share)
+            self._blend(places[part], colors[part], share, window)
+
+    def _blend(self, places: Ints, colors: Colors, shares: Ints | None, window: _Window) -> None:
+        self.pixels.ravel()[places] = window.blend(self.pixels.take(places), colors, shares)
+        self.touched.ravel()[places] = True
+
+    def _area(self, box: Ints) -> Colors:
+        """The pixels between two corners, to be drawn on."""
+        (left, top), (right, bottom) = box.tolist()
+        self.touched[top:bottom, left:right] = True
+        return self.pixels[top:bottom, left:right]
 
     def _overlap(self, grid: Array, left: int, top: int, window: _Window) -> tuple[Colors, Array]:
         """The parts of the canvas and of a grid that lie on each other."""
         corner = window.offset + np.array([left, top])
         box = np.array([corner, corner + grid.shape[::-1]]).clip(*window.clip)
-        (x0, y0), (x1, y1) = box.tolist()
         (u0, v0), (u1, v1) = (box - corner).tolist()
-        return self.pixels[y0:y1, x0:x1], grid[v0:v1, u0:u1]
+        return self._area(box), grid[v0:v1, u0:u1]
 
 
 def _on_pixel_corners(dots: Dots) -> Dots:

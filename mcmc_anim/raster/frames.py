@@ -1,14 +1,22 @@
 """A timeline as a stream of pictures."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from ..common.arrays import Ints
 from ..common.colors import Colors
 from ..scene.timeline import Timeline
 from .canvas import Canvas
 
 LONGEST_FRAME = 60  # seconds; a longer hold is shown again, since formats limit a frame's delay
+
+
+class Picture(NamedTuple):
+    pixels: Colors  # valid until the next picture
+    changed: Ints  # flat places that differ from the picture before, or from the background
+    ticks: int
 
 
 def last_picture(timeline: Timeline) -> Colors:
@@ -21,23 +29,44 @@ def tick_count(timeline: Timeline, rate: float) -> int:
     return max(1, round(timeline.timing.seconds * rate))
 
 
-def pictures(timeline: Timeline, rate: float, least: int = 1) -> Iterator[tuple[Colors, int]]:
-    """Yield each picture, valid until the next, with its length in ticks of 1 / `rate` seconds.
+def pictures(timeline: Timeline, rate: float, least: int = 1) -> Iterator[Picture]:
+    """Yield each picture with its length in ticks of 1 / `rate` seconds.
 
     Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.
     """
     lasting, screen = _blank(timeline), _blank(timeline)
+    previous, covered = screen.pixels.copy(), np.empty(0, np.intp)
     total, shown, most = max(tick_count(timeline, rate), least), 0, round(LONGEST_FRAME * rate)
     for frame, end in timeline.frames():
         lasting.draw(frame.lasting)
         tick = total if end == timeline.timing.seconds else min(round(end * rate), total - least)
-        if tick - shown >= least:
-            np.copyto(screen.pixels, lasting.pixels)
-            screen.draw([*frame.passing, *frame.pointers])
+        if tick - shown < least:
+            continue
+        # Only what was drawn on can change, so the work follows the ink and not the canvas.
+        lasting.touched.ravel()[covered] = True
+        stale = _take_touched(lasting)
+        screen.pixels.ravel()[stale] = lasting.pixels.take(stale)
+        screen.draw([*frame.passing, *frame.pointers])
+        covered = _take_touched(screen)
+        changed = np.append(*(_update(previous, screen.pixels, each) for each in (stale, covered)))
         while (left := tick - shown) >= least:
             ticks = left if left <= most else most // 2
             shown += ticks
-            yield screen.pixels, ticks
+            yield Picture(screen.pixels, changed, ticks)
+            changed = changed[:0]
+
+
+def _take_touched(canvas: Canvas) -> Ints:
+    places = np.flatnonzero(canvas.touched)
+    canvas.touched.ravel()[places] = False
+    return places
+
+
+def _update(old: Colors, new: Colors, places: Ints) -> Ints:
+    """Copy these places, and return those that differed."""
+    changed: Ints = places[old.take(places) != new.take(places)]
+    old.ravel()[changed] = new.take(changed)
+    return changed
 
 
 def _blank(timeline: Timeline) -> Canvas:

@@ -16,13 +16,12 @@ from ..patches import compressed, patches
 from . import Encoding
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
-LAY_OVER, CLEAR_AFTER = (0, 1), (1, 0)  # the format's dispose and blend operations
+LAY_OVER = 1  # the format's blend operation
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     palette = Palette(timeline, encoding.loss)
     levels, sequence, plays = palette.straight(), count(), int(not timeline.timing.loop)
-    operations = CLEAR_AFTER if timeline.layout.transparent else LAY_OVER
     with path.open("wb") as file:
         file.write(MAGIC)
         putchunk(
@@ -40,6 +39,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
             compressed(stream, _deflate, int(encoding.threads)), 1
         ):
             box = *patch.entries.shape[::-1], patch.left, patch.top
+            operations = patch.cleared, LAY_OVER
             control = struct.pack(">5IHHBB", next(sequence), *box, patch.ticks, 1000, *operations)
             putchunk(file, b"fcTL", control)
             if frames == 1:

@@ -10,32 +10,23 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from ...common.arrays import Ints
-from ...common.colors import pack
 from ...options.tables import SIGNATURE
 from ...scene.timeline import Timeline
-from ..palette import UNCHANGED, Palette
+from ..palette import UNCHANGED, Palette, SolidPalette
 from ..patches import Patch, compressed, patches
 from . import Encoding
 
 KEEP, CLEAR_AFTER = 1, 2  # what becomes of a frame when the next is due
-LEAST_ALPHA = 70  # that counts as solid. The smallest dot covers more than this of some pixel.
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
-    palette = Palette(timeline, encoding.loss)
+    palette = (SolidPalette if timeline.layout.transparent else Palette)(timeline, encoding.loss)
     levels = palette.straight()
     table = np.zeros((256, 3), np.uint8)
     table[_code(np.arange(len(levels), dtype=np.uint8))] = levels[:, :3]
     # Delays are hundredths of a second, and players slow down those under 2.
     stream = patches(timeline, palette, rate=100, least=2)
-    if timeline.layout.transparent:
-        # A pixel is clear or solid. Edges keep the ink's own colour, so they have no halo.
-        solid = np.where(
-            levels[:, 3] >= LEAST_ALPHA, palette.entries(pack(levels[:, :3])), UNCHANGED
-        ).astype(np.uint8)
-        stream = (patch._replace(entries=solid.take(patch.entries)) for patch in stream)
     stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)
-    disposal = CLEAR_AFTER if timeline.layout.transparent else KEEP
 
     with (
         path.open("wb", buffering=1 << 18) as file,
@@ -48,7 +39,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
         for patch, data in compressed(stream, partial(_lzw, scratch), int(encoding.threads)):
-            file.write(_frame_header(patch, disposal) + data)
+            file.write(_frame_header(patch) + data)
         file.write(b";")
 
 
@@ -58,7 +49,8 @@ def _code(entry: Ints | int) -> Ints:
     return code
 
 
-def _frame_header(patch: Patch, disposal: int) -> bytes:
+def _frame_header(patch: Patch) -> bytes:
+    disposal = CLEAR_AFTER if patch.cleared else KEEP
     height, width = patch.entries.shape
     control = struct.pack("<BHBx", disposal << 2 | 1, patch.ticks, _code(UNCHANGED))
     return (

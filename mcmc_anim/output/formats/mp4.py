@@ -13,4 +13,4 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         "-preset veryfast -bf 0 -x264-params me=dia:subme=1:scenecut=0:weightp=0:rc-lookahead=5"
     )
     quality = f"{effort} -crf {19 + 6 * encoding.loss + 7 * timeline.scene.colors.moving:.1f}"
-    encode(timeline, path, f"-c:v libx264 {quality} -pix_fmt yuv420p -movflags +faststart -f mp4")
+    encode(timeline, path, f"-c:v libx264 {quality} -movflags +faststart -f mp4")

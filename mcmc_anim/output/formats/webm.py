@@ -9,5 +9,4 @@ from . import Encoding
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     quality = f"-deadline realtime -cpu-used 7 -crf {round(29 + 10 * encoding.loss)} -b:v 0"
-    pixels = "yuva420p" if timeline.layout.transparent else "yuv420p"
-    encode(timeline, path, f"-c:v libvpx-vp9 {quality} -pix_fmt {pixels} -f webm")
+    encode(timeline, path, f"-c:v libvpx-vp9 {quality} -f webm")

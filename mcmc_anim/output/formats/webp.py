@@ -14,7 +14,6 @@ from ..patches import compressed, patches
 from . import Encoding
 
 ANIMATED, HAS_XMP, HAS_ALPHA = 0x02, 0x04, 0x10
-LAY_OVER, CLEAR_AFTER = b"\0", b"\x03"
 XMP = (
     '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
     '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
@@ -47,8 +46,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         for patch, data in compressed(stream, compress, 2 * encoding.threads):
             height, width = patch.entries.shape
             header = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.ticks)
-            operations = CLEAR_AFTER if timeline.layout.transparent else LAY_OVER
-            file.write(_chunk(b"ANMF", header + operations + data))
+            file.write(_chunk(b"ANMF", header + bytes([patch.cleared]) + data))
         file.write(_chunk(b"XMP ", XMP.encode()))
         size = file.tell() - 8
         file.seek(4)
