@@ -35,24 +35,23 @@ def shortfall(rgb: ArrayLike, page: ArrayLike) -> Floats:
     return missing
 
 
-def made_readable(rgb: ArrayLike, page: ArrayLike, reversed: bool) -> Floats:
+def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
     """Lighten or darken (n, 3) colours until they read.
 
-    If `reversed`, they go on by more than they fell short, so that black becomes white.
+    If `reverse`, they go on by more than they fell short, so that black becomes white.
     """
     lab, page_lightness, missing = _oklab(rgb), _oklab(page)[0], shortfall(rgb, page)
     away = 1 if page_lightness < 0.6 else -1
     just_enough = page_lightness + away * (np.abs(lab[:, 0] - page_lightness) + missing)
     change = just_enough - lab[:, 0]
-    chroma: Floats = np.hypot(
-        lab[:, 1], lab[:, 2]
-    )  # a strong colour cannot be very light, or very dark
-    if reversed:  # a strong colour is a brand's, and changes little more than it must
+    # A strong colour cannot be very light, or very dark.
+    chroma: Floats = np.hypot(lab[:, 1], lab[:, 2])
+    if reverse:  # a strong colour is a brand's, and changes little more than it must
         further = np.interp(chroma, (0.06, 0.13), (1.4 if away > 0 else 2, 0.35))
     else:  # stop a little short, so that two inks that touch do not become one
         further = np.full(len(lab), -0.2 if away > 0 else -0.55)
     lab[:, 0] = (just_enough + change * further).clip(0.2 + chroma, 0.95 - chroma)
-    if reversed:  # a tint that hardly showed near black or white would be loud
+    if reverse:  # a tint that hardly showed near black or white would be loud
         lab[:, 1:] *= np.interp(chroma, (0.04, 0.12), (0.45, 1))[:, None]
     for _ in range(10):  # give up chroma, not hue, to stay within sRGB
         lab[np.abs(_linear(lab) - 0.5).max(axis=1) > 0.501, 1:] *= 0.85

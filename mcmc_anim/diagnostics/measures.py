@@ -83,9 +83,8 @@ def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
 
 def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
     """Each of x or y, whichever is worse."""
-    axes = [split(axis) for axis in by_chain(trace) if axis.size and np.ptp(axis)] or [
-        split(by_chain(trace)[0])
-    ]
+    both = by_chain(trace)
+    axes = [split(axis) for axis in both if axis.size and np.ptp(axis)] or [split(both[0])]
     if axes[0].shape[1] < 2 or isinstance(trace.record, Relaxation):
         return None, None
     r_hats = filter(math.isfinite, map(r_hat, axes))

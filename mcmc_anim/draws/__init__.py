@@ -32,9 +32,8 @@ def read_draws(sources: Sequence[object], columns: Sequence[str] = ()) -> Draws:
             if path is None:
                 table = read_object(source, columns)
             else:
-                table = (read_archive if path.suffix.lower() == ".npz" else read_text)(
-                    path, columns
-                )
+                read = read_archive if path.suffix.lower() == ".npz" else read_text
+                table = read(path, columns)
             part = _ordered(table, keep_y=bool(columns))
             if parts:
                 if [*map(key, part.names)] != [*map(key, parts[0].names)]:

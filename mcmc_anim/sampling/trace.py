@@ -65,9 +65,8 @@ class Trace:
     acceptance: float | None = None
     walked: Bools | None = None  # (samples,) reached from the chain's last sample with no jump
     _: KW_ONLY
-    record: Walk | Misses | Ensemble | Relaxation | Model | Imported | None = (
-        None  # particular to the kind of sampler
-    )
+    # What is particular to the kind of sampler.
+    record: Walk | Misses | Ensemble | Relaxation | Model | Imported | None = None
     events: Sequence[Event] = ()
 
     @property

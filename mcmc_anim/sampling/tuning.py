@@ -49,12 +49,8 @@ def tune(
     typical = exact_state(target, TRIAL_POINTS, rng)
     kernel, size, acceptance = _widest_that_works(local, target, options, typical)
 
-    # A kernel that always moves needs no thinning.
-    steps = (
-        1
-        if acceptance > (0.8 if target.smooth else 0.95)
-        else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
-    )
+    always_moves = acceptance > (0.8 if target.smooth else 0.95)  # and so needs no thinning
+    steps = 1 if always_moves else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
     thin = options.thin or (1 if options.textbook else min(steps, MOST_THINNING))
 
     jump, jump_acceptance = tuned_jump(target, typical, rng)

@@ -99,17 +99,17 @@ class OnPage:
         contrast = np.pad(artwork.contrast, 3)
         smooth = (dilate(contrast) - erode(contrast) < 16) & erode(solid, 2)
         in_a_gradient = share_of_outline(smooth) > 0.03  # which reversing would turn back on itself
-        reversed = (exposed > FREE_STANDING) & ~bears_paper & ~in_a_gradient
+        reverses = (exposed > FREE_STANDING) & ~bears_paper & ~in_a_gradient
         # A letter that touches the mark goes with the other letters of its colour.
         ink = np.zeros(len(exposed), np.uint32)
         ink[pieces[core]] = np.pad(colors, 3)[core] & 0xF0F0F0
-        alike = (ink[:, None] == np.unique(ink[reversed], return_counts=True)[0]).any(axis=1)
-        reversed |= alike & (exposed > ENCLOSED) & ~bears_paper & ~in_a_gradient
+        alike = (ink[:, None] == np.unique(ink[reverses], return_counts=True)[0]).any(axis=1)
+        reverses |= alike & (exposed > ENCLOSED) & ~bears_paper & ~in_a_gradient
         faint = share_of_outline(
             dilate(np.pad((missing > SLIGHT)[index].reshape(colors.shape), 3), 2)
         )
         change = np.select(
-            [reversed, (exposed > ENCLOSED) & (faint > 0.3)], [REVERSED, JUST_READABLE], KEPT
+            [reverses, (exposed > ENCLOSED) & (faint > 0.3)], [REVERSED, JUST_READABLE], KEPT
         )
         return dilate(change.astype(np.uint8)[pieces] * hidden, 2)[3:-3, 3:-3]
 

@@ -46,25 +46,11 @@ WORDS |= {"direction": "ltr", "unicode-bidi": "normal", "writing-mode": "horizon
 WORDS |= {"font-family": "serif", "transform-origin": "0 0"}
 PRESENTATION = COLORS | NUMBERS | LINKS | WORDS | {k: v.split()[0] for k, v in KEYWORDS.items()}
 
-NOT_INHERITED = {
-    *[
-        "opacity",
-        "stop-color",
-        "stop-opacity",
-        "flood-color",
-        "flood-opacity",
-        "lighting-color",
-        "display",
-    ],
-    *["clip-path", "mask", "filter", "mask-type", "overflow", "vector-effect", "baseline-shift"],
-    *[
-        "alignment-baseline",
-        "text-decoration",
-        "unicode-bidi",
-        "background-color",
-        "transform-origin",
-    ],
-}
+NOT_INHERITED = {"clip-path", "mask", "filter"}
+NOT_INHERITED |= {"opacity", "stop-color", "stop-opacity", "flood-color", "flood-opacity"}
+NOT_INHERITED |= {"lighting-color", "background-color", "display", "overflow", "mask-type"}
+NOT_INHERITED |= {"vector-effect", "baseline-shift", "alignment-baseline", "text-decoration"}
+NOT_INHERITED |= {"unicode-bidi", "transform-origin"}
 # Attributes that CSS may set, and the elements on which it may.
 GEOMETRY = _each("x y width height", "rect image foreignObject svg use")
 GEOMETRY |= _each("cx cy", "circle ellipse") | _each("rx ry", "rect ellipse")

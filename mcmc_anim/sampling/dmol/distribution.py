@@ -171,7 +171,7 @@ def draw_pixels(
     """Return (count, 2) positions, (count, 3) colours, and the component or part of each colour."""
     table = np.hstack([model.means, model.log_scales, model.coupling])
     pixels, tops = np.empty((count, 5), np.int16), _tops(shape)[:RED]
-    sources, warming = np.zeros(count, np.int32), math.log(max(temperature, 1e-12))
+    sources, log_temperature = np.zeros(count, np.int32), math.log(max(temperature, 1e-12))
     for batch in batches(count, 1_000_000 // len(table) if tau else 16_384):
         size = batch.stop - batch.start
         if tau:
@@ -180,13 +180,14 @@ def draw_pixels(
         else:
             sources[batch] = gumbel_max(model.logits, size, rng)
             rows = model.select(sources[batch])
-        scales = np.exp(rows.log_scales[:, :RED] + warming)
+        scales = np.exp(rows.log_scales[:, :RED] + log_temperature)
         cells = draw_bins(rows.means[:, :RED], scales, tops, rng)
         if parts and not tau:
             sources[batch] = _choose_parts(parts, sources[batch], cells, tops, rng)
             rows = parts.table.select(sources[batch])
+        tempered = rows._replace(log_scales=rows.log_scales + log_temperature)
         pixels[batch, :RED] = cells
-        pixels[batch, RED:] = draw_colors(rows._replace(log_scales=rows.log_scales + warming), rng)
+        pixels[batch, RED:] = draw_colors(tempered, rng)
     return pixels[:, :RED], pixels[:, RED:], sources
 
 
@@ -199,9 +200,8 @@ def _choose_parts(
     rows = parts.table.select(pairs)
     means, scales = rows.means[..., :RED], np.exp(rows.log_scales[..., :RED])
     scores = rows.logits + log_bin_probability(cells[split, None], means, scales, tops).sum(axis=-1)
-    chosen[split] = pairs[:, 0] + (GATE_SHARPNESS * scores + gumbel(pairs.shape, rng)).argmax(
-        axis=1
-    )
+    second = (GATE_SHARPNESS * scores + gumbel(pairs.shape, rng)).argmax(axis=1)
+    chosen[split] = pairs[:, 0] + second
     return chosen
 
 

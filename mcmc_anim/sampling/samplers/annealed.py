@@ -5,21 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...common.arrays import (
-    Floats,
-    Points,
-    at,
-    batches,
-    coarse_blur,
-    dilate,
-)
+from ...common.arrays import Floats, Points, at, batches, coarse_blur, dilate
 from ...common.progress import track
 from ...options.stages import SamplingOptions
 from ...target.target import Density, Target
 from ..events import Event
-from ..facts import (
-    Blur,
-)
+from ..facts import Blur
 from ..kernel import State
 from ..trace import Ensemble, Request, Trace
 from ..tuning import exact_state, tuned_jump
@@ -30,7 +21,7 @@ WIDEST, FINEST = 1 / 6, 1 / 600  # blurs, as shares of the longer side
 JUMPING_LEVELS = 4  # jumps early on give far-apart pieces their right shares
 MARGIN = 0.06  # around the target, in which particles start too
 FLOOR = 1e-300  # of a blurred density, so that a particle can leave a place with no mass
-RECORDED = 50_000  # particles whose journey is kept
+RECORDED = 50_000  # particles whose earlier states are kept
 
 
 def sample(

@@ -5,13 +5,7 @@ import threading
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ...common.arrays import (
-    Field,
-    Floats,
-    Ints,
-    Points,
-    pool,
-)
+from ...common.arrays import Field, Floats, Ints, Points, pool
 from ...common.colors import pack, unpack
 from ...options.stages import SamplingOptions
 from ...target.target import Target
@@ -19,10 +13,7 @@ from ..dmol.colors import correct_colors, fit_colors
 from ..dmol.distribution import Mixture, X, draw_pixels, softmax
 from ..dmol.positions import fit_positions, kl_divergence, position_pmf
 from ..events import Event, logged_steps
-from ..facts import (
-    Loss,
-    ModelDraw,
-)
+from ..facts import Loss, ModelDraw
 from ..tiles import Tiles
 from ..trace import Model, Request, Trace
 from ..tuning import exact_state
@@ -103,11 +94,11 @@ def _independence_chain(weights: Floats, rng: np.random.Generator) -> Ints:
 
     `weights` is p / q. A draw replaces the held one with probability min(1, the weights' ratio).
     """
-    hurdles = weights / (1 - rng.random(len(weights)))
+    thresholds = weights / (1 - rng.random(len(weights)))
     state = np.empty(len(weights), np.intp)
     held, held_weight, slots = 0, weights[0], state.data
-    for index, (weight, hurdle) in enumerate(zip(weights.data, hurdles.data, strict=True)):
-        if hurdle >= held_weight:
+    for index, (weight, threshold) in enumerate(zip(weights.data, thresholds.data, strict=True)):
+        if threshold >= held_weight:
             held, held_weight = index, weight
         slots[index] = held
     return state

@@ -8,9 +8,7 @@ from ...common.arrays import Points, at
 from ...options.stages import SamplingOptions
 from ...target.target import Target
 from ..chains import run_chains
-from ..facts import (
-    Conditionals,
-)
+from ..facts import Conditionals
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
 from ..tuning import LocalKernel

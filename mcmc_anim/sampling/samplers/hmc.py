@@ -9,17 +9,11 @@ from functools import partial
 
 import numpy as np
 
-from ...common.arrays import (
-    Floats,
-    Points,
-)
+from ...common.arrays import Floats, Points
 from ...options.stages import SamplingOptions
 from ...target.target import Gradient, Target
 from ..chains import run_chains
-from ..facts import (
-    Ratio,
-    Trajectory,
-)
+from ..facts import Ratio, Trajectory
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
 from ..tuning import LocalKernel

@@ -7,10 +7,7 @@ import numpy as np
 from ...options.stages import SamplingOptions
 from ...target.target import Density, Target
 from ..chains import run_chains
-from ..facts import (
-    NormalProposal,
-    Ratio,
-)
+from ..facts import NormalProposal, Ratio
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
 from ..tuning import LocalKernel

@@ -8,11 +8,7 @@ from ...errors import UsageError
 from ...options.stages import SamplingOptions
 from ...target.target import Target
 from ..events import Event, logged_steps
-from ..facts import (
-    Envelope,
-    Ratio,
-    of_chain,
-)
+from ..facts import Envelope, Ratio, of_chain
 from ..kernel import Move
 from ..tiles import Tiles
 from ..trace import Misses, Request, Trace
