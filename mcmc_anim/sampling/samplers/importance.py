@@ -7,11 +7,11 @@ from ...common.progress import track
 from ...errors import UsageError
 from ...options.stages import SamplingOptions
 from ...target.target import Target
+from ..envelope import envelope_over, propose
 from ..events import Event, logged_steps
 from ..facts import Weights
 from ..tiles import Tiles
 from ..trace import Request, Trace
-from .rejection import BATCH, envelope_over
 
 EFFECTIVE_PER_SAMPLE = 2  # with fewer, heavy draws are chosen again and again
 AT_ONCE, MOST_DRAWS = 100_000, 20_000_000  # samples from one set of draws, and that set's size
@@ -46,9 +46,7 @@ def weighted_draws(
     points, weights, total, squares, draws = [], [], 0.0, 0.0, 0
     while not squares or total**2 / squares < wanted:
         _check_draws(draws)
-        drawn = q.draw(BATCH, rng)
-        drawn = drawn[(drawn < (target.width, target.height)).all(axis=1)]  # tiles can overhang
-        weight = target.density(drawn) / q.height(drawn)
+        drawn, weight = propose(target, q, rng)
         points.append(drawn)
         weights.append(weight)
         total, squares = total + weight.sum(), squares + float(weight @ weight)

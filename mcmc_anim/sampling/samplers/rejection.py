@@ -7,15 +7,14 @@ from ...common.progress import track
 from ...errors import UsageError
 from ...options.stages import SamplingOptions
 from ...target.target import Target
+from ..envelope import BATCH, envelope_over, propose
 from ..events import Event, logged_steps
 from ..facts import Envelope, Ratio, of_chain
 from ..kernel import Move
 from ..tiles import Tiles
 from ..trace import Misses, Request, Trace
 
-LEAST_ACCEPTANCE = 0.1
 MOST_THROWS = 200_000_000
-BATCH = 1 << 14
 MISSES_KEPT = 2000  # of each batch
 
 
@@ -32,9 +31,7 @@ def sample(
     goals = range(options.samples, 0, -BATCH)[::-1]
     for goal in track("sampling", goals, len(goals)):
         while kept < goal:
-            proposals = envelope.draw(BATCH, rng)
-            proposals = proposals[(proposals < (target.width, target.height)).all(axis=1)]
-            ratio = target.density(proposals) / envelope.height(proposals)
+            proposals, ratio = propose(target, envelope, rng)
             uniform = rng.random(len(proposals))
             accepted = uniform < ratio
 
@@ -50,17 +47,6 @@ def sample(
             kept, proposed = kept + len(new), proposed + len(proposals)
     record = Misses(np.concatenate(misses))
     return Trace(points, acceptance=kept / proposed, record=record, events=events)
-
-
-def envelope_over(target: Target, flat: bool) -> Tiles:
-    """Flat over the whole picture, as in the textbook, unless nearly all of it is empty."""
-    if flat or 1 / (target.ceiling.max() * target.ceiling.size) >= LEAST_ACCEPTANCE:
-        return Tiles.covering(np.full(target.ceiling.shape, target.ceiling.max()), 8)
-    for side in (32, 8, 2, 1):
-        envelope = Tiles.covering(target.ceiling, side)
-        if 1 / (envelope.heights.sum() * side * min(side, target.height)) >= LEAST_ACCEPTANCE:
-            break
-    return envelope
 
 
 def _events(batch: Move, envelope: Tiles, proposed: int, kept: int) -> list[Event]:
