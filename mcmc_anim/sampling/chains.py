@@ -6,14 +6,13 @@ import numpy as np
 
 from ..common.arrays import Points
 from ..common.progress import track
-from ..errors import UsageError
 from ..options.stages import SamplingOptions
 from ..target.target import Target
 from .events import Event, logged
 from .kernel import Kernel, State, thinned
-from .tiles import Tiles
+from .start import starting_state
 from .trace import Request, Trace, Walk
-from .tuning import LocalKernel, Tuning, state_on, tune
+from .tuning import LocalKernel, Tuning, tune
 
 TRACED, MOST_DISCARDED = 4, 1000  # chains whose burn-in is kept for plots, and steps of it
 
@@ -37,7 +36,7 @@ def run_chains(
         burning_in = logged(kernel, events, "burn-in", options.burn_in, lambda _: 0)
         sampling = logged(kernel, events, "sampling", steps, kept_by)
 
-    state, discarded = _start(target, options, rng), []
+    state, discarded = starting_state(target, options, rng), []
     every = 1 + options.burn_in // MOST_DISCARDED
     for step in track("burning in", range(options.burn_in), options.burn_in):
         if step % every == 0:
@@ -45,21 +44,6 @@ def run_chains(
         state, _move = burning_in(state)
     burn_in = np.reshape(discarded, (-1, min(chains, TRACED), 2))
     return _keep(sampling, state, options.samples, tuning, burn_in, events)
-
-
-def _start(target: Target, options: SamplingOptions, rng: np.random.Generator) -> State:
-    """Where the user said, or else scattered evenly over wherever the target has any mass."""
-    if options.start is None:
-        support = Tiles(target.pmf > 1e-9 * target.pmf.max())
-        return state_on(target, support, options.chain_count, rng)
-    if len(options.start) != target.dimensions:
-        raise UsageError(f"--start needs {('X', 'X,Y')[target.dimensions - 1]} for this target")
-    position = target.cells((*options.start, 0)[:2])
-    state = State.at(np.tile(position.clip(-1e6, 1e6), (options.chain_count, 1)), target.density)
-    if not state.density.all():
-        where = ",".join(f"{each:g}" for each in options.start)
-        raise UsageError(f"the target is zero at --start {where}, so no chain can leave from there")
-    return state
 
 
 def _keep(

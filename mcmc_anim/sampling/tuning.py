@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import pool
-from ..errors import AnimationError
 from ..options.stages import MOST_THINNING, SamplingOptions
 from ..target.target import Target
 from .jump import far_jump, with_jumps
 from .kernel import Kernel, State
+from .start import exact_state
 from .tiles import Tiles
 
 TRIAL_POINTS = 1000
@@ -77,21 +77,6 @@ def _widest_that_works(
         if acceptance >= (local.ideal_acceptance if target.smooth else enough):
             break
     return kernel, float(size), acceptance
-
-
-def exact_state(target: Target, chains: int, rng: np.random.Generator) -> State:
-    return state_on(target, Tiles(target.pmf), chains, rng)
-
-
-def state_on(target: Target, tiles: Tiles, chains: int, rng: np.random.Generator) -> State:
-    """Draw from the tiles, and again where a formula is zero within one of its cells."""
-    state = State.at(tiles.draw(chains, rng), target.density)
-    for _ in range(10_000):
-        if state.density.all():
-            return state
-        fresh = State.at(tiles.draw(chains, rng), target.density)
-        state = state.moved(state.density == 0, fresh.position, fresh.density)
-    raise AnimationError("the target is zero nearly everywhere; narrow --range")
 
 
 def tuned_jump(target: Target, typical: State, rng: np.random.Generator) -> tuple[Kernel, float]:

@@ -15,8 +15,8 @@ from scipy import stats
 
 from mcmc_anim.options.tables import SAMPLERS
 from mcmc_anim.sampling.kernel import State
+from mcmc_anim.sampling.start import exact_state
 from mcmc_anim.sampling.tiles import Tiles
-from mcmc_anim.sampling.tuning import exact_state
 from mcmc_anim.target.target import Target
 
 CHAINS, STEPS = 60_000, 3

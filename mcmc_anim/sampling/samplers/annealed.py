@@ -12,8 +12,9 @@ from ...target.target import Density, Target
 from ..events import Event
 from ..facts import Blur
 from ..kernel import State
+from ..start import exact_state
 from ..trace import Ensemble, Request, Trace
-from ..tuning import exact_state, tuned_jump
+from ..tuning import tuned_jump
 from .mh import random_walk
 
 LEVELS, STEPS_PER_LEVEL = 20, 5

@@ -14,9 +14,9 @@ from ..dmol.distribution import Mixture, X, draw_pixels, softmax
 from ..dmol.positions import fit_positions, kl_divergence, position_pmf
 from ..events import Event, logged_steps
 from ..facts import Loss, ModelDraw
+from ..start import exact_state
 from ..tiles import Tiles
 from ..trace import Model, Request, Trace
-from ..tuning import exact_state
 
 MOST_WEIGHT = 4  # target / model, past which other proposals make up the shortfall
 
