@@ -4,7 +4,7 @@ Grids are indexed [row, column]. Points are (..., 2) arrays of x (right) and y (
 cell [row, column] covers [column, column + 1) × [row, row + 1).
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,6 +31,11 @@ def dilate(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array
 def erode(grid: Array, reach: int = 1) -> Array:
     """Give each cell the smallest value within `reach` rows and columns of it."""
     return dilate(grid, reach, np.minimum)
+
+
+def erode_with_zeros(grid: Array, reach: int = 1) -> Array:
+    """Erode as if the grid had zeros all around it."""
+    return erode(np.pad(grid, 1), reach)[1:-1, 1:-1]
 
 
 def pool(grid: Array, cell: int, combine: np.ufunc = np.add, dtype: type | None = None) -> Array:
@@ -68,6 +73,15 @@ def at(grid: Array, points: Points) -> Array:
     """Return the value of the cell under each point, or of the nearest cell if it is outside."""
     cells = points.astype(np.intp)
     return grid.ravel()[np.ravel_multi_index((cells[..., 1], cells[..., 0]), grid.shape, "clip")]
+
+
+def gradient_field(
+    grid: Floats, spacing: float, cell: int, border: int
+) -> Callable[[Points], Points]:
+    """The slopes at (n, 2) points, of a grid with the `cell` and `border` of `coarse_blur`."""
+    down, right = np.gradient(grid, spacing)
+    both = (right + 1j * down).astype(complex, copy=False)  # one lookup finds both parts
+    return lambda points: at(both, points / cell + border)[:, None].view(float)
 
 
 class Field:

@@ -5,7 +5,17 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from ..common.arrays import Array, Floats, Ints, Points, at, batches, dilate, erode
+from ..common.arrays import (
+    Array,
+    Floats,
+    Ints,
+    Points,
+    at,
+    batches,
+    dilate,
+    erode,
+    erode_with_zeros,
+)
 from ..common.colors import Colors, from_image
 from ..picture.paper import Separation
 
@@ -111,7 +121,7 @@ def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:
         colors[rows] = from_image(image.crop((0, rows.start, width, rows.stop)))
 
     peak = dilate(contrast, 2)
-    near_paper = erode(np.pad(contrast, 1))[1:-1, 1:-1] <= peak // 64  # as a soft shadow is not
+    near_paper = erode_with_zeros(contrast) <= peak // 64  # as a soft shadow is not
     fringe = np.flatnonzero(near_paper & (contrast > 0) & (contrast < peak - peak // 8))
     # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
     bordered, stride = np.pad(contrast, 1), width + 2

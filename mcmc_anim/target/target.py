@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Field, Floats, Points, at, coarse_blur, dilate
+from ..common.arrays import Field, Floats, Points, at, coarse_blur, dilate, gradient_field
 
 GRID_SIDE = 512  # at most, so that the cost of sampling stays fixed
 LINE_CELLS = 128  # in one dimension, where each is wide enough to be seen as a bin
@@ -48,9 +48,7 @@ class Target:
     def gradient(self, width: float) -> Gradient:
         """A grid has none, so this is of a copy that is blurred enough for steps of `width`."""
         smooth, cell, border = coarse_blur(self.pmf, max(width, 0.7))
-        down, right = np.gradient(np.log(smooth + 1e-4 * smooth.max()), cell)
-        both = right + 1j * down  # one lookup finds both parts
-        return lambda points: at(both, points / cell + border)[:, None].view(float)
+        return gradient_field(np.log(smooth + 1e-4 * smooth.max()), cell, cell, border)
 
     def refine(self, points: Points) -> Points:
         """Make draws from `density` follow whatever detail is finer than it."""

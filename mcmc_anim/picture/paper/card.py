@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageChops
 
-from ...common.arrays import Bools, Ints, dilate, erode
+from ...common.arrays import Bools, Ints, dilate, erode, erode_with_zeros
 from ...common.colors import from_image, unpack
 from ...options.kinds import RGB
 from .contrast import CLEAN, VISIBLE, thumbnail
@@ -28,7 +28,7 @@ def without_card(image: Image.Image, page: RGB | None) -> Image.Image | None:
     if face is None or not _stands_alone(small, face, around):
         return None
 
-    inside = erode(np.pad(face, 1), 2)[1:-1, 1:-1]
+    inside = erode_with_zeros(face, 2)
     mark = inside & (off_card > (CLEAN if translucent else VISIBLE))
     # Where the page shows through, the letters are knocked out of a tile, which is the logo.
     knocked_out = small[..., 3] < color[3] - CLEAN if page is None else off_page <= CLEAN
@@ -80,7 +80,7 @@ def _face(blank: Bools) -> Bools | None:
     height, width = face.any(axis=1).sum(), face.any(axis=0).sum()
     if min(height, width) < 12 or face.sum() < 0.85 * height * width:
         return None
-    margin = face & ~erode(np.pad(face, 1), 2)[1:-1, 1:-1]
+    margin = face & ~erode_with_zeros(face, 2)
     return face if blank[margin].mean() > 0.98 else None
 
 

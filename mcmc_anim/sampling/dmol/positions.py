@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Floats, batches, erode, pool
+from ...common.arrays import Floats, batches, erode_with_zeros, pool
 from ...common.progress import track
 from ..hilbert import cells_in_order
 from .adam import Adam
@@ -128,7 +128,7 @@ def _start(pmf: Floats, components: int) -> Mixture:
     cells = cells_in_order(pmf > 0)
     mass = pmf[cells[:, 1], cells[:, 0]]
     # Pale ink and sharp edges get more components than their mass would earn.
-    on_edge = (erode(np.pad(pmf, 2), 2)[2:-2, 2:-2] < pmf / 2)[cells[:, 1], cells[:, 0]]
+    on_edge = (erode_with_zeros(pmf, 2) < pmf / 2)[cells[:, 1], cells[:, 0]]
     effort = (np.sqrt(mass) * np.where(on_edge, EDGE_EFFORT, 1)).cumsum()
     owner = np.ceil(effort / effort[-1] * components).astype(np.intp)
     owner = (np.diff(owner, prepend=owner[0]) > 0).cumsum()  # fewer, if the cells are too few

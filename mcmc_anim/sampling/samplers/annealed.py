@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...common.arrays import Floats, Points, at, batches, coarse_blur, dilate
+from ...common.arrays import Floats, Points, at, batches, coarse_blur, dilate, gradient_field
 from ...common.progress import track
 from ...options.stages import SamplingOptions
 from ...target.target import Density, Target
@@ -84,9 +84,7 @@ def _drift(grid: Floats, cell: int, border: int, length: float) -> Callable[[Poi
 
     A blur is diffusion, and this is its flow run backward. Metropolis steps alone would lag.
     """
-    down, right = np.gradient(np.log(grid + 1e-6 * grid.max()), cell / length)
-    both = (right + 1j * down).astype(complex)  # one lookup finds both parts
-    return lambda points: at(both, points / cell + border)[:, None].view(float)
+    return gradient_field(np.log(grid + 1e-6 * grid.max()), cell / length, cell, border)
 
 
 def _settle(particles: Points, target: Target, width: float, rng: np.random.Generator) -> None:
