@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ...common.arrays import Floats, Ints, dilate, erode
+from ...common.arrays import Bools, Floats, Ints, dilate, erode
 from ...common.colors import LUMA
 from ...options.kinds import RGB
 
@@ -46,6 +46,20 @@ def thumbnail(image: Image.Image, side: int = 256) -> Image.Image:
     scale = min(1, side / max(image.size))
     width, height = (max(1, round(length * scale)) for length in image.size)
     return image.resize((width, height), Image.Resampling.NEAREST)
+
+
+def border_mask(shape: tuple[int, ...], depth: int | None = None) -> Bools:
+    """The outer pixels. By default they are enough to outvote a screenshot's thin frame."""
+    depth = depth or 1 + min(shape[:2]) // 40
+    border = np.ones(shape[:2], bool)
+    border[depth:-depth, depth:-depth] = False
+    return border
+
+
+def median_color(pixels: Ints) -> Ints:
+    """Of (n, 3) pixels, in whole levels."""
+    median: Ints = np.sort(pixels, axis=0)[len(pixels) // 2]
+    return median
 
 
 def distance(rgb: Ints, color: Ints) -> Floats:

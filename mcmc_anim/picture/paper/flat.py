@@ -6,7 +6,7 @@ from PIL import Image
 from ...common.arrays import Bools, Ints, dilate, erode
 from ...common.colors import MIDDLE_GRAY, NEAR_BLACK, WHITE, visibility
 from ...options.kinds import RGB
-from .contrast import CLEAN, SAME_COLOR, VISIBLE, distance, thumbnail
+from .contrast import CLEAN, SAME_COLOR, VISIBLE, border_mask, distance, median_color, thumbnail
 
 
 def is_cut_out(small: Ints) -> bool:
@@ -46,11 +46,9 @@ def _lost_outline(shown: Bools, solid: Bools, outline: Bools) -> int:
 
 def border_paper(small: Ints) -> tuple[RGB, float] | None:
     """If the border is mostly one colour, return that colour and the height of its noise."""
-    band = 1 + min(small.shape[:2]) // 40  # wide enough to outvote a screenshot's thin frame
-    inner = np.zeros(small.shape[:2], bool)
-    inner[band:-band, band:-band] = True
-    border = small[~inner]
-    color = np.sort(border, axis=0)[len(border) // 2]
+    on_border = border_mask(small.shape)
+    border = small[on_border]
+    color = median_color(border)
     distances = distance(border, color)
     # Ink may reach a clean border, and a scan's may be noisy. A border that is both is a photo's.
     if (distances <= SAME_COLOR).mean() >= 0.9:
@@ -59,7 +57,7 @@ def border_paper(small: Ints) -> tuple[RGB, float] | None:
         tolerance = CLEAN
     else:
         return None
-    color = _behind_the_logo(small, ~inner, color)
+    color = _behind_the_logo(small, on_border, color)
     distances = distance(border, color)
     noise = np.sort(distances[distances <= tolerance])
     red, green, blue = color.tolist()

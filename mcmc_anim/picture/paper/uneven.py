@@ -17,8 +17,10 @@ from .contrast import (
     FAINT,
     SAME_COLOR,
     Separation,
+    border_mask,
     distance,
     lay_on,
+    median_color,
     thumbnail,
     without_noise,
 )
@@ -50,7 +52,7 @@ def _is_plain(small: Ints) -> bool:
     edges = (steps > 2 * SAME_COLOR).sum()
     if edges > 6 or (edges and (steps == 0).mean() > 0.75):  # a logo cropped tight
         return True
-    color = np.sort(border, axis=0)[len(border) // 2]
+    color = median_color(border)
     if (distance(border, color) <= 1.5).mean() < 0.6:
         return False
     # The border is flat, but a glow may lie within it. JPEG ripples are patchy and next to ink.
@@ -96,7 +98,7 @@ def _two_tones(image: Image.Image) -> tuple[Image.Image, RGB] | None:
 def _smooth(image: Image.Image) -> tuple[Image.Image, RGB] | None:
     """Fit a smooth surface to the border, and grow it inward over the cells that it predicts."""
     cells = np.asarray(image.resize((GRID, GRID), Image.Resampling.BOX)).astype(float)
-    border = _border(cells.shape, 2)
+    border = border_mask(cells.shape, 2)
     known = border
     for tolerance in (40, 20, 10):  # let go of any ink that reaches the border
         known = border & (distance(cells, _spline(cells, known, 1)) <= tolerance)
@@ -152,7 +154,7 @@ def _bending() -> Floats:
 def _mark(off: Ints) -> Ints | None:
     """Clear the noise from each pixel's distance to the paper. Return it if a mark is left."""
     small = np.asarray(thumbnail(Image.fromarray(off)))
-    border = _border(small.shape, 1 + min(small.shape) // 40)
+    border = border_mask(small.shape)
     grain = 2.5 * np.quantile(small[border], 0.8)
     if grain > MOST_GRAIN:
         return None
@@ -175,7 +177,7 @@ def _mark(off: Ints) -> Ints | None:
     least_step = max(full_step, 3 * grain, 2 * FAINT)
     if np.median(steep[outline]) < least_step or sharp[outline].mean() < 0.7:
         return None
-    if kept[_border(kept.shape, 2)].mean() > 0.15:
+    if kept[border_mask(kept.shape, 2)].mean() > 0.15:
         return None
     cleaned: Ints = contrast * kept.repeat(cell, 0).repeat(cell, 1)[: len(off), : off.shape[1]]
     return cleaned
@@ -198,12 +200,6 @@ def _moved(image: Image.Image, paper: Image.Image, contrast: Ints, color: RGB) -
 
 def _difference(image: Image.Image, paper: Image.Image) -> Ints:
     return np.asarray(ImageChops.difference(image, paper).convert("L"))
-
-
-def _border(shape: tuple[int, ...], depth: int) -> Bools:
-    border = np.ones(shape[:2], bool)
-    border[depth:-depth, depth:-depth] = False
-    return border
 
 
 def _rgb(color: Floats) -> RGB:
