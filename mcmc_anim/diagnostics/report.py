@@ -15,7 +15,8 @@ from ..options.kinds import flag
 from ..options.tables import SIGNATURE
 from ..sampling.run import Run
 from ..sampling.trace import Walk
-from .measures import Bins, autocorrelation, by_chain, diagnose, split
+from .measures import Bins, by_chain, diagnose
+from .mixing import autocorrelation, split
 
 STYLE = {
     "text.parse_math": False,  # a file name with dollars in it stays as it is
@@ -31,6 +32,7 @@ METADATA: dict[str, dict[str, str | None]] = {
     "svg": {"Creator": SIGNATURE, "Date": None},
     "pdf": {"Creator": SIGNATURE, "CreationDate": None},
 }
+TITLES = "Target", "Samples", "Difference: samples minus expected"
 MOST_POINTS, MOST_DRAWS, MOST_CHAINS = 30_000, 300, 4
 
 
@@ -85,8 +87,7 @@ def _draw_curves(row: Sequence[Axes], run: Run) -> None:
     target, x = run.target, run.trace.points[:, 0]
     edges = target.coordinates(np.arange(target.width + 1)[:, None])[:, 0]
     counts, expected = np.histogram(x, target.width, (0, target.width))[0], len(x) * target.pmf[0]
-    titles = "Target", "Samples", "Difference: samples minus expected"
-    for axes, values, title in zip(row, (expected, counts, counts - expected), titles, strict=True):
+    for axes, values, title in zip(row, (expected, counts, counts - expected), TITLES, strict=True):
         axes.stairs(values, edges, fill=True)
         axes.set(title=title, xlabel=run.input.axes[0])
 
@@ -108,10 +109,9 @@ def _draw_pictures(row: Sequence[Axes], run: Run) -> None:
         excess, cmap="RdBu_r", vmin=-limit, vmax=limit, extent=(left, far_right, far_bottom, top)
     )
     third.figure.colorbar(image, ax=third, shrink=0.7)
-    titles = "Target", "Samples", "Difference: samples minus expected"
     margin = np.array([[-0.06], [0.06]]) * target.side
     (left, top), (right, bottom) = target.coordinates(target.corners + margin)
-    for axes, title in zip(row, titles, strict=True):
+    for axes, title in zip(row, TITLES, strict=True):
         axes.set(
             title=title,
             xlim=(left, right),
