@@ -14,8 +14,9 @@ from ..options.keywords import BatchKeywords, FileName
 from ..options.settings import Settings
 from ..options.stages import BatchOptions
 from ..output.files import draft_path
+from .inputs import find_inputs
 from .job import Job, Result, run_job
-from .plan import find_inputs, is_done, make_jobs
+from .plan import is_done, make_jobs
 
 
 def animate_many(
