@@ -14,6 +14,7 @@ from ..common.arrays import Array
 from ..errors import AnimationError
 from ..options.tables import STANDARD_STREAM
 from . import pdf, raster
+from .file_types import HEAD, is_pdf, is_svg
 from .isolated import LARGEST_SIDE, OverLimit
 
 COARSE_SIDE = 720
@@ -55,18 +56,17 @@ def lettering(text: str, font: str | None, side: int) -> Picture:
 def _read(file: BinaryIO, side: int) -> Picture:
     if not file.seekable():
         file = io.BytesIO(file.read())
-    picture = _decode(file, side)
+    head = file.read(HEAD)
+    if not (is_svg(head) or is_pdf(head)):
+        return _decode(file, head, side, drawn=False)
+    picture = _decode(file, head, side, drawn=True)
     file.seek(0)
-    head = file.read(512)
-    if is_svg(head) or _is_pdf(head):
-        content = head + file.read()
-        return picture._replace(redraw=lambda finer: _decode(io.BytesIO(content), finer))
-    return picture
+    data = file.read()
+    return picture._replace(redraw=lambda finer: _decode(io.BytesIO(data), head, finer, drawn=True))
 
 
-def _decode(file: BinaryIO, side: int) -> Picture:
-    """The content decides what a file is, whatever its name says."""
-    head = file.read(512)
+def _decode(file: BinaryIO, head: bytes, side: int, drawn: bool) -> Picture:
+    """A file that is `drawn` has no pixels of its own, and can be had at any size."""
 
     def at_side(wanted: int) -> Picture:
         file.seek(0)
@@ -74,11 +74,10 @@ def _decode(file: BinaryIO, side: int) -> Picture:
             from .svg import draw
 
             return Picture(*draw(file, wanted))
-        if _is_pdf(head):
+        if is_pdf(head):
             return Picture(*pdf.draw(file, wanted))
         return Picture(*raster.decode(file, head, wanted))
 
-    drawn = is_svg(head) or _is_pdf(head)
     try:
         picture = at_side(side)
     except OverLimit:
@@ -110,12 +109,3 @@ def _drawn_share(page: Image.Image) -> float:
     drawn = ImageChops.difference(page, corner).point(lambda level: level > 24)
     left, top, right, bottom = drawn.getbbox(alpha_only=False) or (0, 0, *page.size)
     return max(right - left, bottom - top) / max(page.size)
-
-
-def _is_pdf(head: bytes) -> bool:
-    return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF")
-
-
-def is_svg(head: bytes) -> bool:
-    """Gzip, or XML after a byte-order mark and blank lines in any Unicode encoding."""
-    return head.startswith(b"\x1f\x8b") or head.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] == b"<"

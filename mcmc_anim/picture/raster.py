@@ -13,6 +13,7 @@ from ..common.arrays import Array
 from ..common.global_state import global_state_lock
 from ..errors import AnimationError
 from . import isolated
+from .file_types import is_heic
 
 MOST_PIXELS = 170_000_000
 MOST_PIXELS_KEPT = 17_000_000  # larger pictures are reduced once they are decoded
@@ -38,7 +39,7 @@ def decode(
     if not head:
         raise AnimationError("the file is empty")
     with _pillow_errors(head):
-        image = _open_heic(file) if _is_heic(head) else Image.open(file)
+        image = _open_heic(file) if is_heic(head) else Image.open(file)
         if image.format == "EPS":  # Pillow would run it through Ghostscript
             raise UnidentifiedImageError
         size = _checked_size(image)
@@ -95,11 +96,6 @@ def _pillow_errors(head: bytes) -> Iterator[None]:
             raise AnimationError(f"the picture is damaged or cut off ({error})") from error
         finally:
             PngImagePlugin.MAX_TEXT_CHUNK = limit
-
-
-def _is_heic(head: bytes) -> bool:
-    brands = head[8 : int.from_bytes(head[:4])] if head[4:8] == b"ftyp" else b""
-    return b"avi" not in brands and any(each in brands for each in (b"hei", b"hev", b"mif1"))
 
 
 def _open_heic(file: BinaryIO) -> Image.Image:

@@ -4,6 +4,7 @@ from typing import BinaryIO
 
 from PIL import Image
 
+from ..isolated import LARGEST_SIDE
 from .conditions import choose_branches
 from .css import resolve_css
 from .document import parse
@@ -11,7 +12,7 @@ from .fonts import choose_fonts, fit_substitutes
 from .images import Prepared, convert_embedded, cut_links, refuse_visible_links
 from .page import fix_page
 from .references import mend_references
-from .renderer import LARGEST_SIDE, Size, render, require_shallow
+from .renderer import Size, render, require_shallow
 from .smil import finish_animations
 from .unsupported import Findings, find_undrawable
 

@@ -14,6 +14,7 @@ from ...errors import AnimationError
 
 MOST_BYTES = 50_000_000
 SVG = "{http://www.w3.org/2000/svg}"
+SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "image")
 HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 HTML = re.compile(rb"(?i)<(!doctype html|html|head|body)\b")

@@ -10,7 +10,7 @@ import numpy as np
 from ...common.arrays import Array
 from ...common.fonts import name_characters, visible_characters
 from ...errors import AnimationError
-from .document import SVG
+from .document import SHAPES, SVG
 from .renderer import FONT, Size, render
 from .substitutes import GENERIC, class_of, twins_of
 
@@ -19,7 +19,6 @@ CELL = 20  # the width of the box in which a glyph is tried
 MARGIN, FITTING_SIDE = 0.1, 600  # around the page, where text that is cut off is looked for
 SMALLEST_SCALE = 0.4  # text that crosses the edge even at this scale is meant to
 MOST_FITTED_ALONE = 8  # more texts than this are all scaled alike
-ARTWORK = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "image")
 LETTERING = (f"{SVG}text", f"{SVG}tspan", f"{SVG}textPath", f"{SVG}a")
 
 
@@ -81,7 +80,7 @@ def fit_substitutes(root: Element, size: Size, texts: list[Element]) -> tuple[st
         for element in copies:  # a frame's clip cuts text off as the page does; a shadow may be cut
             element.attrib.pop("clip-path", None)
             element.attrib.pop("filter", None)
-            if element.tag.removeprefix(SVG) in ARTWORK:
+            if element.tag.removeprefix(SVG) in SHAPES:
                 element.set("display", "none")
         width, height, gap = (
             round(FITTING_SIDE * each / max(size)) or 1 for each in (*size, MARGIN * max(size))

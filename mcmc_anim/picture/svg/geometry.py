@@ -11,13 +11,12 @@ from fontTools.pens.recordingPen import RecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.svgLib.path import PathBuilder, parse_path
 
-from .document import SVG, by_id, target_of
-from .page import page_scale, viewport_of
+from .document import SHAPES, SVG, by_id, target_of
+from .page import DEFAULT_SIZE, page_scale, viewport_of
 from .properties import numbers, pixels
 from .renderer import Size
 from .unsupported import Findings
 
-SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "image")
 STROKE = ("stroke", "stroke-width", "stroke-dasharray", "stroke-dashoffset")
 MOST_PIECES = 10_000
 
@@ -54,7 +53,7 @@ def scale_strokes(root: Element, findings: Findings) -> None:
     """Put strokes that are given in `pathLength` units or in screen pixels into user units."""
     ids = by_id(root)
     reused = {target_of(use, ids) for use in root.iter(f"{SVG}use")}
-    viewport = viewport_of(root, (300, 150))
+    viewport = viewport_of(root, DEFAULT_SIZE)
     diagonal = math.hypot(*viewport) / math.sqrt(2)
     # `placed` is None where it depends on what refers to the element.
     pending: list[tuple[Element, Transform | None, dict[str, str]]]

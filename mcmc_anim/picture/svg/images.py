@@ -11,11 +11,12 @@ from xml.etree.ElementTree import Element
 from PIL import Image
 
 from ...errors import AnimationError, errors_named
-from .. import is_svg, raster
-from ..isolated import OverLimit
+from .. import raster
+from ..file_types import HEAD, is_svg
+from ..isolated import LARGEST_SIDE, OverLimit
 from .addresses import data_in
 from .document import SVG
-from .renderer import LARGEST_SIDE, PROBE_SIDE, Size, render
+from .renderer import PROBE_SIDE, Size, render
 
 MOST_SECONDS, MOST_BYTES = 5, 200_000_000  # for all the embedded images of one SVG
 MOST_LEVELS = 4  # of SVGs embedded in each other
@@ -117,8 +118,8 @@ def _convert(
     data: bytes, side: int, level: int, prepare: Prepare
 ) -> tuple[str, Size, tuple[str, ...]]:
     """The content decides what an image is, as in a browser; resvg goes by the declared type."""
-    if not is_svg(data[:512]):
-        image, pixels, notes = raster.decode(io.BytesIO(data), data[:512], raster.MOST_PIXELS)
+    if not is_svg(data[:HEAD]):
+        image, pixels, notes = raster.decode(io.BytesIO(data), data[:HEAD], raster.MOST_PIXELS)
         plain = image.format in ("PNG", "JPEG") and "icc_profile" not in image.info
         # An image that still has a format came through unchanged, so its bytes will do.
         return _address(f"{image.format}".lower(), data) if plain else _png(image), pixels, notes

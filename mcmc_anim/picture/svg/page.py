@@ -4,10 +4,12 @@ import math
 from xml.etree.ElementTree import Element
 
 from ...errors import AnimationError
+from ..isolated import LARGEST_SIDE
 from .document import SVG
 from .properties import numbers, pixels
-from .renderer import LARGEST_SIDE, Size, render
+from .renderer import Size, render
 
+DEFAULT_SIZE = (300, 150)  # a browser's, for a page that states none
 SEARCH_SIDE = 512
 FARTHEST = LARGEST_SIDE * 8**3
 

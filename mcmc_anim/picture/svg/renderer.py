@@ -17,7 +17,6 @@ from ...errors import AnimationError
 from .. import isolated, native
 from .document import SVG
 
-LARGEST_SIDE = isolated.LARGEST_SIDE
 LARGEST_FILTERED_SIDE = 2048  # at which a drop shadow over the whole page takes about 2 s
 PROBE_SIDE = 256
 MOST_DEPTH = 128

@@ -11,7 +11,7 @@ import cssselect2
 
 from ....errors import AnimationError
 from ..document import HREFS, SVG, XML_SPACE, by_id, target_of
-from ..page import stated_size, viewport_of
+from ..page import DEFAULT_SIZE, stated_size, viewport_of
 from ..properties import (
     GEOMETRY,
     NOT_INHERITED,
@@ -66,7 +66,7 @@ class Cascade:
     def __init__(self, root: Element, findings: Findings) -> None:
         self.root, self.findings, self.ids = root, findings, by_id(root)
         page = stated_size(root)
-        page = page if all(page) else (300, 150)  # a browser's default
+        page = page if all(page) else DEFAULT_SIZE
         self.context = Context(page, page)
         self.sheets = Sheets(self.context)
         styles = [each for each in root.iter() if each.tag.endswith("}style")]
