@@ -65,8 +65,7 @@ def from_draws(draws: Draws, name: str) -> Input:
     high = np.minimum(high + 0.3 * span, draws.values.max(axis=0) + 0.04 * span)
     (width, height), origin, cell_size = grid_over(tuple(zip(low, high, strict=True)))
     # Our own tables of a picture's samples are in its pixels, with y down.
-    pictured = draws.rgb is not None and (draws.rgb != INK).any()
-    if pictured:
+    if len(low) == 2 and draws.rgb is not None and (draws.rgb != INK).any():
         origin[1], cell_size[1] = low[-1], -cell_size[1]
 
     values: Floats = np.pad(

@@ -8,6 +8,8 @@ import pytest
 from helpers import ASSETS, RED, SHARED, drawing, needs_shared, share_of, still_of
 
 from mcmc_anim import CheckError, animate
+from mcmc_anim.draws import read_draws
+from mcmc_anim.target.input import from_draws
 
 NORMAL = np.random.default_rng(0).normal(size=(4, 1000, 2))
 
@@ -89,3 +91,11 @@ def test_the_command_takes_a_file_a_chain_and_never_replaces_one(cli, refused):
 def test_stored_files_of_version_1_open(name):
     film = animate(ASSETS / "fox.png", draws=SHARED / "stored" / name, check=True)
     assert len(film.trace) == len((SHARED / "stored" / "fox-v1.csv").read_text().splitlines()) - 1
+
+
+def test_one_column_of_our_own_table_keeps_its_shape():
+    animate(drawing(), samples=5000, seed=1).save_samples("s.csv")
+    draws = read_draws(["s.csv"], ["x"])
+    coloured, plain = (from_draws(each, "s").target for each in (draws, draws._replace(rgb=None)))
+    assert np.array_equal(coloured.pmf, plain.pmf)
+    assert coloured.cells((draws.values[0, 0], 0))[1] == 0.5
