@@ -1,5 +1,6 @@
 """The kept samples as a table, in the source picture's own pixels."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -13,7 +14,7 @@ from ..common.colors import unpack
 from ..sampling.run import Run
 
 HEADER = b"chain,draw,x,y,r,g,b"
-ROW = re.compile(rb"\d+,\d+(?:,-?\d+\.\d{4}){2}(?:,\d+){3}\r?\n")
+ROW = re.compile(rb"\d+,\d+(?:,-?\d+\.\d{4,}){2}(?:,\d+){3}\r?\n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +51,19 @@ class Samples:
             if format == "npz":
                 np.savez(file, **columns)
                 return
-            # Rounding down keeps every sample in its pixel.
-            columns |= {name: np.floor(columns[name] * 1e4) / 1e4 for name in "xy"}
+            decimals = {name: _decimals(columns[name]) for name in "xy"}
+            for name, count in decimals.items():  # rounding down keeps every sample in its pixel
+                columns[name] = np.floor(columns[name] * 10.0**count) / 10.0**count
+            line = b"%%d,%%d,%%.%df,%%.%df,%%d,%%d,%%d\n" % (decimals["x"], decimals["y"])
             file.write(HEADER + b"\n")
             for batch in batches(len(self), 50_000):
                 rows = zip(*(column[batch].tolist() for column in columns.values()), strict=True)
-                file.write(b"".join([b"%d,%d,%.4f,%.4f,%d,%d,%d\n" % row for row in rows]))
+                file.write(b"".join([line % row for row in rows]))
+
+
+def _decimals(values: Floats) -> int:
+    """Four, or as many as cut a small range into at least a thousand steps."""
+    return min(max(4, 3 - math.floor(math.log10(np.ptp(values) or 1))), 300)
 
 
 def is_sample_table(path: Path) -> bool:

@@ -102,3 +102,11 @@ def test_names_on_a_report_stay_text(cli, tmp_path):
         "independent draws",
     ):
         assert title in page
+
+
+def test_a_table_keeps_samples_of_a_small_range_apart():
+    film = animate(formula="exp(-(x * 1e5)^2)", range=(-4e-5, 4e-5), samples=500, seed=1)
+    film.save_samples("s.csv")
+    film.save_samples("s.csv")  # it is still known as ours
+    written = np.loadtxt("s.csv", delimiter=",", skiprows=1)[:, 2]
+    assert np.abs(written - film.trace.x).max() < np.ptp(film.trace.x) / 1000
