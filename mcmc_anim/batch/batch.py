@@ -13,6 +13,7 @@ from ..options import kinds
 from ..options.keywords import BatchKeywords, FileName
 from ..options.settings import Settings
 from ..options.stages import BatchOptions
+from ..options.tables import STANDARD_STREAM
 from ..output.files import draft_path
 from .inputs import find_inputs
 from .job import Job, Result, run_job
@@ -120,7 +121,7 @@ def _lost(job: Job, error: Exception) -> Result:
 
 
 def _absolute(name: str) -> str:
-    return str(Path(name).absolute())
+    return name if name == STANDARD_STREAM else str(Path(name).absolute())
 
 
 def _anchored(job: Job) -> Job:

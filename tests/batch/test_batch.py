@@ -178,3 +178,11 @@ def test_workers_that_cannot_start_or_take_the_sampler_fail_and_do_not_hang():
     )
     done = subprocess.run([sys.executable, "unguarded.py"], capture_output=True, timeout=100)
     assert done.stdout.split()[-1] == b"3"
+
+
+def test_a_dash_is_standard_output_on_an_executor_too(logo, capsysbinary):
+    with ThreadPoolExecutor(1) as pool:
+        (result,) = animate_many(logo, "-", executor=pool, samples=200, frames=2)
+    assert result.error is None
+    assert capsysbinary.readouterr().out.startswith(b"GIF89a")
+    assert not Path("-").exists()
