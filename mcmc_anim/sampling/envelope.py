@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..common.arrays import Floats, Points
+from ..common.arrays import Points
 from ..target.target import Target
 from .tiles import Tiles
 
@@ -21,8 +21,8 @@ def envelope_over(target: Target, flat: bool) -> Tiles:
     return envelope
 
 
-def propose(target: Target, envelope: Tiles, rng: np.random.Generator) -> tuple[Points, Floats]:
-    """Up to BATCH draws from the envelope, and the target's density over its height at each."""
+def propose(target: Target, envelope: Tiles, rng: np.random.Generator) -> Points:
+    """Up to BATCH draws from the envelope: its tiles can overhang the target's grid."""
     points = envelope.draw(BATCH, rng)
-    points = points[(points < (target.width, target.height)).all(axis=1)]  # tiles can overhang
-    return points, target.density(points) / envelope.height(points)
+    inside: Points = points[(points < (target.width, target.height)).all(axis=1)]
+    return inside

@@ -46,7 +46,8 @@ def weighted_draws(
     points, weights, total, squares, draws = [], [], 0.0, 0.0, 0
     while not squares or total**2 / squares < wanted:
         _check_draws(draws)
-        drawn, weight = propose(target, q, rng)
+        drawn = propose(target, q, rng)
+        weight = target.density(drawn) / q.height(drawn)
         points.append(drawn)
         weights.append(weight)
         total, squares = total + weight.sum(), squares + float(weight @ weight)

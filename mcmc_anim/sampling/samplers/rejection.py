@@ -31,7 +31,8 @@ def sample(
     goals = range(options.samples, 0, -BATCH)[::-1]
     for goal in track("sampling", goals, len(goals)):
         while kept < goal:
-            proposals, ratio = propose(target, envelope, rng)
+            proposals = propose(target, envelope, rng)
+            ratio = target.density(proposals) / envelope.height(proposals)
             uniform = rng.random(len(proposals))
             accepted = uniform < ratio
 
