@@ -41,7 +41,7 @@ trailer <</Root 1 0 R{trailer}>>
 
 
 def test_a_pdf_is_clear_where_nothing_is_painted_and_measured_in_points():
-    image, size, notes = picture.load(pdf("1 0 0 rg 20 10 160 40 re f"), 400)
+    image, size, notes, _ = picture.load(pdf("1 0 0 rg 20 10 160 40 re f"), 400)
     assert (image.size, size, notes) == ((400, 200), (200, 100), ())
     assert image.getbbox() == (40, 100, 360, 180)
     assert image.getpixel((99, 150)) == (255, 0, 0, 255)
@@ -82,7 +82,7 @@ def test_a_slow_pdf_names_its_limit(refused, monkeypatch):
 
 def test_heic_opens_and_pillow_is_left_as_it_was():
     Path("photo.jpg").write_bytes(HEIC)
-    image, size, _ = picture.load("photo.jpg", 512)
+    image, size, *_ = picture.load("photo.jpg", 512)
     assert size == image.size == (64, 32)
     assert image.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=6)
     assert image.getpixel((55, 9)) == pytest.approx((0, 0, 255), abs=6)
