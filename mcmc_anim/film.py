@@ -1,5 +1,6 @@
 """Samples that are ready to be drawn, as often and in as many formats as wanted."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -109,7 +110,7 @@ class Film:
                 concessions = write_within(limit, timeline, redraw, path, format, threads)
             else:
                 formats.write(timeline, path, format, formats.Encoding(threads=threads))
-        return Written(name, path.stat().st_size, concessions)
+        return Written(name, path.stat().st_size, concessions, formats.warning(timeline, format))
 
     def draft_samples(self, drafts: Drafts, name: str) -> Written:
         format, path = format_of(name, SAMPLE_FORMATS), drafts.new(name)
@@ -142,6 +143,8 @@ class Film:
     @contextmanager
     def _drafting(self, path: FileName, overwrite: bool | None) -> Iterator[tuple[Drafts, str]]:
         (name,) = parse(BatchOptions, {"output": [path]})["output"]
+        if name.endswith(("/", os.sep)) or Path(name).is_dir():
+            raise UsageError(f"{name}: is a folder; give the name of a file")
         given = parse(SavingOptions, {"overwrite": overwrite})
         allowed = given.get("overwrite", self.settings.overwrite)
         require_replaceable(name, self._inputs, allowed)

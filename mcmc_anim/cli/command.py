@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ..batch.job import Result
 
 INTERRUPTED = 130
+COMMON = ("output", "sampler", "style", "preset", "theme", "background", "size", "seed", "check")
 EXAMPLES = (
     "mcmc-anim logo.png --sampler mh -o out.gif",
     "mcmc-anim logo.svg --preset banner --theme dark -o banner.gif",
@@ -50,8 +51,13 @@ class Command(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        named = {each.name: each for each in options}
+        groups = {"Common": [named.pop(name) for name in COMMON]}
         for group in (*GROUPS, "Other"):
-            members = [each for each in options if getattr(each, "group", "Other") == group]
+            groups[group] = [
+                one for one in named.values() if getattr(one, "group", "Other") == group
+            ]
+        for group, members in groups.items():
             with formatter.section(group):
                 formatter.write_dl([row for each in members if (row := each.get_help_record(ctx))])
 

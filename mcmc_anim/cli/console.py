@@ -15,6 +15,7 @@ from ..options.tables import STANDARD_STREAM
 
 if TYPE_CHECKING:
     from ..batch.job import Result
+    from ..diagnostics.measures import Diagnostics
 
 PATIENCE = 1.0  # seconds before a progress bar appears
 
@@ -58,7 +59,7 @@ def summarise(results: Sequence[Result]) -> None:
     seed = f", seed {seeds.pop()}" if len(seeds) == 1 else ""
     if len(results) > 1:
         for each in made:
-            for note in each.notes:
+            for note in _notes(each):
                 _say(f"{each.input}: {note}")
         outputs = [output for each in made for output in each.outputs]
         counts = {
@@ -73,9 +74,9 @@ def summarise(results: Sequence[Result]) -> None:
         files = [
             f"{'standard output' if name == STANDARD_STREAM else name} ({readable_size(size)}"
             + (f", with {concessions} to fit)" if concessions else ")")
-            for name, size, concessions in made[0].outputs
+            for name, size, concessions, _ in made[0].outputs
         ]
-        _say("; ".join([f"Wrote {', '.join(files)}{seed}", *made[0].notes]))
+        _say("; ".join([f"Wrote {', '.join(files)}{seed}", *_notes(made[0])]))
     elif results[0].skipped:
         _say(f"Skipped {results[0].input}: its outputs are up to date")
 
@@ -91,15 +92,23 @@ def print_json(result: Result) -> None:
     else:
         line["outputs"] = [
             {"path": name, "bytes": size} | ({"concessions": concessions} if concessions else {})
-            for name, size, concessions in result.outputs
+            for name, size, concessions, _ in result.outputs
         ]
-    if result.notes:
-        line["notes"] = result.notes
-    for figures in [each.figures() for each in result.diagnostics] or [{}]:
+    if notes := _notes(result):
+        line["notes"] = notes
+    for figures in [each.figures() | _verdict(each) for each in result.diagnostics] or [{}]:
         if figures:
             figures["seconds"] = round(result.seconds, 3)
         with errors_named("standard output"):
             click.echo(json.dumps(line | figures))
+
+
+def _verdict(diagnostics: Diagnostics) -> dict[str, object]:
+    return {key: value for key in ("problem", "too_few") if (value := getattr(diagnostics, key))}
+
+
+def _notes(result: Result) -> list[str]:
+    return [*result.notes, *dict.fromkeys(each.warning for each in result.outputs if each.warning)]
 
 
 def _say(line: str) -> None:

@@ -63,7 +63,7 @@ class SamplingOptions(Options):
     samples: int = option(10_000, SAMPLING, whole(1, 10_000_000), "N",
         "Kept samples, over all chains. Default: from 10,000 up, as the detail needs.", "-n")
     burn_in: int = option(500, SAMPLING, whole(0, 1_000_000), "N",
-        "Steps that each chain discards.")
+        "Steps that each chain discards. Default: 500, or 100 for nuts.")
     chains: int | None = option(None, SAMPLING, whole(1, 100_000), "N",
         "Number of chains, of which the dots show eight at a time. Default: 32 for 10,000 samples.")
     thin: int | None = option(None, SAMPLING, whole(1, 1000), "N",
@@ -142,6 +142,9 @@ class LookOptions(FontOption):
             raise UsageError("--color channels mixes inks on paper, which cannot be transparent")
         if self.color == "channels" and self.morph:
             raise UsageError("--morph moves one swarm, and --color channels makes three")
+        if isinstance(self.color, tuple) and self.page and math.dist(self.color, self.page) < 32:
+            page = "--background" if isinstance(self.background, tuple) else "--theme"
+            raise UsageError(f"this --color would not show on this {page}")
 
     @property
     def transparent(self) -> bool:

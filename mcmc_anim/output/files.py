@@ -24,6 +24,7 @@ class Written(NamedTuple):
     path: str
     bytes: int
     concessions: str = ""  # what --max-bytes gave up
+    warning: str = ""  # where the file will not play
 
 
 def format_of(name: str, known: Collection[str], for_stream: str | None = None) -> str:

@@ -68,7 +68,7 @@ def _contour_lines(target: Target) -> list[Points]:
 
 def _ticks(low: float, high: float, wanted: float) -> Floats:
     """Round values, 1, 2 or 5 times a power of ten apart."""
-    rough = (high - low) / max(wanted, 2)
+    rough = (high - low) / max(wanted, 3)
     power = 10.0 ** math.floor(math.log10(rough))
     step = min(
         (power * each for each in (1, 2, 5, 10)), key=lambda each: abs(math.log(each / rough))

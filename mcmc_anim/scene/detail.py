@@ -6,6 +6,7 @@ import numpy as np
 
 from ..common.arrays import Bools, Floats, Ints, Points, at, dilate, erode, pool
 from ..common.colors import unpack
+from ..options.stages import DEFAULT_SIDE
 from ..options.tables import STYLES
 from ..target.input import Input
 from .layout import Layout, View
@@ -57,7 +58,12 @@ def enough_samples(pictures: Sequence[Sequence[Input]], layout: Layout) -> int:
     """As many as make the finest and the palest parts of every picture read."""
     style, needs = STYLES[layout.look.style], []
     for inputs in pictures:
-        view = layout.view(inputs[0])
+        # Enlarging a picture adds no detail, and makes its pixels look like some.
+        view, artwork = layout.view(inputs[0]), inputs[0].artwork
+        sharpest = (
+            max(2 * max(artwork.image.size), DEFAULT_SIDE) / np.ptp(artwork.corners, axis=0).max()
+        )
+        view = view._replace(scale=min(view.scale, sharpest))
         fineness = Detail(inputs[0], view).fineness
         per_pixel = np.interp(fineness, (0.3, 0.6), (0.5 / layout.unit**1.5, 2.6))
         per_pixel = 2.6 if inputs[0].artwork.is_photo else per_pixel

@@ -105,6 +105,7 @@ def _figures(scene: Scene, with_ess: bool) -> list[str]:
     walked = with_ess and len(placed) == 1 and placed[0].run.trace.walked is not None
     sizes = running_mixing(placed[0].run.trace, counts) if walked else [(None, None)] * len(counts)
     return [
-        f"{count:,} samples, distance {distance:.3f}" + (f", ESS {ess:,.0f}" if ess else "")
+        f"{count:,} sample{'s' * (int(count) != 1)}, distance {distance:.3f}"
+        + (f", ESS {ess:,.0f}" if ess else "")
         for count, distance, (ess, _) in zip(counts, distances, sizes, strict=True)
     ]

@@ -14,3 +14,9 @@ class Encoding(NamedTuple):
 
 def write(timeline: Timeline, path: Path, format: str, encoding: Encoding) -> None:
     import_module(f".{format}", __name__).write(timeline, path, encoding)
+
+
+def warning(timeline: Timeline, format: str) -> str:
+    """Where a film will not play, if its format knows of such a place."""
+    judge = getattr(import_module(f".{format}", __name__), "warning", None)
+    return judge(timeline) if judge else ""

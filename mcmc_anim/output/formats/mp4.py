@@ -1,10 +1,24 @@
 """H.264 in MP4, as browsers and slide programs play it."""
 
+import math
 from pathlib import Path
 
 from ...scene.timeline import Timeline
-from ..ffmpeg import encode
+from ..ffmpeg import encode, frame_rate
 from . import Encoding
+
+# What Microsoft documents for the decoder that PowerPoint uses: H.264 up to level 5.1.
+LEAST_SIDE, MOST_WIDTH, MOST_HEIGHT, MOST_BLOCKS_A_SECOND = 48, 4096, 2304, 983_040
+
+
+def warning(timeline: Timeline) -> str:
+    width, height = timeline.layout.width, timeline.layout.height
+    most_rate = MOST_BLOCKS_A_SECOND // (math.ceil(width / 16) * math.ceil(height / 16))
+    if not (LEAST_SIDE <= width <= MOST_WIDTH and LEAST_SIDE <= height <= MOST_HEIGHT):
+        return f"PowerPoint plays only {LEAST_SIDE}x{LEAST_SIDE} to {MOST_WIDTH}x{MOST_HEIGHT}"
+    if frame_rate(timeline) > most_rate:
+        return f"PowerPoint plays this size only up to {most_rate} frames a second"
+    return ""
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:

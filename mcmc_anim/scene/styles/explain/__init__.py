@@ -9,12 +9,13 @@ import numpy as np
 
 from ....sampling.events import Event, logged_steps
 from ....sampling.run import Run
+from ...dot_colors import HUES
 from ...layout import Layout
 from ...scene import ColorUse, Frame, Placement, Scene
 from ...shapes import Fade, Group, Shape
 from .caption import caption
 from .line_plot import LinePlot
-from .marks import CURRENT, VERDICTS
+from .marks import CURRENT, VERDICTS, heat_colors
 from .moves import history, move
 from .plot import Plot
 from .replay import moments
@@ -58,7 +59,9 @@ def draw(run: Run, layout: Layout) -> Scene:
             )
             yield frame
 
-    colors = ColorUse(plot.dots.colors, [layout.text_color, CURRENT, *VERDICTS.values()], shades=24)
+    hues = np.append(HUES, heat_colors(7)).repeat(1 + len(plot.dots.colors) // 5000)
+    inks = np.append(plot.dots.colors, hues)
+    colors = ColorUse(inks, [layout.text_color, CURRENT, *VERDICTS.values()], shades=24)
     counts = np.array([moment.kept for moment in replay])
     inside = area + np.array([(1, 2), (-2, 0)])  # clear of the histograms' base lines
     return Scene(play, colors, [Placement(run, run.trace.points, counts, plot.view, inside)])

@@ -25,11 +25,12 @@ class Arrangement(NamedTuple):
     def of(cls, input: Input, layout: Layout, marginals: bool) -> Self:
         """The words go beside the plot, unless that would make it much smaller."""
         size, shown = np.array([layout.width, layout.height], float), framing(input, layout.look)
-        unit = min(
-            size[0] / (WORDS[0] + 2 * EDGE), size[1] / 266, np.sqrt(size.prod()) / 640 + 0.42
-        )
-        unit = min(size[0] / (WORDS[0] + 2 * EDGE), 1.3 * unit) if layout.in_step else unit
-        unit = min(unit, size[1] / 266)
+        unit = np.sqrt(size.prod()) / 640 + 0.42
+        if layout.in_step:
+            unit *= 1.3
+        elif size[0] > 1.5 * size[1]:  # the words will stand beside the plot, which needs half
+            unit = min(unit, max(0.46 * size[0] / (WORDS[0] + EDGE), 0.9))
+        unit = min(unit, size[0] / (WORDS[0] + 2 * EDGE), size[1] / 266)
         strips, labels = STRIP * marginals, np.multiply(AXES_ROOM, bool(input.axes))
         before = unit * (EDGE + np.array([labels[0], strips]))
         after = unit * (EDGE + np.array([strips, labels[1]]))

@@ -85,10 +85,12 @@ def _reason(fact: Fact, moment: Moment) -> str:
             return f"its height is {height:.2f} × p(current)"
         case facts.Conditionals():
             return "the curves are the two conditionals"
-        case facts.Doublings(points, depths, turned):
+        case facts.Doublings(points, depths, turned) if moment.proposed == 1:
             count = depths[~np.isnan(points[:, 0])].max()
             end = "a U-turn" if turned else "stopped"
             return f"{count} doubling{'s' * (int(count) != 1)}, then {end}"
+        case facts.Doublings():
+            return "the path doubles until it turns back"
         case facts.Weights(draws=draws, effective=effective):
             return f"{draws:,} draws are worth {effective:,.0f}"
         case facts.Loss(nats, weights):

@@ -86,10 +86,9 @@ def _slow_moves(available: int, frames: int) -> tuple[int, int]:
 
 def _slowly(decided: Moment, kept_before: int, frames: int) -> Iterator[Moment]:
     """The proposal is drawn out and waits; then comes the verdict."""
-    proposed, drawing = (
-        decided._replace(kept=kept_before, decided=False),
-        max(1, int(0.35 * frames)),
-    )
+    proposed = decided._replace(kept=kept_before, decided=False)
+    drawn, judged = (0.35, 0.5) if decided.is_judged else (0.7, 0.7)  # shares of the frames
+    drawing, undecided = max(1, int(drawn * frames)), int(judged * frames)
     yield from (proposed._replace(proposed=(beat + 1) / drawing) for beat in range(drawing))
-    yield from [proposed] * (frames // 2 - drawing)
-    yield from [decided] * (frames - frames // 2)
+    yield from [proposed] * (undecided - drawing)
+    yield from [decided] * (frames - undecided)

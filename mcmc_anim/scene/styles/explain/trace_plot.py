@@ -23,7 +23,8 @@ class TracePlot:
             return
         counts = [moment.kept for moment in replay]
         self._mixing = dict(zip(counts, running_mixing(trace, counts), strict=True))
-        self._axis = worse_axis(trace)
+        # Panels are there to be compared, so they all show the same coordinate.
+        self._axis = plot.run.target.dimensions - 1 if plot.layout.in_step else worse_axis(trace)
         shown = range(trace.chains if trace.chains <= len(HUES) else 1)
         self._kept = [trace.points[trace.chain == chain, self._axis] for chain in shown]
         self._discarded, self._burn_in = np.empty((0, 0)), options.burn_in
@@ -47,7 +48,8 @@ class TracePlot:
 
         # Burn-in shows in gray while it runs. After that the plot starts again.
         if moment.event.phase == "burn-in":
-            steps = 1 + self._discarded.shape[1] * moment.event.step // self._burn_in
+            taken = moment.event.step - (not moment.decided)
+            steps = 1 + self._discarded.shape[1] * taken // self._burn_in
             series = [(values[:steps], pale) for values in self._discarded]
         else:
             draws = -(-moment.kept // plot.run.trace.chains)
