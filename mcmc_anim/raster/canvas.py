@@ -95,6 +95,9 @@ class Canvas:
             return
         dots = dots._replace(centres=dots.centres + window.offset)
         for places, ranks, some in coverage(dots, window.clip, self.pixels.shape[1]):
+            # Most dots land on ink of their own colour, and change nothing there.
+            new = np.flatnonzero(self.pixels.take(places) != some.colors.take(ranks & 0xFFFFFF))
+            places, ranks = places.take(new), ranks.take(new)
             # Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest.
             np.maximum.at(self._best, places, ranks)
             best = (self._best.take(places) == ranks).nonzero()[0]

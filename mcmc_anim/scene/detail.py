@@ -29,7 +29,7 @@ class Detail:
             (np.arange(low, max(high, low + 1) + 1) + 0.5 - shift) / view.scale
             for low, high, shift in zip(self._corner, corners[1], view.shift, strict=True)
         )
-        rgb = np.moveaxis(unpack(artwork.resampled(x, y)), -1, 0)[:3].astype(np.int16)
+        rgb = np.moveaxis(unpack(artwork.resampled(x, y)), -1, 0)[:3].astype(np.int16, order="C")
         self._gray = ((rgb[0] + 2 * rgb[1] + rgb[2]) // 4).astype(np.uint8)
         self.edges: Bools = np.zeros(self._gray.shape, bool)
         for edges, levels in ((self.edges, rgb), (self.edges.T, rgb.swapaxes(1, 2))):
