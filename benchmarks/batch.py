@@ -8,22 +8,25 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from common import OURS, SCRIPT, Cost, cost, logos, table
+from common import OURS, SCRIPT, Cost, cost, default_samples, logos, table
 
 ROUNDS = 4  # each runs the script on its share of the logos, so that noise hits all alike
 REPEATS = 10  # for the memory check
 
 
-def script_on(pictures: list[Path], cores: int, folder: str) -> Cost:
+def script_on(pictures: list[Path], samples: dict[Path, str], cores: int, folder: str) -> Cost:
     started = time.perf_counter()
     with ThreadPoolExecutor(cores) as pool:
-        commands = [[*SCRIPT, logo, f"{folder}/{logo.stem}.gif"] for logo in pictures]
+        commands = [
+            [*SCRIPT, logo, f"{folder}/{logo.stem}.gif", samples[logo]] for logo in pictures
+        ]
         peak = max((each.megabytes for each in pool.map(cost, commands)), default=0)
     return Cost(time.perf_counter() - started, peak)
 
 
 def main() -> None:
     pictures, cores = logos(__doc__, 200), os.cpu_count() or 1
+    samples = default_samples(pictures)
     with tempfile.TemporaryDirectory() as scratch:
         for copy in range(REPEATS):
             folder = Path(scratch, "in", str(copy))
@@ -33,7 +36,7 @@ def main() -> None:
         ours, once = [*OURS, "-o", f"{scratch}/out/"], f"{scratch}/in/0"
         script, alone, together = [], [], []
         for share in range(ROUNDS):
-            script.append(script_on(pictures[share::ROUNDS], cores, scratch))
+            script.append(script_on(pictures[share::ROUNDS], samples, cores, scratch))
             together.append(cost([*ours, once]))
             alone.append(cost([*ours, once, "--jobs", "1"]))
         many = cost([*ours, f"{scratch}/in"])

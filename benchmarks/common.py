@@ -1,10 +1,12 @@
 """What the benchmarks share: finding logos, timing whole processes, and printing tables."""
 
 import argparse
+import json
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -46,6 +48,16 @@ def cost(command: Command) -> Cost:
         raise SystemExit(f"failed: {command}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Cost(time.perf_counter() - started, usage.ru_maxrss * unit / 1e6)
+
+
+def default_samples(pictures: Sequence[Path]) -> dict[Path, str]:
+    """How many samples a default run draws for each, so that the baselines can draw as many."""
+    with tempfile.TemporaryDirectory() as scratch:
+        command: Command = [*OURS, *pictures, "--json", "--format", "png", "-o", scratch]
+        lines = subprocess.check_output(command).splitlines()
+    return {
+        logo: str(json.loads(line)["samples"]) for logo, line in zip(pictures, lines, strict=True)
+    }
 
 
 def race(rounds: Iterable[Mapping[str, Command]]) -> dict[str, Cost]:
