@@ -97,7 +97,7 @@ class Ladder(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """Some of the draws from a proposal so far, and what all of them are worth."""
+    """The latest draws from a proposal, and what all of them are worth."""
 
     points: Points
     weights: Floats  # with a mean of 1
@@ -105,11 +105,18 @@ class Weights(NamedTuple):
     effective: float
 
 
+class Resampled(NamedTuple):
+    """Samples are being chosen from so many weighted draws."""
+
+    draws: int
+
+
 Fact: TypeAlias = (
     Drift
     | Doublings
     | Ladder
     | Weights
+    | Resampled
     | Centroids
     | Ratio
     | NormalProposal

@@ -9,13 +9,13 @@ from ...options.stages import SamplingOptions
 from ...target.target import Target
 from ..envelope import envelope_over, propose
 from ..events import Event, logged_steps
-from ..facts import Weights
+from ..facts import Resampled, Weights
 from ..tiles import Tiles
 from ..trace import Request, Trace
 
 EFFECTIVE_PER_SAMPLE = 2  # with fewer, heavy draws are chosen again and again
 AT_ONCE, MOST_DRAWS = 100_000, 20_000_000  # samples from one set of draws, and that set's size
-FIRST_SHOWN, MOST_SHOWN, WEIGHINGS = 5, 400, 25
+FIRST_SHOWN, MOST_SHOWN, WEIGHINGS = 5, 250, 25
 
 
 def sample(
@@ -35,7 +35,8 @@ def sample(
         if request.events and not events:
             events = _weighings(points, weights)
     if request.events:
-        events += [Event("sampling", draws, kept) for kept in logged_steps(1, options.samples)]
+        counts = logged_steps(1, options.samples)
+        events += [Event("sampling", draws, kept, facts=[Resampled(draws)]) for kept in counts]
     return Trace(samples, events=events)
 
 
@@ -74,7 +75,8 @@ def _weighings(points: Points, weights: Floats) -> list[Event]:
     events = []
     for draws in logged_steps(FIRST_SHOWN, len(points), WEIGHINGS):
         so_far = weights[:draws] / (weights[:draws].max() or 1)  # tiny weights have no square
-        shown, effective = so_far[:MOST_SHOWN], so_far.sum() ** 2 / (so_far @ so_far or 1)
-        fact = Weights(points[: len(shown)].copy(), shown / (shown.mean() or 1), draws, effective)
+        shown, effective = so_far[-MOST_SHOWN:], so_far.sum() ** 2 / (so_far @ so_far or 1)
+        latest = points[draws - len(shown) : draws].copy()
+        fact = Weights(latest, shown / (shown.mean() or 1), draws, effective)
         events.append(Event("weighing", draws, facts=[fact]))
     return events

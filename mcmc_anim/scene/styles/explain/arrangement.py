@@ -39,7 +39,7 @@ class Arrangement(NamedTuple):
             room = size - before - after - unit * np.array(taken)
             return float((room / np.ptp(shown, axis=0)).min())
 
-        beside = scale((WORDS[0] + EDGE, 0)) > 0.7 * scale((0, WORDS[1]))
+        beside = scale((WORDS[0] + EDGE, 0)) > 0.85 * scale((0, WORDS[1]))
         fitted = max(scale((WORDS[0] + EDGE, 0) if beside else (0, WORDS[1])), 1e-3)
         extent = fitted * np.ptp(shown, axis=0)
         block = before + extent + after

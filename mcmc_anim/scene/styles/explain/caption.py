@@ -22,7 +22,8 @@ NAMES = {  # the first that a move has is its name
     facts.Envelope: "throw",
     facts.ModelDraw: "draw from the model",
     facts.Centroids: "each point moves to its cell's centroid",
-    facts.Weights: "area shows the weight, p / q",
+    facts.Weights: "latest draws; area is weight, p / q",
+    facts.Resampled: "resampled in proportion to weight",
 }
 LINES = (2, 25, 47, 68)  # units from the top
 
@@ -93,6 +94,8 @@ def _reason(fact: Fact, moment: Moment) -> str:
             return "the path doubles until it turns back"
         case facts.Weights(draws=draws, effective=effective):
             return f"{draws:,} draws are worth {effective:,.0f}"
+        case facts.Resampled(draws):
+            return f"from {draws:,} draws"
         case facts.Loss(nats, weights):
             return f"{len(weights):,} component{'s' * (len(weights) > 1)}, loss {nats:.2f} nats"
         case facts.Blur(share):

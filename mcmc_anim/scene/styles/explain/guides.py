@@ -32,7 +32,7 @@ def guides(fact: Fact, plot: Plot, moment: Moment) -> list[Shape]:
             return _ladder(fact, plot, moment)
         case facts.Weights(points, weights):
             # Area follows weight, and a draw of no weight is a speck.
-            radii = unit * (0.7 + 1.5 * np.sqrt(weights)).clip(max=12)
+            radii = unit * (0.8 + 1.5 * np.sqrt(weights)).clip(max=10)
             centres = plot.place(points)
             return [
                 Dots.of(centres, radii, PROPOSED),
