@@ -41,6 +41,8 @@ def users_files(in_scratch_folder):
 @pytest.mark.parametrize("line", dict.fromkeys(COMMANDS))
 def test_commands(cli, line):
     arguments = shlex.split(line)[1:]
+    if "--draws" in arguments:
+        cli("--formula", "banana", "--save-samples", "chains.csv", "-o", "first.png")
     code, _, errors = cli(*arguments)
     assert code == 0, errors
     values = dict(pairwise(arguments))
@@ -74,7 +76,12 @@ def test_links_lead_somewhere():
 
 
 def test_the_gallery_is_small():
-    assert 0 < sum(path.stat().st_size for path in (ASSETS / "gallery").iterdir()) < 6_000_000
+    gallery, teaching = (
+        sum(path.stat().st_size for path in (ASSETS / folder).iterdir())
+        for folder in ("gallery", "teaching")
+    )
+    assert 0 < gallery < 6_000_000
+    assert gallery + teaching < 12_000_000
 
 
 def test_ci_runs_the_readmes_test_command():

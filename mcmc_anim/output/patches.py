@@ -33,15 +33,20 @@ class Patch(NamedTuple):
         return slice(self.top, self.top + height), slice(self.left, self.left + width)
 
 
-def patches(timeline: Timeline, palette: Palette, rate: int, least: int) -> Iterator[Patch]:
-    """Each patch is laid over those before it."""
+def patches(
+    timeline: Timeline, palette: Palette, rate: int, least: int, replacing: bool = False
+) -> Iterator[Patch]:
+    """Each patch is laid over those before it, or with `replacing` takes the place of their pixels."""
     stream = pictures(timeline, rate, least)
-    shape = timeline.layout.height, timeline.layout.width
-    screen = np.full(shape, palette.background, np.uint8)
-    return (_transparent if timeline.layout.transparent else _opaque)(stream, palette, screen)
+    screen = np.full((timeline.layout.height, timeline.layout.width), palette.background, np.uint8)
+    if timeline.layout.transparent and not replacing:
+        return _building_up(stream, palette, screen)
+    return _covering(stream, palette, screen, replacing)
 
 
-def _opaque(stream: Iterator[Picture], palette: Palette, screen: Ints) -> Iterator[Patch]:
+def _covering(
+    stream: Iterator[Picture], palette: Palette, screen: Ints, replacing: bool
+) -> Iterator[Patch]:
     for index, (pixels, changed, ticks) in enumerate(stream):
         entries = palette.entries(pixels.take(changed))
         differs = np.flatnonzero(entries != screen.take(changed))
@@ -50,17 +55,18 @@ def _opaque(stream: Iterator[Picture], palette: Palette, screen: Ints) -> Iterat
         patch = _patch(places, entries, screen.shape[1], ticks)
         if index == 0:
             patch = Patch(screen.copy(), 0, 0, ticks)
-        elif _mostly_moved(screen, len(places)):  # drawing afresh is less than erasing too
+        elif replacing or _mostly_moved(screen, len(places)):
             patch = patch._replace(entries=screen[patch.box].copy())
         yield patch
 
 
 def _mostly_moved(screen: Ints, changes: int) -> bool:
+    """Then drawing afresh is less than erasing too."""
     return changes > screen.size // 100 and changes > int(np.count_nonzero(screen != BACKGROUND))
 
 
-def _transparent(stream: Iterator[Picture], palette: Palette, screen: Ints) -> Iterator[Patch]:
-    """A patch can only add ink. Where a picture has less, the patch before it is cleared away."""
+def _building_up(stream: Iterator[Picture], palette: Palette, screen: Ints) -> Iterator[Patch]:
+    """A patch can only add ink to a clear canvas. To take some away, the one before is cleared."""
     (height, width), waiting = screen.shape, None
     corners = np.array([0, height * width - 1])
     alphas, shown = np.zeros(screen.shape, np.uint8), np.zeros(screen.shape, np.uint32)

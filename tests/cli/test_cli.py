@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import signal
@@ -39,7 +40,7 @@ def test_the_default_run(cli, logo):
 def test_help_and_version(cli):
     code, text, _ = cli("-h")
     assert code == 0
-    assert re.findall(r"^(\w[\w ]+):$", text, re.M) == [*GROUPS, "Other", "Examples"]
+    assert re.findall(r"^(\w[\w ]+):$", text, re.M) == ["Common", *GROUPS, "Other", "Examples"]
     assert all(flag(each.name) in text for each in OPTIONS if each.name != "weights")
     assert cli("--version") == (0, f"mcmc-anim {mcmc_anim.__version__}\n", "")
 
@@ -239,3 +240,18 @@ def test_a_closed_pipe_is_no_traceback(logo):
         with process.stderr:
             assert process.stderr.read().count(b"\n") <= 1
         assert process.wait() == 1
+
+
+def test_a_colour_that_is_its_background_is_refused(refused, logo):
+    assert "--theme" in refused(2, logo, "--color", "black", "--theme", "dark")
+    assert "--background" in refused(2, logo, "--color", "white", "--background", "white")
+
+
+def test_each_json_line_has_its_own_verdict(cli):
+    arguments = "--formula modes --textbook --step-size 0.03 --jump-rate 0,0.1 --seed 1 --json -q"
+    _, output, _ = cli(*arguments.split(), "--format", "png")
+    assert ["problem" in json.loads(line) for line in output.splitlines()] == [True, False]
+
+
+def test_help_starts_with_the_common_options(cli):
+    assert cli("--help")[1].split("Common:")[1].split()[0] == "-o,"

@@ -6,12 +6,28 @@ from pathlib import Path
 import imageio.v3 as iio
 import numpy as np
 import pytest
-from helpers import BLUE, QUICK, QUICKLY, RED, decode, drawing, run, share_of, still_of, unix_only
+from helpers import (
+    ASSETS,
+    BLUE,
+    QUICK,
+    QUICKLY,
+    RED,
+    decode,
+    drawing,
+    run,
+    share_of,
+    still_of,
+    unix_only,
+)
 from PIL import Image
 
 from mcmc_anim import AnimationError, animate
+from mcmc_anim.common.colors import pack, unpack
 from mcmc_anim.options import tables
 from mcmc_anim.output import formats
+from mcmc_anim.output.palette import LEAST_ALPHA
+from mcmc_anim.output.yuv import Planes
+from mcmc_anim.raster.frames import pictures
 
 FORMATS = {name: row for name, row in tables.FORMATS.items() if not row.vector}  # see test_svg_film
 FILMS = [name for name, row in FORMATS.items() if not row.still]
@@ -94,6 +110,61 @@ def test_transparency_has_no_ghosts_and_no_halo(format, style):
     assert share_of(BLUE, last[last[..., 3] > 64], within=40) > 0.97
 
 
+@pytest.mark.parametrize("format", PATCHED)
+@pytest.mark.parametrize(
+    "options", [{}, {"style": "swarm"}, {"style": "trails"}, {"poster": True, "ending": "logo"}]
+)
+def test_every_transparent_frame_is_the_picture_that_was_drawn(format, options):
+    options = QUICK | {"size": "121x90", "frames": 24} | options
+    film = animate(drawing(), background="transparent", **options)
+    timeline = film._timeline(format, film.settings, film.settings)
+    drawn = np.array([unpack(each.pixels)[..., 3].copy() for each in pictures(timeline, 100)])
+    alphas = decode(film.save(f"a.{format}").path)[0][..., 3].astype(int)
+    assert not alphas[drawn == 0].any()
+    if format == "gif":
+        assert ((alphas == 255) == (drawn >= LEAST_ALPHA)).all()
+    else:
+        assert np.abs(alphas - drawn).max() <= 64  # one shade
+
+
+@pytest.mark.parametrize("format", ["gif", "webp"])
+def test_transparent_dots_weigh_little_more_than_opaque_ones(format):
+    opaque, clear = (
+        animate(ASSETS / "fox.png", background=each, seed=1).save(f"{each}.{format}").bytes
+        for each in ("white", "transparent")
+    )
+    assert clear <= 1.5 * opaque
+
+
+def test_converting_only_changes_gives_the_yuv_of_the_whole_frame():
+    film = animate(drawing(), style="swarm", **QUICK | {"size": "101x77"})
+    timeline = film._timeline("mp4", film.settings, film.settings)
+    running, whole = (Planes(101, 77, timeline.layout.background, False) for _ in range(2))
+    for pixels, changed, _ in pictures(timeline, 25):
+        running.update(pixels, changed)
+        whole.update(pixels, np.arange(pixels.size))
+        assert (running.data == whole.data).all()
+    # BT.709 gives these levels for pure red.
+    assert Planes(2, 2, pack((255, 0, 0)), False).data.tolist() == [63] * 4 + [102, 240]
+
+
+@pytest.mark.parametrize(
+    ("size", "fps", "warning"),
+    [
+        ("1920x1080", 60, ""),
+        ("3840x2160", 30, ""),
+        ("3840x2160", 60, "only up to 30 frames a second"),
+        ("1000x2400", 25, "to 4096x2304"),
+        ("40x40", 25, "48x48"),
+    ],
+)
+def test_the_summary_says_if_powerpoint_will_not_play_it(cli, logo, size, fps, warning):
+    quick = "--frames", "1", "--hold", "0", "-n", "50", "-o", "a.mp4"
+    _, _, summary = cli(logo, "--size", size, "--fps", str(fps), *quick)
+    assert ("PowerPoint" in summary) == bool(warning)
+    assert warning in summary
+
+
 def test_mp4_is_what_browsers_play():
     animate(drawing(), **QUICK | {"size": "101x77"}).save("a.mp4")
     meta, data = iio.immeta("a.mp4"), Path("a.mp4").read_bytes()
@@ -111,7 +182,7 @@ def test_mp4_refuses_transparency(refused, logo):
 def test_max_bytes_keeps_the_canvas_and_the_duration(format):
     film = animate(drawing(), size="200x150", frames=40, seed=1)
     full = film.save(f"a.{format}").bytes
-    assert film.save(f"a.{format}", max_bytes=full)[1:] == (full, "")
+    assert film.save(f"a.{format}", max_bytes=full)[1:] == (full, "", "")
     written = film.save(f"a.{format}", max_bytes=full * 2 // 3)
     frames, seconds = decode(written.path)
     assert written.bytes <= full * 2 // 3

@@ -16,12 +16,12 @@ from ..patches import compressed, patches
 from . import Encoding
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
-LAY_OVER = 1  # the format's blend operation
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     palette = Palette(timeline, encoding.loss)
     levels, sequence, plays = palette.straight(), count(), int(not timeline.timing.loop)
+    transparent = timeline.layout.transparent
     with path.open("wb") as file:
         file.write(MAGIC)
         putchunk(
@@ -34,12 +34,13 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         putchunk(file, b"acTL", bytes(8))
         putchunk(file, b"PLTE", levels[:, :3].tobytes())
         putchunk(file, b"tRNS", levels[:, 3].tobytes())
-        stream = patches(timeline, palette, rate=1000, least=11)  # browsers slow down 10 ms
+        # Pillow cannot lay translucent entries over others. Browsers slow down frames of 10 ms.
+        stream = patches(timeline, palette, rate=1000, least=11, replacing=transparent)
         for frames, (patch, data) in enumerate(
             compressed(stream, _deflate, int(encoding.threads)), 1
         ):
             box = *patch.entries.shape[::-1], patch.left, patch.top
-            operations = patch.cleared, LAY_OVER
+            operations = 0, not transparent  # to keep the frame, and to lay it over or not
             control = struct.pack(">5IHHBB", next(sequence), *box, patch.ticks, 1000, *operations)
             putchunk(file, b"fcTL", control)
             if frames == 1:

@@ -32,7 +32,10 @@ def draw(run: Run, layout: Layout) -> Scene:
     accents = accent_colors(dots.colors, layout)
     # Heads and tails shrink away as the samples outrun the eye.
     pace = np.maximum.accumulate(np.diff(times, prepend=0)) / FOLLOWED
-    sizes = schedule.ease(1.25 - pace / 16) * (layout.look.accent != "none")
+    # On a clear canvas they go sooner, since a frame that erases one must repeat all the ink.
+    sizes = schedule.ease(1.25 - pace / (6 if layout.transparent else 16)) * (
+        layout.look.accent != "none"
+    )
 
     def pointers() -> Iterator[list[Shape]]:
         if run.trace.walked is None:
