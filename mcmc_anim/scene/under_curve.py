@@ -9,7 +9,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Points
 from ..sampling.run import Run
-from ..sampling.trace import Ensemble, Relaxation, Walk
+from ..sampling.trace import Ensemble, Misses, Relaxation, Walk
 from ..target.input import Input, one_ink
 from ..target.target import Target
 
@@ -48,6 +48,8 @@ def under_the_curve(run: Run) -> Run:
     match record:
         case Walk():
             record = record._replace(via=record.via[:, :0])
+        case Misses(missed):  # the height of a throw is not recorded, so they go on the curve
+            record = Misses(lifted(missed, run.target, input.target, 1))
         case Ensemble(states) | Relaxation(states):
             flying = lifted(states, run.target, input.target, shares[: states.shape[1]])
             record = Ensemble(np.concatenate([flying[:1], flying]))

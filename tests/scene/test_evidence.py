@@ -11,7 +11,8 @@ from mcmc_anim.sampling.trace import Ensemble
 from mcmc_anim.scene.compose import make_timeline
 from mcmc_anim.scene.dot_sizes import make_dots
 from mcmc_anim.scene.playback import Playback
-from mcmc_anim.scene.shapes import Dots, Group
+from mcmc_anim.scene.shapes import Dots, Group, Lines
+from mcmc_anim.scene.under_curve import PEAK
 
 WHITE = (255, 255, 255)
 RAMP = np.tile(np.linspace(250, 0, 200).astype(np.uint8), (120, 1))
@@ -126,3 +127,21 @@ def test_panels_show_the_same_number_of_samples(style, samples):
     ).scene.placements
     assert first.counts[-1] == samples
     assert all((each.counts == first.counts).all() for each in others)
+
+
+def test_misses_in_one_dimension_are_crossed_on_the_curve():
+    options = {"sampler": "rejection", "textbook": True, "style": "dots", "samples": 200}
+    scene = timeline_of(formula="exp(-x^2/2)", range="-4:4", **options).scene
+    (placement,) = scene.placements
+    marks = [
+        (shape.starts + shape.ends) / 2 + group.offset
+        for frame in scene.play()
+        for group in frame.pointers
+        for shape in group.shapes
+        if isinstance(shape, Lines)
+    ]
+    target, view = placement.run.target, placement.view
+    cells = (np.concatenate(marks) - view.shift) / view.scale
+    x, heights = target.coordinates(cells)[:, 0], target.height - cells[:, 1]
+    assert x.min() < -3 < 3 < x.max()
+    assert heights == pytest.approx(PEAK * target.height * np.exp(-(x**2) / 2), abs=1)
