@@ -10,6 +10,7 @@ from ..target.input import Input
 from ..target.target import Target
 from .layout import Layout, View
 from .shapes import Lines, Shape, Text
+from .under_curve import curve_of
 
 CONTOURS = (0.25, 0.5, 0.75, 0.9, 0.99)  # the shares of the mass that they enclose
 TEXT = 13  # units
@@ -45,12 +46,13 @@ def axes(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
 
 
 def contours(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
+    """In one dimension it is the curve, and `view` is that of the area under it."""
     target = input.target
     if not target.known or not input.axes:
         return []
     color = mix(pack(layout.paper), layout.text_color, np.array(110, np.uint32))
-    if target.curve is not None:
-        return [Lines.of(view(target.curve), 1.8 * unit, layout.text_color)]
+    if target.dimensions == 1:
+        return [Lines.of(view(curve_of(target)), 1.8 * unit, layout.text_color)]
     return [Lines.of(view(line), 0.9 * unit, color) for line in _contour_lines(target)]
 
 

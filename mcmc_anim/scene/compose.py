@@ -62,8 +62,12 @@ def draw(runs: Runs, layout: Layout) -> Scene:
     if STYLES[layout.look.style].fills_canvas:  # it arranges all of its own canvas
         return draw_run(runs, layout)
     run = under_the_curve(runs)
-    arguments = run.input, layout.view(run.input), layout, layout.unit
-    under = [*paper_parts(run, layout), *contours(*arguments), *axes(*arguments)]
+    arguments = layout.view(run.input), layout, layout.unit
+    under = [
+        *paper_parts(run, layout),
+        *contours(runs.input, *arguments),
+        *axes(run.input, *arguments),
+    ]
     scene = draw_run(run, layout)
     inks = [opaque_colors(each, layout.background) for each in under if isinstance(each, Bitmap)]
     colors = ColorUse.together([scene.colors, *map(ColorUse, inks)])

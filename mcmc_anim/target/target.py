@@ -27,7 +27,6 @@ class Target:
     dimensions = 2  # in one, the grid is one row, and y means nothing
     smooth = False  # whether the density has a gradient of its own
     known = True  # False for a stand-in that was made from the draws themselves
-    curve: Points | None = None  # the upper edge, if this is the area under a density in x
 
     def __init__(self, weights: Floats, origin: ArrayLike = 0, cell_size: ArrayLike = 1) -> None:
         self.pmf = weights / weights.sum(dtype=float)

@@ -13,7 +13,7 @@ from ...dot_colors import HUES, dot_colors
 from ...layout import Layout
 from ...playback import Playback
 from ...shapes import Dots, Lines, Rectangles, Shape, Text
-from ...under_curve import area_under, lifted
+from ...under_curve import area_under, curve_of, lifted
 from .arrangement import Arrangement
 from .histogram import Histogram
 from .marks import PROPOSED
@@ -26,6 +26,10 @@ class LinePlot(Plot):
         self.parts = Arrangement.of(self._area, layout, marginals=False)
         self.view, self.corners, self.unit = self.parts.view, self.parts.plot, self.parts.unit
         line, area = run.target, self._area.target
+        self._curve, self._outline = (
+            curve_of(line),
+            contours(run.input, self.view, layout, self.unit),
+        )
         (left, _), (right, self.base) = self.view(area.corners)
         self.edges = np.linspace(left, right, line.width + 1)  # of the cells
         # Pixels of height for a probability of 1 in one cell.
@@ -43,7 +47,7 @@ class LinePlot(Plot):
 
     def place(self, points: Points) -> Points:
         """On the curve, so that a point's height is its density."""
-        return self.view(lifted(points, self.run.target, self._area.target, 1))
+        return self.view(lifted(points, self.run.target, self._curve, 1))
 
     def path(self, event: Event) -> Points:
         """A throw lands at its own height under the envelope, where the curve decides it."""
@@ -79,7 +83,7 @@ class LinePlot(Plot):
         fits = [
             shape for fact in event.facts if isinstance(fact, Loss) for shape in self._mixture(fact)
         ]
-        return [*bars, *contours(self._area, self.view, self.layout, self.unit), *fits]
+        return [*bars, *self._outline, *fits]
 
     def _mixture(self, fit: Loss) -> list[Shape]:
         """Each component, and the two end bins, which also take all that lies beyond them."""
