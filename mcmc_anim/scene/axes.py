@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from ..common.arrays import Floats, Points
-from ..common.colors import mix, pack
 from ..target.input import Input
 from ..target.target import Target
 from .layout import Layout, View
@@ -50,10 +49,9 @@ def contours(input: Input, view: View, layout: Layout, unit: float) -> list[Shap
     target = input.target
     if not target.known or not input.axes:
         return []
-    color = mix(pack(layout.paper), layout.text_color, np.array(110, np.uint32))
     if target.dimensions == 1:
         return [Lines.of(view(curve_of(target)), 1.8 * unit, layout.text_color)]
-    return [Lines.of(view(line), 0.9 * unit, color) for line in _contour_lines(target)]
+    return [Lines.of(view(line), 0.9 * unit, layout.tint(110)) for line in _contour_lines(target)]
 
 
 def _contour_lines(target: Target) -> list[Points]:

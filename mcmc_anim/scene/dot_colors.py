@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..common.colors import Colors, mix, pack, unpack
+from ..common.colors import Colors, pack, unpack
 from ..target.artwork import Artwork
 from ..target.on_page import on_page
 from .layout import Layout
@@ -31,7 +31,7 @@ def dot_colors(played: Playback, artwork: Artwork, layout: Layout) -> Colors:
         own = deepened(own, artwork.paper, max(strengths[len(strengths) * 9 // 10], PLAIN_STRENGTH))
     colors = on_page(artwork, layout.paper).ink(own, played.points)
     # Ink within the picture may have the page's colour, as dark eyes do. It still shows a little.
-    nudged = mix(pack(layout.paper), layout.text_color, np.array(8, np.uint32))
+    nudged = layout.tint(8)
     return deepened(np.where(colors == pack(layout.paper), nudged, colors), layout.paper, FAINTEST)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..common.arrays import Floats, Ints, Points
-from ..common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, pack
+from ..common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, mix, pack
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
@@ -68,6 +68,10 @@ class Layout:
     def tonal(self) -> bool:
         """Whether dots wear the picture's tones, in sizes to suit. If not, all are alike."""
         return self.look.color in ("logo", "channels") and not self.plain
+
+    def tint(self, share: ArrayLike) -> Colors:
+        """From the paper's colour at 0 to the text's at 256."""
+        return mix(pack(self.paper), self.text_color, np.asarray(share).astype(np.uint32))
 
     def on_canvas(self, centres: Points, corners: Ints | None = None) -> Points:
         """A sample beyond the canvas, or beyond the given corners, shows at their edge."""

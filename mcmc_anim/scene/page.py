@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..common.arrays import Floats
-from ..common.colors import NEAR_BLACK, VANISHING, WHITE, is_dark, mix, pack, visibility
+from ..common.colors import NEAR_BLACK, VANISHING, WHITE, is_dark, visibility
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
@@ -44,7 +44,7 @@ class Page(NamedTuple):
 
         width, height = extent.astype(int).tolist()
         content = Layout(width, height, unit_of(*size), _paper(inputs[0].artwork.paper, look), look)
-        color = mix(pack(content.paper), content.text_color, np.array(190, np.uint32))
+        color = content.tint(190)
         first = top + height + below - font_size * LINE_HEIGHT * len(lines)
         caption = [
             Text(line, size[0] / 2, y, font_size, color, 0.5, font=look.font)

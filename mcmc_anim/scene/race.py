@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..common.arrays import Floats
-from ..common.colors import mix, pack
 from ..diagnostics.measures import Bins, running_mixing
 from ..options.tables import STYLES
 from ..sampling.run import Race, Runs
@@ -34,7 +33,7 @@ def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene])
         layout, width=width, height=height, unit=unit_of(width, height), plain=True, in_step=True
     )
     strong = layout.text_color
-    soft = mix(pack(layout.paper), strong, np.array(192, np.uint32))
+    soft = layout.tint(192)
 
     def labelled(index: int, part: Runs) -> Scene:
         row, column = divmod(index, columns)

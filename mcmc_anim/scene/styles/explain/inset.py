@@ -3,7 +3,6 @@
 import numpy as np
 
 from ....common.arrays import at
-from ....common.colors import mix, pack
 from ....sampling.facts import Centroids
 from ...layout import View
 from ...shapes import Bitmap, Dots, Group, Lines, Shape
@@ -36,7 +35,7 @@ def inset(plot: Plot, fact: Centroids) -> list[Shape]:
     border = (owner != np.roll(owner, 1, axis=0)) | (owner != np.roll(owner, 1, axis=1))
     density = target.density((np.dstack(np.meshgrid(x, y)) - zoom.shift) / zoom.scale)
     shade = np.where(border & (density > 0), 130, 36 * density / (density.max() + 1e-300))
-    cells = mix(pack(layout.paper), layout.text_color, shade.astype(np.uint32))
+    cells = layout.tint(shade)
 
     within: list[Shape] = [
         Bitmap(cells, int(corner[0]), int(corner[1])),

@@ -68,7 +68,7 @@ class LinePlot(Plot):
             [self.edges[:-1] + gap, (self.base - heights).clip(min=self.corners[0, 1])]
         )
         high = np.column_stack([self.edges[1:] - gap, np.full(len(heights), self.base)])
-        pale = mix(pack(self.layout.paper), self.layout.text_color, np.array(50, np.uint32))
+        pale = self.layout.tint(50)
         return [Rectangles(np.stack([low, high], axis=1), pale), *self.frame()]
 
     def frame(self) -> list[Shape]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....common.arrays import Floats
-from ....common.colors import Colors, mix, pack
+from ....common.colors import Colors
 from ....diagnostics.measures import running_mixing, worse_axis
 from ....sampling.trace import Walk
 from ...dot_colors import HUES
@@ -39,7 +39,7 @@ class TracePlot:
         ess, r_hat = self._mixing[moment.kept]
         figures = f"ESS {ess:,.0f}" + f", R-hat {r_hat or 0:.2f}" * bool(r_hat) if ess else ""
         name = (plot.run.input.axes or "xy")[self._axis]
-        pale = mix(pack(layout.paper), layout.text_color, np.array(110, np.uint32))
+        pale = layout.tint(110)
         shapes: list[Shape] = [
             Text(f"trace of {name}", left, top - 20 * unit, 14 * unit, layout.text_color),
             Text(figures, right, top - 20 * unit, 14 * unit, layout.text_color, 1, bold=True),
