@@ -8,6 +8,7 @@ import numpy as np
 from ..common.arrays import Ints, Points
 from ..common.colors import Colors
 from ..sampling.run import Run
+from ..sampling.trace import Relaxation
 from .layout import Layout, View
 from .shapes import Group, Shape
 
@@ -46,6 +47,11 @@ class ColorUse(NamedTuple):
         return self._replace(marks=[*self.marks, *marks])
 
 
+def evenly_spaced(run: Run) -> bool:
+    """Whether its points were evened out, and so have none of the clumps and gaps of chance."""
+    return isinstance(run.trace.record, Relaxation)
+
+
 class Placement(NamedTuple):
     """Where a run is on the canvas, and which of its samples each frame shows."""
 
@@ -65,6 +71,11 @@ class Scene(NamedTuple):
     play: Callable[[], Iterator[Frame]]  # from the start, each time that it is called
     colors: ColorUse
     placements: Sequence[Placement]
+
+    @property
+    def even(self) -> bool:
+        """Whether it has evenly spaced dots, in which the least displacement shows."""
+        return any(evenly_spaced(each.run) for each in self.placements)
 
     def moved(self, offset: tuple[int, int], layout: Layout) -> "Scene":
         """To its place on a larger canvas. Nothing is drawn outside the room that it had."""

@@ -75,15 +75,14 @@ class Swarm(NamedTuple):
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    record, view = run.trace.record, layout.view(run.input)
-    relaxes = isinstance(record, Relaxation)
-    swarm = Swarm.of(run, layout, record.states[0] if isinstance(record, Relaxation) else None)
-    flight, landing, picture = Flight(TIMES, swarm.poses), 1 - SETTLING * relaxes, swarm.picture
+    record = run.trace.record
     if isinstance(record, Relaxation):  # the points land where it started, and settle from there
-        dots = make_dots(run, Playback.of(run), layout, view)
-        poses = [dots._replace(centres=view(state)) for state in record.states]
-        settling = Flight([landing + 0.04, landing + 0.6 * SETTLING, 1], [*poses, dots])
-        picture = picture._replace(shapes=[dots])
+        swarm, settling = Swarm.of(run, layout, record.states[0]), _settling(run, record, layout)
+        landing, picture = 1 - SETTLING, swarm.picture._replace(shapes=[settling.poses[-1]])
+    else:
+        swarm = Swarm.of(run, layout)
+        landing, picture = 1, swarm.picture
+    flight = Flight(TIMES, swarm.poses)
 
     def play() -> Iterator[Frame]:
         for time in (np.linspace(0, 1, layout.frames)[:-1] / landing).tolist():
@@ -98,6 +97,14 @@ def draw(run: Run, layout: Layout) -> Scene:
     counts = np.full(layout.frames, len(run.trace.points))
     placement = Placement.of(run, run.trace.points, counts, layout)
     return Scene(play, ColorUse(swarm.colors, shades=3, moving=True), [placement])
+
+
+def _settling(run: Run, record: Relaxation, layout: Layout) -> Flight:
+    """All the points, through the recorded states to their places, at the end of the film."""
+    view, start = layout.view(run.input), 1 - SETTLING
+    dots = make_dots(run, Playback.of(run), layout, view)
+    poses = [dots._replace(centres=view(state)) for state in record.states]
+    return Flight([start + 0.04, start + 0.6 * SETTLING, 1], [*poses, dots])
 
 
 def _stops(run: Run, count: int) -> list[Points]:

@@ -9,7 +9,6 @@ import numpy as np
 
 from ....common.arrays import Array, Floats, Ints, Points
 from ....common.colors import Colors, unpack
-from ....sampling.trace import Relaxation
 from ....scene.shapes import Bitmap, Dots, Lines, Text
 from ....scene.timeline import Timeline
 from ...palette import choose_inks, nearest
@@ -25,11 +24,11 @@ FINE = 8  # an outline's steps in each unit
 class Drawing:
     def __init__(self, themes: Sequence[Timeline], loss: float) -> None:
         self._layout, self._still, self._loss = themes[0].layout, themes[0].timing.frames == 1, loss
-        runs = [each.run for each in themes[0].scene.placements]
+        is_photo = themes[0].scene.placements[0].run.artwork.is_photo
         # Units in a pixel. Even points would look uneven if they were rounded as much as others.
-        even = any(isinstance(run.trace.record, Relaxation) for run in runs)
+        even = themes[0].scene.even
         self.scale = -(-(3000 if even else 1000) // max(self._layout.width, self._layout.height))
-        most = 200 if self._still else round((40 if runs[0].artwork.is_photo else 14) / 1.5**loss)
+        most = 200 if self._still else round((40 if is_photo else 14) / 1.5**loss)
         self._inks = [
             np.append(
                 choose_inks(use.inks, 4 if self._still else 22, most),
