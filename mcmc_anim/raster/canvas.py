@@ -1,7 +1,6 @@
 """Draws every kind of shape on pixels."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,31 +19,11 @@ from ..scene.shapes import (
     Text,
     Uncovered,
 )
+from ..scene.window import Window
 from .dots import as_dots, coverage
 from .masks import by_distance
 
 SMALL_RADIUS = 1.7
-
-
-class _Window(NamedTuple):
-    """What the groups around a shape add up to."""
-
-    offset: Ints
-    clip: Ints
-    channel: int | None = None
-
-    def inside(self, group: Group) -> "_Window":
-        offset = self.offset + group.offset
-        clip = self.clip if group.clip is None else (group.clip + offset).clip(*self.clip)
-        return _Window(offset, clip, self.channel if group.channel is None else group.channel)
-
-    def blend(self, old: Colors, new: Colors, shares: Ints | None = None) -> Colors:
-        mixed = new if shares is None else mix(old, new, shares)
-        if self.channel is None:
-            return mixed
-        byte = np.uint32(0xFF << 8 * self.channel)
-        merged: Colors = old & ~byte | mixed & byte
-        return merged
 
 
 class Canvas:
@@ -52,11 +31,11 @@ class Canvas:
         self.pixels = np.full((height, width), background, np.uint32)
         self.touched = np.zeros((height, width), bool)  # what was drawn on; its reader clears it
         self._background = background
-        self._whole = _Window(np.zeros(2, int), np.array([(0, 0), (width, height)]))
+        self._whole = Window.whole(width, height)
         self._best = np.zeros(width * height, np.uint32)
         self._masks: dict[Mask, tuple[Ints, Floats, Colors]] = {}
 
-    def draw(self, shapes: Iterable[Shape], window: _Window | None = None) -> None:
+    def draw(self, shapes: Iterable[Shape], window: Window | None = None) -> None:
         window = window or self._whole
         for shape in shapes:
             match shape:
@@ -72,25 +51,25 @@ class Canvas:
                 case Rectangles(corners, color):
                     boxes = np.rint(corners + window.offset).astype(int).clip(*window.clip)
                     for area in map(self._area, boxes):
-                        area[...] = window.blend(area, color)
+                        area[...] = _mixed(window, area, color)
                 case Text():
                     from .text import text_coverage  # FreeType is slow to load
 
                     shares = text_coverage(shape.words, shape.size, shape.bold, shape.font)
                     left, top = round(shape.x - shape.align * shares.shape[1]), round(shape.y)
                     area, shares = self._overlap(shares, left, top, window)
-                    area[...] = window.blend(area, shape.color, shares)
+                    area[...] = _mixed(window, area, shape.color, shares)
                 case Bitmap(pixels, left, top):
                     area, pixels = self._overlap(pixels, left, top, window)
-                    area[...] = window.blend(area, over(pixels, area))
+                    area[...] = _mixed(window, area, over(pixels, area))
                 case Uncovered(mask, share):
                     self._uncover(mask, share * mask.radius, window)
                 case Fade(share):
                     area = self._area(window.clip)
                     part = None if share == 1 else np.array(256 * share, np.uint32)
-                    area[...] = window.blend(area, self._background, part)
+                    area[...] = _mixed(window, area, self._background, part)
 
-    def _dots(self, dots: Dots, window: _Window) -> None:
+    def _dots(self, dots: Dots, window: Window) -> None:
         if not len(dots.radii):
             return
         dots = dots._replace(centres=dots.centres + window.offset)
@@ -107,7 +86,7 @@ class Canvas:
             shares = (ranks >> 24) + (ranks >> 31)  # from 0..255 to 0..256
             self._blend(places, some.colors.take(ranks & 0xFFFFFF), shares, window)
 
-    def _uncover(self, mask: Mask, radius: float, window: _Window) -> None:
+    def _uncover(self, mask: Mask, radius: float, window: Window) -> None:
         height, width = self.pixels.shape
         if mask not in self._masks:
             picture = Canvas(width, height, self._background)
@@ -122,8 +101,8 @@ class Canvas:
         for part, share in ((slice(inside), None), (slice(inside, rim), shares)):
             self._blend(places[part], colors[part], share, window)
 
-    def _blend(self, places: Ints, colors: Colors, shares: Ints | None, window: _Window) -> None:
-        self.pixels.ravel()[places] = window.blend(self.pixels.take(places), colors, shares)
+    def _blend(self, places: Ints, colors: Colors, shares: Ints | None, window: Window) -> None:
+        self.pixels.ravel()[places] = _mixed(window, self.pixels.take(places), colors, shares)
         self.touched.ravel()[places] = True
 
     def _area(self, box: Ints) -> Colors:
@@ -132,12 +111,22 @@ class Canvas:
         self.touched[top:bottom, left:right] = True
         return self.pixels[top:bottom, left:right]
 
-    def _overlap(self, grid: Array, left: int, top: int, window: _Window) -> tuple[Colors, Array]:
+    def _overlap(self, grid: Array, left: int, top: int, window: Window) -> tuple[Colors, Array]:
         """The parts of the canvas and of a grid that lie on each other."""
         corner = window.offset + np.array([left, top])
         box = np.array([corner, corner + grid.shape[::-1]]).clip(*window.clip)
         (u0, v0), (u1, v1) = (box - corner).tolist()
         return self._area(box), grid[v0:v1, u0:u1]
+
+
+def _mixed(window: Window, old: Colors, new: Colors, shares: Ints | None = None) -> Colors:
+    """In the window's channel only, if it has one."""
+    mixed = new if shares is None else mix(old, new, shares)
+    if window.channel is None:
+        return mixed
+    byte = np.uint32(0xFF << 8 * window.channel)
+    merged: Colors = old & ~byte | mixed & byte
+    return merged
 
 
 def _on_pixel_corners(dots: Dots) -> Dots:

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from ....scene.shapes import Fade, Particles, Uncovered
 from ....scene.timeline import Timeline
+from ....scene.window import Window
 from .drawing import Drawing
-from .leaves import Leaf, Window, leaves, still
+from .leaves import Leaf, leaves, still
 from .paths import dots_path, number
 
 MOST_DISCS = 1100  # of a mask; more would be slow to play
@@ -49,7 +50,7 @@ def animated(themes: Sequence[Timeline], drawing: Drawing) -> str:
 def _items(themes: Sequence[Timeline], drawing: Drawing) -> tuple[list[_Item], list[_Item]]:
     """Follow each shape through the frames in which it shows."""
     layout, total = themes[0].layout, themes[0].timing.seconds
-    canvas = Window((0, 0), (0, 0, layout.width, layout.height))
+    canvas = Window.whole(layout.width, layout.height)
     lasting: list[_Item] = []
     passing: list[_Item] = []
     latest: dict[Hashable, _Item] = {}

@@ -11,9 +11,10 @@ from ....common.arrays import Array, Floats, Ints, Points
 from ....common.colors import Colors, unpack
 from ....scene.shapes import Bitmap, Dots, Lines, Text
 from ....scene.timeline import Timeline
+from ....scene.window import Window
 from ...palette import choose_inks, nearest
 from . import embedded
-from .leaves import Leaf, Window
+from .leaves import Leaf
 from .outlines import outlines
 from .paths import dots_path, lines_path, number, ring_path
 
@@ -66,9 +67,9 @@ class Drawing:
 
     def within(self, window: Window, markup: str) -> str:
         """Only a photo's edge cuts anything off that would be seen."""
-        left, top, right, bottom = (each * self.scale for each in window.clip)
         if not markup or not window.cuts:
             return markup
+        (left, top), (right, bottom) = (window.clip * self.scale).tolist()
         box = f'<path d="M{left} {top}H{right}V{bottom}H{left}z"/>'
         return f'<g clip-path="url(#{self.define("clipPath", box)})">{markup}</g>'
 

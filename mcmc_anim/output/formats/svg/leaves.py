@@ -3,27 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ....scene.shapes import Fade, Group, Shape
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom
-
-
-class Window(NamedTuple):
-    offset: tuple[int, int]
-    clip: Box
-    cuts: bool = False  # whether the clip is part of the picture
-
-    def inside(self, group: Group) -> "Window":
-        offset, clip = np.add(self.offset, group.offset), np.reshape(self.clip, (2, 2))
-        clip = clip if group.clip is None else (group.clip + offset).clip(*clip)
-        cuts = self.cuts or (group.clip is not None and not group.bounds_only)
-        return Window(tuple(offset.tolist()), tuple(clip.ravel().tolist()), cuts)
-
-    def holds(self, other: "Window") -> bool:
-        (left, top, right, bottom), inner = self.clip, other.clip
-        return left <= inner[0] and top <= inner[1] and inner[2] <= right and inner[3] <= bottom
+from ....scene.window import Window
 
 
 class Leaf(NamedTuple):
