@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....scene.shapes import Fade, Particles, Uncovered
+from ....scene.shapes import Fade, Particles, Shape, Uncovered
 from ....scene.timeline import Timeline
 from ....scene.window import Window
 from .drawing import Drawing
@@ -72,20 +72,30 @@ def _items(themes: Sequence[Timeline], drawing: Drawing) -> tuple[list[_Item], l
             if isinstance(leaf.shape, Fade):
                 clear(leaf.window, lasting)
         for leaf in still(over):
-            moving = isinstance(leaf.shape, Particles | Uncovered)
-            markup = "" if moving else drawing.markup(leaf)
-            key = leaf.themes[0][0] if moving else markup  # its flight or its mask
+            motion = _motion(leaf.shape)
+            markup = "" if motion else drawing.markup(leaf)
+            key, progress = motion or (markup, 0)
             if key not in latest or latest[key].end != start:
                 latest[key] = _Item(leaf, start, end, markup)
                 passing.append(latest[key])
             latest[key].end = end
-            if moving:
-                latest[key].values.append((start, leaf.themes[0][1]))
+            if motion:
+                latest[key].values.append((start, progress))
         start = end
     lasting, passing = (
         [each for each in items if each.end > each.start] for items in (lasting, passing)
     )
     return lasting, passing
+
+
+def _motion(shape: Shape) -> tuple[Hashable, float] | None:
+    """For a shape that changes from frame to frame: what stays the same, and how far on it is."""
+    match shape:
+        case Particles():
+            return shape.flight, shape.time
+        case Uncovered():
+            return shape.mask, shape.share
+    return None
 
 
 def _timed(items: Sequence[_Item], total: float, drawing: Drawing) -> str:
