@@ -21,6 +21,17 @@ def clock(samples: int, frames: int) -> Floats:
     return np.maximum.accumulate(due.clip(max=samples))
 
 
+def pace(times: Floats, lanes: int) -> Floats:
+    """Each lane's moves in a frame, at the fastest that a `clock` has run so far."""
+    moves: Floats = np.maximum.accumulate(np.diff(times, prepend=0)) / lanes
+    return moves
+
+
+def head_sizes(pace: Floats, sooner: bool = False) -> Floats:
+    """From 1 to 0: heads and tails shrink away as the samples outrun the eye."""
+    return ease(1.25 - pace / (6 if sooner else 16))
+
+
 def ease(time: Floats | float) -> Floats:
     """From 0 to 1, starting and ending at rest."""
     time = np.clip(time, 0, 1)

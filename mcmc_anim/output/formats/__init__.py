@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from ...scene.timeline import Timeline
 
+MILLISECONDS = 1000  # ticks in a second, in APNG and WebP
+LEAST_DELAY = 11  # of those; browsers slow down a frame of 10
+
 
 class Encoding(NamedTuple):
     loss: float = 0  # from 0 to 3: how much detail of colour may be given up for size

@@ -13,7 +13,7 @@ from ...options.tables import SIGNATURE
 from ...scene.timeline import Timeline
 from ..palette import Palette
 from ..patches import compressed, patches
-from . import Encoding
+from . import LEAST_DELAY, MILLISECONDS, Encoding
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
 
@@ -34,14 +34,16 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         putchunk(file, b"acTL", bytes(8))
         putchunk(file, b"PLTE", levels[:, :3].tobytes())
         putchunk(file, b"tRNS", levels[:, 3].tobytes())
-        # Pillow cannot lay translucent entries over others. Browsers slow down frames of 10 ms.
-        stream = patches(timeline, palette, rate=1000, least=11, replacing=transparent)
+        # Pillow cannot lay translucent entries over others.
+        stream = patches(timeline, palette, MILLISECONDS, LEAST_DELAY, replacing=transparent)
         for frames, (patch, data) in enumerate(
             compressed(stream, _deflate, int(encoding.threads)), 1
         ):
             box = *patch.entries.shape[::-1], patch.left, patch.top
             operations = 0, not transparent  # to keep the frame, and to lay it over or not
-            control = struct.pack(">5IHHBB", next(sequence), *box, patch.ticks, 1000, *operations)
+            control = struct.pack(
+                ">5IHHBB", next(sequence), *box, patch.ticks, MILLISECONDS, *operations
+            )
             putchunk(file, b"fcTL", control)
             if frames == 1:
                 putchunk(file, b"IDAT", data)

@@ -11,7 +11,7 @@ from ...options.tables import SIGNATURE
 from ...scene.timeline import Timeline
 from ..palette import Palette
 from ..patches import compressed, patches
-from . import Encoding
+from . import LEAST_DELAY, MILLISECONDS, Encoding
 
 ANIMATED, HAS_XMP, HAS_ALPHA = 0x02, 0x04, 0x10
 XMP = (
@@ -42,7 +42,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         )
         background = levels[palette.background, [2, 1, 0, 3]].tobytes()
         file.write(_chunk(b"ANIM", background + bytes([not timeline.timing.loop, 0])))
-        stream = patches(timeline, palette, rate=1000, least=11)  # browsers slow down 10 ms
+        stream = patches(timeline, palette, MILLISECONDS, LEAST_DELAY)
         for patch, data in compressed(stream, compress, 2 * encoding.threads):
             height, width = patch.entries.shape
             header = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.ticks)

@@ -30,12 +30,9 @@ def draw(run: Run, layout: Layout) -> Scene:
     dots = make_dots(run, played, layout, view)
     times = schedule.clock(len(played.points), layout.frames)
     accents = accent_colors(dots.colors, layout)
-    # Heads and tails shrink away as the samples outrun the eye.
-    pace = np.maximum.accumulate(np.diff(times, prepend=0)) / FOLLOWED
-    # On a clear canvas they go sooner, since a frame that erases one must repeat all the ink.
-    sizes = schedule.ease(1.25 - pace / (6 if layout.transparent else 16)) * (
-        layout.look.accent != "none"
-    )
+    pace = schedule.pace(times, FOLLOWED)
+    # On a clear canvas heads go sooner, since a frame that erases one must repeat all the ink.
+    sizes = schedule.head_sizes(pace, sooner=layout.transparent) * (layout.look.accent != "none")
 
     def pointers() -> Iterator[list[Shape]]:
         if run.trace.walked is None:

@@ -71,8 +71,8 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     heads, times = accent_colors(colors, layout), schedule.clock(count, layout.frames)
 
-    pace = np.maximum.accumulate(np.diff(times, prepend=0)) / played.lanes
-    tail = Tail(moves=1, lengths=60, width=1.6, heads=0.8 * schedule.ease(1.25 - pace / 16))
+    pace = schedule.pace(times, played.lanes)
+    tail = Tail(moves=1, lengths=60, width=1.6, heads=0.8 * schedule.head_sizes(pace))
 
     def pointers() -> Iterator[list[Shape]]:
         return comets(played, layout, view, times, heads, tail)

@@ -21,7 +21,7 @@ def image(picture: Colors, side: int, loss: float) -> str:
 
 def text_metrics(text: Text) -> tuple[float, float]:
     """How far the baseline is from the top, and how long the words are."""
-    font = font_of(max(text.size, 4), text.bold, text.font)
+    font = font_of(text.size, text.bold, text.font)
     return font.getmetrics()[0], font.getlength(text.words)
 
 
