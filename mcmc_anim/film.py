@@ -12,7 +12,7 @@ from .diagnostics.table import Samples
 from .errors import CheckError, UsageError, errors_named
 from .options.keywords import FileName
 from .options.kinds import parse
-from .options.settings import Settings
+from .options.settings import Panel, Settings
 from .options.stages import BatchOptions, LookOptions, SavingOptions, TimingOptions
 from .options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS
 from .output import formats
@@ -63,9 +63,8 @@ class Film:
         """Raise CheckError if any sampler missed the target. Note if it is too soon to tell."""
         for film in self.panels:
             if problem := film.diagnostics.problem:
-                panel = film._runs.runs[0].panel
-                advice = self.settings.advice(panel.sampler)
-                raise CheckError(f"{panel.label} missed the target: {problem}; {advice}")
+                advice = self.settings.advice(film._panel.sampler)
+                raise CheckError(f"{film._panel.label} missed the target: {problem}; {advice}")
 
     def save(
         self,
@@ -135,6 +134,11 @@ class Film:
         return make_timeline(self._runs, look, timing, self._missed, particles)
 
     @property
+    def _panel(self) -> Panel:
+        """The first sampler. Its channels and pictures all share it."""
+        return self._runs.runs[0].panel
+
+    @property
     def _missed(self) -> list[str]:
         """The panels that asked for the logo ending, and did not earn it."""
         judged = self.panels if self.settings.ending == "logo" else []
@@ -162,5 +166,5 @@ class Film:
         return f'<img alt="film" src="data:image/gif;base64,{data}">'
 
     def __repr__(self) -> str:
-        samplers = ", ".join(film._runs.runs[0].panel.label for film in self.panels)
+        samplers = ", ".join(film._panel.label for film in self.panels)
         return f"<Film: {samplers}, {self.settings.samples:,} samples, seed {self.seed}>"
