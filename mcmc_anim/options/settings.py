@@ -65,18 +65,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         _require_one_target(asked, pictures)
         pictured = bool(pictures) or "text" in asked
         if "preset" in asked:
-            values = default_to(PRESETS[values["preset"]].defaults)
-            if values.get("color") == "channels" and "background" not in asked:
-                values.pop("background", None)
-            if not pictured and "ending" not in asked:
-                values.pop("ending", None)
-            rows = [DRAWS] if "draws" in asked else map(_row, values.get("sampler", ["mh"]))
-            if "textbook" not in asked and (
-                "morph" in asked or not any("textbook" in row.uses for row in rows)
-            ):
-                values.pop("textbook", None)
-            if "style" not in asked and ("morph" in asked or values.get("color") == "channels"):
-                values.pop("style", None)
+            values = default_to(_preset_defaults(values, pictured))
         if not pictured:
             _refuse_picture_options(values)
         if "morph" in asked:
@@ -252,6 +241,20 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 f"each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, which is the limit; "
                 "use more --chains"
             )
+
+
+def _preset_defaults(values: Mapping[str, Any], pictured: bool) -> dict[str, object]:
+    """The preset's defaults, less those that would not work with what the user asked for."""
+    channels, morph = values.get("color") == "channels", values.get("morph", False)
+    rows = [DRAWS] if "draws" in values else map(_row, values.get("sampler", ["mh"]))
+    unsuited = {
+        "background": channels,
+        "ending": not pictured,
+        "style": morph or channels,
+        "textbook": morph or not any("textbook" in row.uses for row in rows),
+    }
+    defaults = PRESETS[values["preset"]].defaults
+    return {name: value for name, value in defaults.items() if not unsuited.get(name)}
 
 
 def _sweep(given: Mapping[str, object]) -> tuple[str, tuple[float, ...]] | None:
