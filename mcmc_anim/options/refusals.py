@@ -1,0 +1,100 @@
+"""Options that are each valid, but do not go together or ask for too much work."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..errors import UsageError, listing
+from .kinds import declared, flag
+from .sampler_choice import name_of, row_of
+from .stages import MOST_THINNING, SamplingOptions
+from .tables import DRAWS, SAMPLERS, STYLES
+
+if TYPE_CHECKING:
+    from .settings import Settings
+
+MOST_STEPS, MOST_STEPS_IN_A_CHAIN = 2_000_000_000, 20_000_000
+MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
+OTHER_TARGETS = {"text", "formula", "weights"}
+ONLY_FOR_PICTURES = (
+    ("trim", False, "--no-trim"),
+    ("color", "channels", "--color channels"),
+    ("ending", "logo", "--ending logo"),
+)
+
+
+def require_one_target(asked: frozenset[str], pictures: int) -> None:
+    kinds = ["a picture"] * bool(pictures) + [flag(each) for each in sorted(asked & OTHER_TARGETS)]
+    if len(kinds) > 1:
+        raise UsageError(f"give {kinds[0]} or {kinds[1]}, not both")
+    if not kinds and "draws" not in asked:
+        raise UsageError("give a picture to animate, or --text, --formula or --draws")
+
+
+def refuse_picture_options(values: Mapping[str, Any]) -> None:
+    used = [flag(name) for name in ("density", "gamma") if name in values]
+    used += [words for name, value, words in ONLY_FOR_PICTURES if values.get(name) == value]
+    if used:
+        raise UsageError(f"{used[0]} needs a picture")
+
+
+def refuse_unusable(settings: "Settings") -> None:
+    """An option that the chosen target, samplers or style would ignore is a mistake."""
+    if settings.font and not (settings.text or settings.caption):
+        raise UsageError("--font needs --text or --caption")
+    if settings.range and not settings.formula:
+        raise UsageError("--range needs --formula")
+    if settings.columns and not settings.draws:
+        raise UsageError("--columns needs --draws")
+    style, samplers = STYLES[settings.style], [row_of(choice) for choice in settings.sampler]
+    chosen = f"--sampler {','.join(map(name_of, settings.sampler))}"
+    sampling = {each.name for each in declared(SamplingOptions)} - {"seed"}
+    if settings.draws:
+        samplers, chosen = [DRAWS], "--draws"
+        if settings.color == "channels":
+            raise UsageError("--color channels samples each channel, and --draws samples nothing")
+        if unused := sorted(settings.given & sampling):
+            raise UsageError(f"{flag(unused[0])} does not work with --draws, which samples nothing")
+    others = [each for each in declared(settings) if each.name not in ("weights", "draws")]
+    changed = {each.name for each in others if getattr(settings, each.name) != each.default}
+    for name in [*sorted(settings.given), *sorted(changed)]:
+        able = [key for key, row in SAMPLERS.items() if name in row.uses]
+        if able and not any(name in row.uses for row in samplers):
+            raise UsageError(f"{flag(name)} works with {listing(able)}, not with {chosen}")
+        able = [key for key, row in STYLES.items() if name in row.uses]
+        if able and name not in style.uses:
+            raise UsageError(
+                f"{flag(name)} works with {listing(able)}, not with --style {settings.style}"
+            )
+    if style.needs and not all(style.needs in row.records for row in samplers):
+        able = [key for key, row in SAMPLERS.items() if style.needs in row.records]
+        what = "--morph" if settings.morph else f"--style {settings.style}"
+        raise UsageError(f"{what} works with {listing(able)}, not with {chosen}")
+    if isinstance(settings.color, str) and settings.color not in style.colors:
+        raise UsageError(f"--color {settings.color} does not work with --style {settings.style}")
+    if settings.color == "chains" and not any("walk" in row.records for row in samplers):
+        raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
+
+
+def limit_work(settings: "Settings") -> None:
+    for choice in settings.sampler:
+        if settings.samples > (most := row_of(choice).most_samples):
+            raise UsageError(f"--samples is over {name_of(choice)}'s limit of {most:,}")
+    redrawn = settings.frames if STYLES[settings.style].needs == "ensemble" else 1
+    if settings.dot_size and settings.samples * settings.dot_size**2 * redrawn > MOST_PAINTED:
+        raise UsageError(
+            f"--samples × --dot-size²{' × --frames' * (redrawn > 1)} is over the limit of "
+            f"{MOST_PAINTED:,} pixels"
+        )
+    if not any("chains" in row_of(choice).uses for choice in settings.sampler):
+        return
+    chains = settings.chain_count
+    if chains * settings.burn_in + settings.samples * (settings.thin or MOST_THINNING) > MOST_STEPS:
+        raise UsageError(
+            f"{chains:,} chains × --burn-in + --samples × --thin is over the limit of "
+            f"{MOST_STEPS:,} steps"
+        )
+    if settings.burn_in + settings.samples / chains * (settings.thin or 1) > MOST_STEPS_IN_A_CHAIN:
+        raise UsageError(
+            f"each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, which is the limit; "
+            "use more --chains"
+        )
