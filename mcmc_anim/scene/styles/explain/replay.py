@@ -54,7 +54,8 @@ def _phase(events: list[Event], frames: int) -> Iterator[Moment]:
     slow, each = _slow_moves(len(events) if events[0].path is not None else 1, frames)
     for index in range(slow):
         before = events[index - 1].kept if index else 0
-        yield from _slowly(Moment(events[index], events[:index], events[index].kept), before, each)
+        moment = Moment(events[index], events[:index], events[index].kept)
+        yield from _slowly(moment, before, each, waits=moment.is_judged)
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
     if events[0].path is None:  # with no moves to follow, each event gets as long
@@ -74,7 +75,8 @@ def _counted(events: list[Event], frames: int) -> Iterator[Moment]:
     for number, count in enumerate(map(int, counts)):
         index = min(max(int(kept.searchsorted(count)), min(number, slow)), len(events) - 1)
         moment = Moment(events[index], events[:index], count)
-        yield from _slowly(moment, count - 1, each) if number < slow else [moment]
+        # Every panel waits for a verdict, so that all count the sample in the same frame.
+        yield from _slowly(moment, count - 1, each, waits=True) if number < slow else [moment]
 
 
 def _slow_moves(available: int, frames: int) -> tuple[int, int]:
@@ -84,10 +86,10 @@ def _slow_moves(available: int, frames: int) -> tuple[int, int]:
     return (slow, each) if each >= 2 else (0, 0)
 
 
-def _slowly(decided: Moment, kept_before: int, frames: int) -> Iterator[Moment]:
-    """The proposal is drawn out and waits; then comes the verdict."""
+def _slowly(decided: Moment, kept_before: int, frames: int, waits: bool) -> Iterator[Moment]:
+    """The proposal is drawn out and may wait; then comes the verdict."""
     proposed = decided._replace(kept=kept_before, decided=False)
-    drawn, judged = (0.35, 0.5) if decided.is_judged else (0.7, 0.7)  # shares of the frames
+    drawn, judged = (0.35, 0.5) if waits else (0.7, 0.7)  # shares of the frames
     drawing, undecided = max(1, int(drawn * frames)), int(judged * frames)
     yield from (proposed._replace(proposed=(beat + 1) / drawing) for beat in range(drawing))
     yield from [proposed] * (undecided - drawing)
