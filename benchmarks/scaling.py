@@ -18,7 +18,6 @@ RUNS = {
     "--samples 100000": "--format gif",
     "--samples 1000000": "--format gif",
     "--samples 1000000 --sampler dmol": "--format gif",
-    "--size 1620": "--format gif",
     "--chains 1": "--format gif",
     "--chains 10000": "--format gif",
 }

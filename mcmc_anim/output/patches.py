@@ -36,7 +36,7 @@ class Patch(NamedTuple):
 def patches(
     timeline: Timeline, palette: Palette, rate: int, least: int, replacing: bool = False
 ) -> Iterator[Patch]:
-    """Each patch is laid over those before it, or with `replacing` takes the place of their pixels."""
+    """Each patch is laid over those before it, or with `replacing` replaces their pixels."""
     stream = pictures(timeline, rate, least)
     screen = np.full((timeline.layout.height, timeline.layout.width), palette.background, np.uint8)
     if timeline.layout.transparent and not replacing:
