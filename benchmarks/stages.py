@@ -1,4 +1,4 @@
-"""Where the time of a default GIF and of a large MP4 goes, stage by stage, each time in a fresh process."""
+"""Where the time of a default GIF and of a large MP4 goes, each time in a fresh process."""
 
 import json
 import os
@@ -9,8 +9,7 @@ import sys
 from common import logos, table
 
 RUN = """
-import gc, json, sys, time
-gc.set_threshold(200_000)
+import json, sys, time
 times, last = {}, time.perf_counter()
 def done(stage):
     global last

@@ -14,13 +14,6 @@ def run() -> None:
     # BLAS threads gain nothing on our small matrices, and would compete with batch workers.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    # Huge pages take longer to clear than our short-lived arrays take to use.
-    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
-    # Batch workers keep freed memory for their next picture, where glibc would hand it back.
-    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(16 << 20))
-    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(64 << 20))
-    # Imports make many objects and no garbage; collecting among them only costs time.
-    gc.set_threshold(200_000)
     # A cancelled CI job or a closed terminal cleans up as Ctrl-C does, unless under nohup.
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(stop) == signal.SIG_DFL:
@@ -38,7 +31,7 @@ def run() -> None:
                 stream.flush()
             except OSError:  # already reported; Python would try again, and change the exit code
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        gc.freeze()  # spares the interpreter's last collection
+        gc.freeze()  # spares the interpreter's last collection, about 8% of a default run
 
 
 if __name__ == "__main__":
