@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....common.colors import mix, pack
+from ....common.colors import pack
 from ....sampling import facts
 from ....sampling.facts import Fact
 from ...shapes import Dots, Lines, Shape, Text
@@ -116,7 +116,7 @@ def _gauge(plot: Plot, moment: Moment, letters_before: int) -> list[Shape]:
     filled, tick = (
         bar[0] + share * (bar[1] - bar[0]) for share in (min(float(fact.ratio), 1), fact.uniform)
     )
-    pale = mix(pack(layout.paper), layout.text_color, np.array(45, np.uint32))
+    pale = layout.tint(45)
     shapes: list[Shape] = [
         Lines.of(bar, 6 * unit, pale),
         Lines.of(np.array([bar[0], filled]), 6 * unit, VERDICTS[moment.verdict]),
