@@ -104,7 +104,7 @@ def print_json(result: Result) -> None:
 
 
 def _verdict(diagnostics: Diagnostics) -> dict[str, object]:
-    return {key: value for key in ("problem", "too_few") if (value := getattr(diagnostics, key))}
+    return {"problem": diagnostics.problem} if diagnostics.problem else {}
 
 
 def _notes(result: Result) -> list[str]:

@@ -28,7 +28,8 @@ class Arrangement(NamedTuple):
         unit = np.sqrt(size.prod()) / 640 + 0.42
         if layout.in_step:
             unit *= 1.3
-        elif size[0] > 1.5 * size[1]:  # the words will stand beside the plot, which needs half
+        elif np.divide(*size) > 1.25 * np.divide(*np.ptp(shown, axis=0)):
+            # The words will stand beside the plot, which needs half of the width.
             unit = min(unit, max(0.46 * size[0] / (WORDS[0] + EDGE), 0.9))
         unit = min(unit, size[0] / (WORDS[0] + 2 * EDGE), size[1] / 266)
         strips, labels = STRIP * marginals, np.multiply(AXES_ROOM, bool(input.axes))
@@ -39,7 +40,7 @@ class Arrangement(NamedTuple):
             room = size - before - after - unit * np.array(taken)
             return float((room / np.ptp(shown, axis=0)).min())
 
-        beside = scale((WORDS[0] + EDGE, 0)) > 0.85 * scale((0, WORDS[1]))
+        beside = scale((WORDS[0] + EDGE, 0)) > 0.7 * scale((0, WORDS[1]))
         fitted = max(scale((WORDS[0] + EDGE, 0) if beside else (0, WORDS[1])), 1e-3)
         extent = fitted * np.ptp(shown, axis=0)
         block = before + extent + after
