@@ -68,12 +68,12 @@ def test_a_missing_piece_is_placed_in_the_targets_coordinates():
     )
 
 
-def test_pieces_agree_with_scikit_image():
-    from skimage.measure import label
+def test_pieces_agree_with_scipy():
+    from scipy.ndimage import label
 
     ink = np.random.default_rng(0).random((60, 80)) < 0.58
     pieces = next(all_regions(Target(ink * 1.0), np.flatnonzero(ink)))
-    expected = label(ink, connectivity=1)[ink]
+    expected = label(ink)[0][ink]
     assert len(set(zip(pieces.bin, expected, strict=True))) == expected.max()
     assert np.count_nonzero(pieces.mass) == expected.max()
     assert pieces.mass[pieces.bin] == pytest.approx(np.bincount(expected)[expected] / ink.sum())
