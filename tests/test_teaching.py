@@ -9,8 +9,10 @@ from helpers import decode, drawing
 
 from mcmc_anim import UsageError, animate
 from mcmc_anim.sampling import facts
+from mcmc_anim.sampling.facts import Doublings
 from mcmc_anim.scene.compose import make_timeline
 from mcmc_anim.scene.shapes import Group, Text
+from mcmc_anim.scene.styles.explain.guides import u_turn
 
 
 def texts(shapes):
@@ -126,3 +128,16 @@ def test_the_lecture_preset_gives_way(cli):
     quick = ["--size", "320x180", "--frames", "4", "-n", "200"]
     assert cli("--formula", "ring", "--preset", "lecture", "-s", "dmol", *quick)[0] == 0
     assert decode("ring-dmol.mp4")[0].shape[1:3] == (180, 320)
+
+
+def test_the_arrows_of_a_u_turn_bring_its_ends_closer():
+    film = animate(formula="banana", sampler="nuts", preset="lecture", samples=300, seed=1)
+    facts = [event.fact(Doublings) for event in film._runs.trace.events]
+    turned = [fact for fact in facts if fact is not None and fact.turned]
+    assert len(turned) > 50
+    for fact in turned:
+        known = ~np.isnan(fact.points[:, 0])
+        points = fact.points[known]
+        (first, back), (last, on) = u_turn(points, fact.momenta[known])
+        span = points[last] - points[first]
+        assert span @ back > 0 or span @ on < 0

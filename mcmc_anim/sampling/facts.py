@@ -86,6 +86,7 @@ class Doublings(NamedTuple):
     points: Points  # (chains, most points, 2), padded with NaN
     depths: Ints  # (chains, most points) the doubling that added each point; 0 for the start
     turned: Bools  # whether it stopped at a U-turn, and not at a limit
+    momenta: Points  # at each point
 
 
 class Ladder(NamedTuple):

@@ -71,7 +71,9 @@ def no_u_turn(target: Target, rng: np.random.Generator, leap: float, doublings: 
         points, start = trajectory[:, 0], (depths == 0).argmax(axis=0)
         end, moved = points[chosen, each], chosen != start
         reached = np.where(depths[..., None] < 0, np.nan, points)
-        facts = [Doublings(reached.swapaxes(0, 1), depths.T, turned)]
+        facts = [
+            Doublings(reached.swapaxes(0, 1), depths.T, turned, trajectory[:, 1].swapaxes(0, 1))
+        ]
         move = Move(end, moved, facts, _waypoints(points, start, chosen))
         return state.moved(moved, end, p(end)), move
 

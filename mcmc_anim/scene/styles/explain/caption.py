@@ -86,7 +86,7 @@ def _reason(fact: Fact, moment: Moment) -> str:
             return f"its height is {height:.2f} × p(current)"
         case facts.Conditionals():
             return "the curves are the two conditionals"
-        case facts.Doublings(points, depths, turned) if moment.proposed == 1:
+        case facts.Doublings(points, depths, turned, _) if moment.proposed == 1:
             count = depths[~np.isnan(points[:, 0])].max()
             end = "a U-turn" if turned else "stopped"
             return f"{count} doubling{'s' * (int(count) != 1)}, then {end}"

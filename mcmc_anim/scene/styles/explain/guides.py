@@ -65,18 +65,30 @@ def _doublings(fact: facts.Doublings, plot: Plot, moment: Moment) -> list[Shape]
         Dots.of(points, 2.4 * plot.unit, DOUBLING_HUES.take(depths - 1, mode="wrap")),
     ]
     if moment.proposed == 1 and fact.turned and len(points) > 1:
-        # Where the two ends are heading: one of them no longer leads away from the other.
-        for end, before in (points[:2], points[:-3:-1]):
-            heading = (end - before) / (np.hypot(*(end - before)) + 1e-9)
-            shapes.append(
-                arrow(end, end + 18 * plot.unit * heading, plot.unit, plot.layout.text_color)
-            )
+        shapes += [
+            arrow(end, end + 18 * plot.unit * heading, plot.unit, plot.layout.text_color)
+            for index, heading in u_turn(fact.points[known], fact.momenta[known])
+            for end in [points[index]]
+        ]
     return shapes
+
+
+def u_turn(points: Points, momenta: Points) -> list[tuple[int, Points]]:
+    """The ends of the longest stretch that turns back, each with the way that it would go on."""
+    first, last = np.triu_indices(len(points), 1)
+    span = points[last] - points[first]
+    turns = np.minimum((span * momenta[first]).sum(1), (span * momenta[last]).sum(1)) < 0
+    longest = ((last - first) * turns).argmax()
+    ends = (int(first[longest]), -1), (int(last[longest]), 1)
+    return [(end, way * momenta[end] / (np.hypot(*momenta[end]) + 1e-9)) for end, way in ends]
 
 
 def _ladder(fact: facts.Ladder, plot: Plot, moment: Moment) -> list[Shape]:
     """The hotter chains, from violet to crimson, and a line between any two that traded places."""
     places, unit = plot.place(fact.positions), plot.unit
+    if not moment.decided:  # they have not traded yet
+        lower = np.flatnonzero(fact.swapped)
+        places[lower], places[lower + 1] = places[lower + 1], places[lower]
     swaps = np.stack([places[:-1], places[1:]], axis=1)[fact.swapped & moment.decided]
     return [
         Lines.of(swaps, 1.5 * unit, HUES[4], 0.8),
