@@ -49,7 +49,9 @@ class OnPage:
         """Solid parts in the colour of the paper, such as the whites of eyes; elsewhere clear."""
         if self._cut_out[1].min() == 255:  # a tile or a photo has its paper under all its ink
             return np.where(self._paper_colored, self.picture, pack(self._artwork.paper))
-        return np.where(dilate(self._paper_colored), self.picture, CLEAR)
+        # They reach a pixel under the ink, to leave no seam, but show none of it.
+        rim = mix(CLEAR, pack(self._artwork.paper), 256 * (self.picture >> 24) // 255)
+        return np.where(self._paper_colored, self.picture, rim * dilate(self._paper_colored))
 
     @cached_property
     def _cut_out(self) -> tuple[Colors, Ints]:

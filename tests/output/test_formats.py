@@ -136,6 +136,12 @@ def test_transparent_dots_weigh_little_more_than_opaque_ones(format):
     assert clear <= 1.5 * opaque
 
 
+def test_transparent_lines_have_no_halo_of_paper():
+    film = animate(ASSETS / "logo.png", style="lines", background="transparent", seed=1)
+    last = still_of(film)
+    assert not ((last[..., :3].min(axis=-1) > 235) & (last[..., 3] > 60)).any()
+
+
 def test_converting_only_changes_gives_the_yuv_of_the_whole_frame():
     film = animate(drawing(), style="swarm", **QUICK | {"size": "101x77"})
     timeline = film._timeline("mp4", film.settings, film.settings)

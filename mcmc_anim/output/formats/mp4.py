@@ -27,4 +27,6 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         "-preset veryfast -bf 0 -x264-params me=dia:subme=1:scenecut=0:weightp=0:rc-lookahead=5"
     )
     quality = f"{effort} -crf {19 + 6 * encoding.loss + 7 * timeline.scene.colors.moving:.1f}"
+    if timeline.endings and not timeline.timing.poster:  # or the hold keeps traces of the dots
+        quality += f" -force_key_frames {(timeline.timing.frames - 1) / timeline.timing.fps:.3f}"
     encode(timeline, path, f"-c:v libx264 {quality} -movflags +faststart -f mp4")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...common.arrays import Field, Ints, Points, batches, subdivide
+from ...common.colors import VANISHING
 from ...sampling.run import Run
 from ...target.on_page import on_page
 from .. import schedule
@@ -59,7 +60,9 @@ def draw(run: Run, layout: Layout) -> Scene:
         weight, color = strength(middles), colors[sample]
         if layout.tonal:
             under = page.ink(run.artwork.color_at(middles), middles)
-            color = np.where(weight > 0, under, color)
+            # At an edge the paper's colour is under it, which would be a halo on another page.
+            inked = run.artwork.at(run.artwork.contrast, middles) > VANISHING
+            color = np.where((weight > 0) & inked, under, color)
         weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
         weight[strays[sample]] = MOST_OPACITY
         starts, ends = layout.on_canvas(view(starts)), layout.on_canvas(view(ends))
