@@ -170,7 +170,7 @@ class TimingOptions(Options):
     fps: float = option(25, LOOK, Number(0.1, 120), "X",
         "Frames per second.")
     hold: float = option(1.5, LOOK, Number(0, LONGEST_FILM), "SECONDS",
-        "Time added to the last frame.")
+        "Time added to the last frame, or to the poster.")
     loop: bool = option(True, LOOK, switch, "",
         "Play for ever, or once.")
     poster: bool = option(False, LOOK, switch, "",
