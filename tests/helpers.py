@@ -11,6 +11,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageSequence
 
 from mcmc_anim import Settings, picture
+from mcmc_anim.scene.shapes import Group
 from mcmc_anim.target.from_picture import whole_picture
 
 ROOT = Path(__file__).parent.parent
@@ -127,3 +128,12 @@ def exact(target, settings, rng):
     """A sampler as a user would write it."""
     cells = rng.choice(target.pmf.size, settings.samples, p=target.pmf.ravel())
     return np.column_stack(np.divmod(cells, target.width)[::-1]) + rng.random((len(cells), 2))
+
+
+def shapes_in(shapes, kind):
+    """Those of one kind, however deep in groups."""
+    for shape in shapes:
+        if isinstance(shape, Group):
+            yield from shapes_in(shape.shapes, kind)
+        elif isinstance(shape, kind):
+            yield shape

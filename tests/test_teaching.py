@@ -5,27 +5,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import decode, drawing
+from helpers import decode, drawing, shapes_in
 
 from mcmc_anim import UsageError, animate
 from mcmc_anim.sampling import facts
 from mcmc_anim.sampling.facts import Doublings
 from mcmc_anim.scene.compose import make_timeline
-from mcmc_anim.scene.shapes import Group, Text
+from mcmc_anim.scene.shapes import Text
 from mcmc_anim.scene.styles.explain.guides import u_turn
-
-
-def texts(shapes):
-    for shape in shapes:
-        if isinstance(shape, Group):
-            yield from texts(shape.shapes)
-        elif isinstance(shape, Text):
-            yield shape
 
 
 def words_of(film):
     timeline = make_timeline(film._runs, film.settings, film.settings)
-    return [text for frame, _ in timeline.frames() for layer in frame for text in texts(layer)]
+    shapes = (shape for frame, _ in timeline.frames() for layer in frame for shape in layer)
+    return list(shapes_in(shapes, Text))
 
 
 def test_the_textbook_sampler_is_one_unthinned_chain_without_jumps():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import ASSETS, RED, drawing, exact, share_of, still_of
+from helpers import ASSETS, RED, drawing, exact, shapes_in, share_of, still_of
 from scipy import ndimage
 
 from mcmc_anim import Trace, animate
@@ -11,7 +11,7 @@ from mcmc_anim.sampling.trace import Ensemble
 from mcmc_anim.scene.compose import make_timeline
 from mcmc_anim.scene.dot_sizes import make_dots
 from mcmc_anim.scene.playback import Playback
-from mcmc_anim.scene.shapes import Dots, Group, Lines
+from mcmc_anim.scene.shapes import Dots, Lines
 from mcmc_anim.scene.under_curve import PEAK
 
 WHITE = (255, 255, 255)
@@ -42,14 +42,6 @@ def last(sampler, style, picture=None, **options):
 def timeline_of(*picture, **options):
     film = animate(*picture, seed=1, **options)
     return make_timeline(film._runs, film.settings, film.settings)
-
-
-def dots_in(shapes):
-    for shape in shapes:
-        if isinstance(shape, Group):
-            yield from dots_in(shape.shapes)
-        elif isinstance(shape, Dots):
-            yield shape
 
 
 def colored(pixels):
@@ -106,7 +98,7 @@ def test_the_histogram_shows_a_sampler_that_ignores_darkness():
 )
 def test_plain_dots_are_all_alike(options):
     timeline = timeline_of(RAMP, density="darkness", frames=1, **options)
-    dots = list(dots_in([timeline.finished]))
+    dots = list(shapes_in([timeline.finished], Dots))
     assert np.ptp(np.concatenate([each.radii for each in dots])) == 0
     assert np.ptp(np.concatenate([each.colors for each in dots]) & 0xFF) < 30
 
