@@ -89,6 +89,14 @@ class Doublings(NamedTuple):
     momenta: Points  # at each point
 
 
+def turns_back(span: Points, first_momentum: Points, last_momentum: Points) -> Bools:
+    """The U-turn test: whether going on from either end of a span would bring its ends closer."""
+    turns: Bools = (
+        np.minimum((span * first_momentum).sum(axis=-1), (span * last_momentum).sum(axis=-1)) < 0
+    )
+    return turns
+
+
 class Ladder(NamedTuple):
     """Chains at rising temperatures, coldest first, after this step's swaps."""
 

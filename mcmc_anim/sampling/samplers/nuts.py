@@ -13,7 +13,7 @@ from ...common.arrays import Bools, Floats, Ints, Points
 from ...options.stages import SamplingOptions
 from ...target.target import Gradient, Target
 from ..chains import run_chains
-from ..facts import Doublings
+from ..facts import Doublings, turns_back
 from ..kernel import Kernel, Move, State
 from ..trace import Request, Trace
 from ..tuning import LocalKernel
@@ -109,10 +109,7 @@ def _continued(trajectory: Floats, force: Gradient, leap: float) -> Floats:
 
 
 def _u_turn(first: Floats, last: Floats) -> Bools:
-    """Whether going on from either end would bring the two ends closer."""
-    span = last[0] - first[0]
-    turns: Bools = np.minimum((span * first[1]).sum(axis=-1), (span * last[1]).sum(axis=-1)) < 0
-    return turns
+    return turns_back(last[0] - first[0], first[1], last[1])
 
 
 def _turns_within(half: Floats) -> Bools:

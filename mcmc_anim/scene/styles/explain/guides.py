@@ -65,19 +65,16 @@ def _doublings(fact: facts.Doublings, plot: Plot, moment: Moment) -> list[Shape]
         Dots.of(points, 2.4 * plot.unit, DOUBLING_HUES.take(depths - 1, mode="wrap")),
     ]
     if moment.proposed == 1 and fact.turned and len(points) > 1:
-        shapes += [
-            arrow(end, end + 18 * plot.unit * heading, plot.unit, plot.layout.text_color)
-            for index, heading in u_turn(fact.points[known], fact.momenta[known])
-            for end in [points[index]]
-        ]
+        for index, heading in u_turn(fact.points[known], fact.momenta[known]):
+            tip = points[index] + 18 * plot.unit * heading
+            shapes.append(arrow(points[index], tip, plot.unit, plot.layout.text_color))
     return shapes
 
 
 def u_turn(points: Points, momenta: Points) -> list[tuple[int, Points]]:
     """The ends of the longest stretch that turns back, each with the way that it would go on."""
     first, last = np.triu_indices(len(points), 1)
-    span = points[last] - points[first]
-    turns = np.minimum((span * momenta[first]).sum(1), (span * momenta[last]).sum(1)) < 0
+    turns = facts.turns_back(points[last] - points[first], momenta[first], momenta[last])
     longest = ((last - first) * turns).argmax()
     ends = (int(first[longest]), -1), (int(last[longest]), 1)
     return [(end, way * momenta[end] / (np.hypot(*momenta[end]) + 1e-9)) for end, way in ends]
