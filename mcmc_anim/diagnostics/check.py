@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import Bools, Field, Floats, at
-from ..sampling.trace import Model, Relaxation, Trace
+from ..sampling.trace import Model, Trace
 from ..target.target import Target
 from .regions import all_regions, near_support, place
 
@@ -143,7 +143,7 @@ def _wrong_share(
     cells = y.clip(0, target.height - 1) * target.width + x.clip(0, target.width - 1)
     problem, strongest = None, float(EVIDENCE)
     for regions in all_regions(target, cells):
-        if regions.nested and isinstance(trace.record, Relaxation):
+        if regions.nested and trace.even:
             continue  # a centroid lies half a spacing inside any edge, as it should
         due = regions.totals(regions.mass)
         share = regions.totals(np.bincount(regions.bin, minlength=len(due))) / count

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, Points, pool
 from ..sampling.run import Run
-from ..sampling.trace import Model, Relaxation, Trace
+from ..sampling.trace import Model, Trace
 from ..target.target import Target
 from .check import check
 from .mixing import effective_size, r_hat, split
@@ -86,7 +86,7 @@ def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
     """Each of x or y, whichever is worse."""
     both = by_chain(trace)
     axes = [split(axis) for axis in both if axis.size and np.ptp(axis)] or [split(both[0])]
-    if axes[0].shape[1] < 2 or isinstance(trace.record, Relaxation):
+    if axes[0].shape[1] < 2 or trace.even:
         return None, None
     r_hats = filter(math.isfinite, map(r_hat, axes))
     return min(map(effective_size, axes)), max(r_hats, default=None)

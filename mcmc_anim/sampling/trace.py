@@ -83,6 +83,11 @@ class Trace:
             return self.record.draw[: len(self.points)]
         return np.arange(len(self.points)) // self.chains
 
+    @property
+    def even(self) -> bool:
+        """Whether its points were evened out, and so have none of the clumps and gaps of chance."""
+        return isinstance(self.record, Relaxation)
+
     def first(self, count: int) -> "Trace":
         """The run as it was after so many samples."""
         record = self.record

@@ -11,7 +11,6 @@ from .detail import Detail
 from .dot_colors import dot_colors
 from .layout import Layout, View
 from .playback import Playback
-from .scene import evenly_spaced
 from .shapes import Dots, Shape
 
 # An overlap is the number of dots on a typical point of ink. It leaves exp(−overlap) uncovered.
@@ -38,7 +37,7 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     count, target, longer = len(points), run.target, max(layout.width, layout.height)
     if layout.look.dot_size:
         return np.full(count, layout.look.dot_size / 2, np.float32)
-    if evenly_spaced(run) and not layout.in_step:  # panels share one size
+    if run.trace.even and not layout.in_step:  # panels share one size
         return _stipple_radii(run, points, layout, view)
     (typical,) = target.typical_heights([0.5])
     whole = view.scale / math.sqrt(math.pi * typical)  # one dot as large as all the ink

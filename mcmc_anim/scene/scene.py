@@ -8,7 +8,6 @@ import numpy as np
 from ..common.arrays import Ints, Points
 from ..common.colors import Colors
 from ..sampling.run import Run
-from ..sampling.trace import Relaxation
 from .layout import Layout, View
 from .shapes import Group, Shape
 
@@ -47,11 +46,6 @@ class ColorUse(NamedTuple):
         return self._replace(marks=[*self.marks, *marks])
 
 
-def evenly_spaced(run: Run) -> bool:
-    """Whether its points were evened out, and so have none of the clumps and gaps of chance."""
-    return isinstance(run.trace.record, Relaxation)
-
-
 class Placement(NamedTuple):
     """Where a run is on the canvas, and which of its samples each frame shows."""
 
@@ -75,7 +69,7 @@ class Scene(NamedTuple):
     @property
     def even(self) -> bool:
         """Whether it has evenly spaced dots, in which the least displacement shows."""
-        return any(evenly_spaced(each.run) for each in self.placements)
+        return any(each.run.trace.even for each in self.placements)
 
     def moved(self, offset: tuple[int, int], layout: Layout) -> "Scene":
         """To its place on a larger canvas. Nothing is drawn outside the room that it had."""
