@@ -25,8 +25,8 @@ def frame_rate(timeline: Timeline) -> float:
 def encode(timeline: Timeline, path: Path, codec: str) -> None:
     """Pipe the frames to FFmpeg, which gets the options in `codec`."""
     layout, rate = timeline.layout, frame_rate(timeline)
-    color = np.sort(timeline.scene.colors.inks)[len(timeline.scene.colors.inks) // 2]
-    color = color if layout.transparent else layout.background
+    inks = timeline.scene.colors.inks
+    color = np.sort(inks)[len(inks) // 2] if layout.transparent else layout.background
     planes = Planes(layout.width, layout.height, color, layout.transparent)
     filters = (
         "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv,"

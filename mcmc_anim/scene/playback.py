@@ -25,16 +25,22 @@ class Playback(NamedTuple):
     via: Points  # (samples, waypoints, 2)
 
     @classmethod
-    def of(cls, run: Run, lanes: int | None = None) -> Self:
-        """Join walking chains end to end, and cut them into `lanes`. Others keep their order."""
+    def as_drawn(cls, run: Run) -> Self:
+        """In the sampler's own order, with no paths."""
         trace, count = run.trace, len(run.trace.points)
         via = trace.record.via if isinstance(trace.record, Walk) else np.empty((count, 0, 2))
+        return cls(trace.points, run.colors, trace.chain, 1, np.zeros(count, bool), via)
+
+    @classmethod
+    def of(cls, run: Run, lanes: int | None = None) -> Self:
+        """Join walking chains end to end, and cut them into `lanes`. Others keep their order."""
+        drawn, trace, count = cls.as_drawn(run), run.trace, len(run.trace.points)
         if trace.walked is None:
-            return cls(trace.points, run.colors, trace.chain, 1, np.zeros(count, bool), via)
+            return drawn
 
         lanes, index = lanes or min(trace.chains, FOLLOWED), np.arange(count)
         # In this order, lanes that play together belong to chains of different colours.
-        chain = trace.chain
+        chain = drawn.chain
         end_to_end = np.argsort(chain % FOLLOWED * trace.chains + chain, kind="stable")
         lengths = (count - 1 - np.arange(lanes)) // lanes + 1
         turn, lane = np.divmod(index, lanes)
@@ -44,7 +50,7 @@ class Playback(NamedTuple):
         follows = (index >= lanes) & (places - np.roll(places, lanes) == 1)
         follows &= chain[order] == np.roll(chain[order], lanes)
         points, walked = trace.points.take(order, axis=0), trace.walked[order] & follows
-        return cls(points, run.colors[order], chain[order], lanes, walked, via[order])
+        return cls(points, drawn.colors[order], chain[order], lanes, walked, drawn.via[order])
 
     def legs(self, samples: Ints, curved: bool) -> Points:
         """Return (..., waypoints, 2) paths to the samples. After a jump, a path has no length."""

@@ -27,10 +27,7 @@ class Plot:
         self.run, self.layout = run, layout
         self.parts = Arrangement.of(run.input, layout, marginals=True)
         self.view, self.corners, self.unit = self.parts.view, self.parts.plot, self.parts.unit
-        played = Playback.of(run)._replace(
-            points=run.trace.points, colors=run.colors, chain=run.trace.chain
-        )
-        self.dots = make_dots(run, played, replace(layout, plain=True), self.view)
+        self.dots = make_dots(run, Playback.as_drawn(run), replace(layout, plain=True), self.view)
         self.histograms = [Histogram.marginal(run, axis, self.parts, layout) for axis in (0, 1)]
 
     def place(self, points: Points) -> Points:
