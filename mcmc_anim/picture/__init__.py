@@ -57,16 +57,21 @@ def _read(file: BinaryIO, side: int) -> Picture:
     if not file.seekable():
         file = io.BytesIO(file.read())
     head = file.read(HEAD)
-    if not (is_svg(head) or is_pdf(head)):
-        return _decode(file, head, side, drawn=False)
-    picture = _decode(file, head, side, drawn=True)
+    picture = _decode(file, head, side)
+    if not _is_drawn(head):
+        return picture
     file.seek(0)
     data = file.read()
-    return picture._replace(redraw=lambda finer: _decode(io.BytesIO(data), head, finer, drawn=True))
+    return picture._replace(redraw=lambda finer: _decode(io.BytesIO(data), head, finer))
 
 
-def _decode(file: BinaryIO, head: bytes, side: int, drawn: bool) -> Picture:
-    """A file that is `drawn` has no pixels of its own, and can be had at any size."""
+def _is_drawn(head: bytes) -> bool:
+    """Such a file has no pixels of its own, and can be had at any size."""
+    return is_svg(head) or is_pdf(head)
+
+
+def _decode(file: BinaryIO, head: bytes, side: int) -> Picture:
+    drawn = _is_drawn(head)
 
     def at_side(wanted: int) -> Picture:
         file.seek(0)

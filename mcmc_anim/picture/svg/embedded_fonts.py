@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 import tinycss2
 
 from .addresses import data_in
+from .css.values import significant, split
 from .document import SVG
 from .renderer import FONT
 
@@ -19,15 +20,10 @@ QUIET = logging.NullHandler()  # without one, what fontTools logs would reach st
 
 def families_in(value: str | list[Any]) -> list[str]:
     """The names in a CSS font-family list."""
-    tokens = tinycss2.parse_component_value_list(value) if isinstance(value, str) else value
-    names: list[list[str]] = [[]]
-    for token in tokens:
-        if token == ",":
-            names.append([])
-        elif token.type not in ("whitespace", "comment"):
-            names[-1].append(
-                token.value if token.type in ("ident", "string") else token.serialize()
-            )
+    names = [
+        [token.value if token.type in ("ident", "string") else token.serialize() for token in part]
+        for part in split(significant(value))
+    ]
     return [" ".join(words) for words in names if any(words)]
 
 
