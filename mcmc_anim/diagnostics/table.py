@@ -11,9 +11,10 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, batches
 from ..common.colors import unpack
+from ..options.tables import SAMPLE_COLUMNS
 from ..sampling.run import Run
 
-HEADER = b"chain,draw,x,y,r,g,b"
+HEADER = ",".join(SAMPLE_COLUMNS).encode()
 ROW = re.compile(rb"\d+,\d+(?:,-?\d+\.\d{4,}){2}(?:,\d+){3}\r?\n")
 
 

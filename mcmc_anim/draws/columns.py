@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from ..common.arrays import Floats
 from ..errors import AnimationError, suggestion
+from ..options.tables import SAMPLE_COLUMNS
 
 MOST_DRAWS = 10_000_000
-OURS = ["chain", "draw", "x", "y", "r", "g", "b"]
 ORDER = {"chain": "chain", "draw": "draw", "iteration": "draw", "iter": "draw"}
 BOOKKEEPING = re.compile(r"|.*__|index|unnamed: \d+|\.{3}\d+|\.?(chain|draw|iter|iteration)")
-# The names to show, and the columns by role: x, and perhaps the other roles in OURS.
+# The names to show, and the columns by role: x, and perhaps the other SAMPLE_COLUMNS.
 Table = tuple[tuple[str, ...], dict[str, Floats]]
 
 
@@ -52,6 +52,6 @@ def choose(names: Sequence[str], wanted: Sequence[str]) -> dict[str, int]:
     for at, each in enumerate(keys):
         if role := ORDER.get(each.strip("._")):
             roles.setdefault(role, at)
-    if {*OURS} <= {*keys}:
+    if {*SAMPLE_COLUMNS} <= {*keys}:
         roles |= {role: keys.index(role) for role in "rgb"}
     return roles

@@ -123,6 +123,7 @@ PRESETS = {
 }
 
 SAMPLE_FORMATS = ("csv", "npz")
+SAMPLE_COLUMNS = ("chain", "draw", "x", "y", "r", "g", "b")
 REPORT_FORMATS = ("png", "svg", "pdf")
 
 SIGNATURE = "Sampled and drawn by mcmc-anim #00000000"  # the digits become the file's checksum
