@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints
+from ..common.arrays import Bools, Floats, Ints
 from ..errors import AnimationError, errors_named
 from .arrays import read_archive, read_object
 from .columns import Table, check_count, key
@@ -21,6 +21,8 @@ class Draws(NamedTuple):
     chain: Ints  # numbered from 0, with no gaps; chains may differ in length
     names: tuple[str, ...]  # of the one or two columns
     rgb: Ints | None = None  # (draws, 3), if the source is one of our own tables
+    weights: Floats | None = None  # (draws,) at least 0, on one scale for all the chains
+    divergent: Bools | None = None  # (draws,) if the sampler recorded its divergences
 
 
 def read_draws(sources: Sequence[object], columns: Sequence[str] = ()) -> Draws:
@@ -44,7 +46,7 @@ def read_draws(sources: Sequence[object], columns: Sequence[str] = ()) -> Draws:
             check_count(sum(len(each.chain) for each in parts))
     if not parts:
         raise AnimationError("no draws were given")
-    values, chains, names, _ = zip(*parts, strict=True)
+    values, chains, names, *_ = zip(*parts, strict=True)
     colors = [part.rgb for part in parts if part.rgb is not None]
     rgb = np.concatenate(colors) if len(colors) == len(parts) else None
     return Draws(np.concatenate(values), np.concatenate(chains), names[0], rgb)

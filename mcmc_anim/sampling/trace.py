@@ -68,6 +68,7 @@ class Trace:
     # What is particular to the kind of sampler.
     record: Walk | Misses | Ensemble | Relaxation | Model | Imported | None = None
     events: Sequence[Event] = ()
+    divergent: Bools | None = None  # (samples,) whether a path diverged on the way to each
 
     @property
     def chain(self) -> Ints:
