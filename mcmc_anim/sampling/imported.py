@@ -21,7 +21,14 @@ def imported_run(draws: Draws, input: Input, panel: Panel) -> Run:
     lengths = np.bincount(draws.chain)
     draw = np.arange(len(draws.chain)) - (lengths.cumsum() - lengths)[draws.chain]
     order = np.lexsort((draws.chain, draw))
-    points = target.cells(np.pad(draws.values[order], ((0, 0), (0, 2 - columns))))
+    values = draws.values[order]
+    points = target.cells(np.pad(values, ((0, 0), (0, 2 - columns))))
     colors = pack(draws.rgb[order]) if draws.rgb is not None and not target.known else None
-    record = Imported(draws.chain[order], draw[order], colors)
-    return Run(panel, input, Trace(points, len(lengths), walked=draw[order] > 0, record=record))
+    trace = Trace(
+        points,
+        len(lengths),
+        walked=draw[order] > 0,
+        record=Imported(draws.chain[order], draw[order], colors, values),
+        divergent=None if draws.divergent is None else draws.divergent[order],
+    )
+    return Run(panel, input, trace)

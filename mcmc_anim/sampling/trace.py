@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Bools, Ints, Points
+from ..common.arrays import Bools, Floats, Ints, Points
 from ..common.colors import Colors
 from .events import Event
 from .tuning import Tuning
@@ -47,6 +47,7 @@ class Imported(NamedTuple):
     chain: Ints
     draw: Ints
     colors: Colors | None
+    values: Floats  # (samples, 1 or 2) exactly as they were read
 
 
 class Model(NamedTuple):
@@ -101,6 +102,8 @@ class Trace:
                 record = record._replace(states=record.states[:, :count])
         walked = None if self.walked is None else self.walked[:count]
         chains = min(self.chains, count)
+        divergent = None if self.divergent is None else self.divergent[:count]
+        points = self.points[:count]
         return replace(
-            self, points=self.points[:count], chains=chains, walked=walked, record=record
+            self, points=points, chains=chains, walked=walked, record=record, divergent=divergent
         )
