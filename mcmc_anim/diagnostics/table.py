@@ -1,6 +1,5 @@
 """The kept samples as a table, in the source picture's own pixels."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -9,13 +8,18 @@ from typing import Self
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, batches
+from ..common.arrays import Floats, Ints, Points, batches
 from ..common.colors import unpack
-from ..options.tables import SAMPLE_COLUMNS
+from ..options.tables import SAMPLE_COLUMNS, SIGNATURE
 from ..sampling.run import Run
+from ..sampling.trace import Imported
 
 HEADER = ",".join(SAMPLE_COLUMNS).encode()
-ROW = re.compile(rb"\d+,\d+(?:,-?\d+\.\d{4,}){2}(?:,\d+){3}\r?\n")
+ROW = "%d,%d,%s,%s,%d,%d,%d\n"
+# A CSV has no metadata, so one x is written at length, and its last digits are the checksum.
+OWN_DECIMALS, CHECKSUM_DIGITS = 29, 10
+CHECKSUM = re.compile(rb"\.\d{%d}(\d{%d})e" % (OWN_DECIMALS, CHECKSUM_DIGITS))
+ROWS_TRIED = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +41,7 @@ class Samples:
         for run in runs:
             draw, chain = run.trace.draw, run.trace.chain
             rgb = unpack(run.colors)[:, :3]
-            parts.append(
-                [first_chain + chain, draw, *run.target.coordinates(run.trace.points).T, *rgb.T]
-            )
+            parts.append([first_chain + chain, draw, *_coordinates(run).T, *rgb.T])
             first_chain += run.trace.chains
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -47,47 +49,57 @@ class Samples:
         return len(self.x)
 
     def write(self, path: Path, format: str) -> None:
+        """Every digit is kept. Both formats leave room for a checksum that no reader notices."""
         columns = {each.name: getattr(self, each.name) for each in fields(self)}
-        with path.open("wb") as file:
-            if format == "npz":
+        if format == "npz":
+            from zipfile import ZipFile
+
+            with path.open("wb") as file:
                 np.savez(file, **columns)
-                return
-            decimals = {name: _decimals(columns[name]) for name in "xy"}
-            for name, count in decimals.items():  # rounding down keeps every sample in its pixel
-                columns[name] = np.floor(columns[name] * 10.0**count) / 10.0**count
-            line = b"%%d,%%d,%%.%df,%%.%df,%%d,%%d,%%d\n" % (decimals["x"], decimals["y"])
+            with ZipFile(path, "a") as archive:
+                archive.comment = SIGNATURE.encode()
+            return
+        long_row = _row_for_checksum(self.x)
+        with path.open("wb") as file:
             file.write(HEADER + b"\n")
             for batch in batches(len(self), 50_000):
-                rows = zip(*(column[batch].tolist() for column in columns.values()), strict=True)
-                file.write(b"".join([line % row for row in rows]))
+                cells = {name: column[batch].tolist() for name, column in columns.items()}
+                if batch.start <= long_row < batch.stop:
+                    cells["x"][long_row - batch.start] = _with_room(self.x[long_row])
+                rows = zip(*cells.values(), strict=True)
+                file.write("".join([ROW % row for row in rows]).encode())
 
 
-def _decimals(values: Floats) -> int:
-    """Four, or as many as cut a small range into at least a thousand steps."""
-    return min(max(4, 3 - math.floor(math.log10(np.ptp(values) or 1))), 300)
+def _coordinates(run: Run) -> Points:
+    """Draws are given back as they were read, since the way through the grid's cells rounds."""
+    record, points = run.trace.record, run.trace.points
+    if isinstance(record, Imported):
+        values = record.values[: len(points)]
+        return np.pad(values, ((0, 0), (0, 2 - values.shape[1])))
+    return run.target.coordinates(points)
 
 
-def is_sample_table(path: Path) -> bool:
-    """Whether a file has exactly the form that `write` gives, with no row moved or taken out."""
-    with path.open("rb") as file:
-        start = file.readline(100)
-        if start.rstrip() == HEADER and all(map(ROW.fullmatch, file)) and file.tell() > len(start):
-            chain, draw = np.loadtxt(
-                path, int, delimiter=",", skiprows=1, usecols=(0, 1), ndmin=2
-            ).T
-        elif start.startswith(b"PK") and b"chain.npy" in start:
-            try:
-                file.seek(0)
-                with np.load(file) as arrays:
-                    if ",".join(arrays).encode() != HEADER:
-                        return False
-                    chain, draw = arrays["chain"], arrays["draw"]
-            except Exception:  # a damaged archive raises many types
-                return False
-        else:
-            return False
-    order = np.argsort(chain, kind="stable")
-    chains, first, counts = np.unique(chain[order], return_index=True, return_counts=True)
-    return np.array_equal(chains, range(len(chains))) and np.array_equal(
-        draw[order], np.arange(len(draw)) - first.repeat(counts)
-    )
+def _with_room(value: float) -> str:
+    """A float's own digits, and then zeros in places too far down to change it."""
+    digits, exponent = f"{value:.{OWN_DECIMALS}e}".split("e")
+    if value == 0:
+        exponent = "-300"  # any checksum then rounds to zero
+    return f"{digits}{'0' * CHECKSUM_DIGITS}e{exponent}"
+
+
+def _row_for_checksum(x: Floats) -> int:
+    """An early row whose long form even a quick parser reads exactly."""
+    for row, value in enumerate(x[:ROWS_TRIED].tolist()):
+        if value != 0 and _read_quickly(_with_room(abs(value))) == abs(value):
+            return row
+    return 0
+
+
+def _read_quickly(text: str) -> float:
+    """As pandas does by default: it adds up 17 digits in a float, and scales them."""
+    digits, exponent = text.replace(".", "").split("e")
+    number, power = 0.0, int(exponent) - 16
+    for digit in digits[:17]:
+        number = 10 * number + int(digit)
+    scale = float(f"1e{abs(power)}")
+    return number * scale if power > 0 else number / scale

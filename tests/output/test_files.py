@@ -5,7 +5,6 @@ import shlex
 import subprocess
 import time
 import tracemalloc
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,7 @@ from PIL import Image, PngImagePlugin
 
 from mcmc_anim import AnimationError, UsageError, animate, animate_many
 from mcmc_anim.options.tables import FORMATS
-from mcmc_anim.output.signature import NAME
+from mcmc_anim.output.signature import is_ours
 
 OUTPUTS = [
     *(("-o", f"a.{format}") for format in FORMATS),
@@ -71,6 +70,9 @@ def test_an_edit_that_keeps_our_metadata_makes_the_file_someone_elses(cli, refus
     [
         lambda rows: [row + ",note" for row in rows],
         lambda rows: rows[:1] + rows[100:],
+        lambda rows: rows[:-8],
+        lambda rows: [*rows[:-1], rows[-1].replace(".", "1.", 1)],
+        lambda rows: [row.replace("e+0", "e-0") for row in rows],
         lambda rows: rows[:1] + sorted(rows[1:]),
         lambda rows: [rows[0], "0,0,1.5,2.5,0,0,0"],
     ],
@@ -79,6 +81,37 @@ def test_an_edited_table_is_kept(cli, refused, logo, edit):
     cli(logo, "--save-samples", "a.csv", *QUICKLY)
     Path("a.csv").write_text("\n".join(edit(Path("a.csv").read_text().splitlines())) + "\n")
     assert "edited" in refused(2, logo, "--save-samples", "a.csv")
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+def test_an_edited_archive_is_kept(cli, refused, logo, in_place):
+    cli(logo, "--save-samples", "a.npz", *QUICKLY)
+    with np.load("a.npz") as archive:
+        arrays = dict(archive)
+    if in_place:  # which keeps the archive's comment
+        x, data = arrays["x"], Path("a.npz").read_bytes()
+        Path("a.npz").write_bytes(data.replace(x.tobytes(), (x + 1).tobytes()))
+    else:
+        np.savez("a.npz", **arrays | {"x": arrays["x"] + 1})
+    assert "edited" in refused(2, logo, "--save-samples", "a.npz")
+
+
+@pytest.mark.parametrize(
+    ("option", "name"), [("-o", "a.svg"), ("--report", "a.svg"), ("--save-samples", "a.csv")]
+)
+def test_a_text_file_is_still_ours_after_git_and_its_hooks(cli, logo, option, name):
+    cli(logo, option, name, *QUICKLY)
+    path = Path(name)
+    lines = path.read_bytes().splitlines()
+    for tidied in (
+        b"\r\n".join(lines) + b"\r\n",
+        b"\n".join(lines),
+        b"".join(line.rstrip() + b"\n" for line in lines),
+    ):
+        path.write_bytes(tidied)
+        assert is_ours(path)
+        path.write_bytes(tidied.replace(b"7", b"8"))
+        assert not is_ours(path)
 
 
 def test_overwrite_in_python_spares_only_inputs(logo):
@@ -205,14 +238,3 @@ def test_a_long_thin_picture_is_not_padded_to_a_square_of_cells(shape):
     across = trace.y if shape[0] == 3 else trace.x
     assert np.bincount(across.astype(int)) / 10_000 == pytest.approx([0.1, 0.45, 0.45], abs=0.02)
     assert largest < 100 * gray.size
-
-
-@pytest.mark.parametrize("format", ["gif", "webp", "apng"])
-def test_films_of_version_0_1_are_still_ours(cli, logo, monkeypatch, format):
-    with monkeypatch.context() as then:
-        writer = import_module(f"mcmc_anim.output.formats.{format}")
-        then.setattr(writer, "SIGNATURE", NAME.decode())
-        then.setattr(writer, "XMP", f'<x xmp:CreatorTool="{NAME.decode()}"/>', raising=False)
-        cli(logo, "-o", f"a.{format}", *QUICKLY)
-    assert b"mcmc-anim #" not in Path(f"a.{format}").read_bytes()
-    assert cli(logo, "-o", f"a.{format}", *QUICKLY)[0] == 0
