@@ -17,6 +17,7 @@ from .picture import Source
 from .reading import read_inputs
 from .sampling.imported import imported_run
 from .sampling.run import Race, Runs, run_panel
+from .sampling.weighted import unweighted
 from .scene.detail import enough_samples
 from .scene.page import Page
 
@@ -41,7 +42,7 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
 
 
 def make_film(sources: Sequence[Source], settings: Settings) -> Film:
-    draws = read_draws(settings.draws, settings.columns) if settings.draws else None
+    draws = unweighted(read_draws(settings.draws, settings.columns)) if settings.draws else None
     pictures = read_inputs(sources, settings, draws)
     if draws:
         settings = replace(settings, samples=len(draws.chain))
