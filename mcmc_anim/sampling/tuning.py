@@ -21,6 +21,7 @@ TRIAL_POINTS = 1000
 LEAST_ACCEPTANCE, SMOOTH_ACCEPTANCE, JUMP_ACCEPTANCE = 0.2, 0.8, 0.6
 MOVES_PER_SAMPLE = 2.2  # accepted, on average: enough that thin lettering gets new points too
 SPECKS_JUMPED_SHARE = 0.5
+LEAST_JUMPS = 400  # in a run of 1,000 samples or more, which the check expects to have mixed
 
 
 class LocalKernel(NamedTuple):
@@ -55,7 +56,9 @@ def tune(
 
     jump, jump_acceptance = tuned_jump(target, typical, rng)
     share = SPECKS_JUMPED_SHARE if _is_specks(target) else local.jumped_share
-    share *= not options.textbook
+    share = max(share, LEAST_JUMPS / max(options.samples, 1000))
+    if options.textbook:
+        share = 0
     rate = (
         min(1, share / jump_acceptance / thin) if options.jump_rate is None else options.jump_rate
     )
