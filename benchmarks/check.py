@@ -9,7 +9,6 @@ from common import HERE, logos, table
 
 from mcmc_anim import Settings, picture
 from mcmc_anim.diagnostics.check import check
-from mcmc_anim.diagnostics.measures import ess_and_r_hat
 from mcmc_anim.sampling.run import run_panel
 from mcmc_anim.target.from_picture import whole_picture
 
@@ -56,9 +55,9 @@ def main() -> None:
         cases += [(wrong, case) for case in [*WRONG, SLOW_WRONG[index % len(SLOW_WRONG)]]]
         for seed, (results, case) in enumerate(cases, 100 * index):
             settings = Settings.choose(case | {"seed": seed}, 1)
-            run = run_panel(settings.panels[0], [inputs], False)
-            mixing, started = ess_and_r_hat(run.trace), time.process_time()
-            problem = check(run.target, run.trace, *mixing).problem
+            run = run_panel(settings.panels[0], [[inputs]], False)
+            started = time.process_time()
+            problem = check(run.target, run.trace).problem
             flags = [f"{k}={v}" for k, v in case.items() if k not in ("sampler", "samples")]
             name = " ".join([run.panel.label, *flags])
             results[name, case["samples"]].append(bool(problem))

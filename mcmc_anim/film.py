@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
-from .diagnostics.measures import Diagnostics, diagnose
+from .diagnostics.check import Verdict
+from .diagnostics.measures import Diagnostics, diagnose, divergences, judge
 from .diagnostics.table import Samples
 from .errors import CheckError, UsageError, errors_named
 from .options.keywords import FileName
@@ -41,9 +42,15 @@ class Film:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should know about how a picture was read, checked or ended."""
-        missed = [f"{each} missed the target, so it ends on its samples" for each in self._missed]
-        unsure = self.settings.check and any(film.diagnostics.too_few for film in self.panels)
-        return *self._notes, *missed, *["too few effective samples for the check to tell"] * unsure
+        notes = [*self._notes]
+        for film in self.panels:
+            if count := divergences(film._runs.runs):
+                whose = f" in {film._panel.label}" if self._panels else ""
+                notes.append(f"{count:,} {'divergence' if count == 1 else 'divergences'}{whose}")
+        notes += [f"{each} missed the target, so it ends on its samples" for each in self._missed]
+        if self.settings.check and any(film._verdict.too_few for film in self.panels):
+            notes.append("too few effective samples for the check to tell")
+        return tuple(notes)
 
     @property
     def panels(self) -> "list[Film]":
@@ -57,14 +64,16 @@ class Film:
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return diagnose(self.panels[0]._runs.runs, self.seed)
+        return diagnose(self.panels[0]._runs.runs, self.seed, self.panels[0]._verdict)
 
     def check(self) -> None:
         """Raise CheckError if any sampler missed the target. Note if it is too soon to tell."""
         for film in self.panels:
-            if problem := film.diagnostics.problem:
+            if problem := film._verdict.problem:
                 advice = self.settings.advice(film._panel.sampler)
-                raise CheckError(f"{film._panel.label} missed the target: {problem}; {advice}")
+                known = film._runs.runs[0].target.known
+                outcome = "missed the target" if known else "failed the check"
+                raise CheckError(f"{film._panel.label} {outcome}: {problem}; {advice}")
 
     def save(
         self,
@@ -133,6 +142,10 @@ class Film:
             return make_vector_timeline(self._runs, look, timing, self._missed, particles, samples)
         return make_timeline(self._runs, look, timing, self._missed, particles)
 
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return judge(self._runs.runs)
+
     @property
     def _panel(self) -> Panel:
         """The first sampler. Its channels and pictures all share it."""
@@ -142,7 +155,7 @@ class Film:
     def _missed(self) -> list[str]:
         """The panels that asked for the logo ending, and did not earn it."""
         judged = self.panels if self.settings.ending == "logo" else []
-        return [each.diagnostics.sampler for each in judged if each.diagnostics.problem]
+        return [each._panel.label for each in judged if each._verdict.problem]
 
     @contextmanager
     def _drafting(self, path: FileName, overwrite: bool | None) -> Iterator[tuple[Drafts, str]]:

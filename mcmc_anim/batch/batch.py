@@ -60,7 +60,7 @@ class Batch:
         self.jobs = make_jobs(inputs, self.settings, self.options)
 
     def run(
-        self, workers: int | None, executor: Executor | None = None
+        self, workers: int | None, executor: Executor | None = None, figures: bool = True
     ) -> Generator[tuple[int, Result], None, None]:
         """Yield each job's number and result as it ends. With no workers, work in this process."""
         todo = {}
@@ -68,7 +68,7 @@ class Batch:
             if self.options.skip_existing and is_done(job, self.settings):
                 yield index, Result(job.name, skipped=True)
             else:
-                todo[index] = job
+                todo[index] = job._replace(figures=figures)
         if executor:
             # Its workers may have another working directory.
             font = self.settings.font and _absolute(self.settings.font)

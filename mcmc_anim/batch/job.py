@@ -18,6 +18,7 @@ class Job(NamedTuple):
     samples: tuple[str, ...]  # a path for each sampler, or none
     reports: tuple[str, ...]
     tag: str  # names its drafts, so that a dead worker's can be found
+    figures: bool = True  # whether anyone reads the diagnostics, which take longer than the check
 
     @property
     def destinations(self) -> list[str]:
@@ -65,7 +66,7 @@ def run_job(job: Job, settings: Settings, threads: bool) -> Result:
     return Result(
         job.name,
         tuple(outputs),
-        tuple(panel.diagnostics for panel in film.panels),
+        tuple(panel.diagnostics for panel in film.panels) if job.figures else (),
         time.perf_counter() - started,
         error=failed,
         warning=str(missed) if missed and not failed else None,

@@ -144,7 +144,7 @@ def command(
     alone = len(batch.jobs) == 1
     results: dict[int, Result] = {}
     bar, printed = console.Bar(), 0
-    running = batch.run(batch.options.jobs or _cores())
+    running = batch.run(batch.options.jobs or _cores(), figures=as_json)
     with closing(bar), closing(running), progress.listening(None if quiet else bar.show):
         for index, result in (
             running if alone else progress.track("pictures", running, len(batch.jobs))
@@ -159,7 +159,7 @@ def command(
                 console.print_json(results[printed])
                 printed += 1
     if not quiet:
-        console.summarise(list(results.values()))
+        console.summarise(list(results.values()), batch.settings.seed)
     return min((each.error.exit_code for each in results.values() if each.error), default=0)
 
 

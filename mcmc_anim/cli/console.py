@@ -51,12 +51,11 @@ def complain(message: str) -> None:
     _say(f"mcmc-anim: {message}")
 
 
-def summarise(results: Sequence[Result]) -> None:
+def summarise(results: Sequence[Result], run_seed: int | None) -> None:
     from ..output.files import readable_size
 
     made = [each for each in results if each.outputs and not each.error]
-    seeds = {each.diagnostics[0].seed for each in made}
-    seed = f", seed {seeds.pop()}" if len(seeds) == 1 else ""
+    seed = f", seed {run_seed}" if made else ""
     if len(results) > 1:
         for each in made:
             for note in _notes(each):

@@ -1,26 +1,38 @@
-"""Decide whether samples came from a target, by counting them in regions of known mass."""
+"""Decide whether a run has mixed, and whether regions of known mass have their shares of it."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Bools, Field, Floats, at
-from ..sampling.trace import Model, Trace
+from ..common.arrays import Bools, Field, Floats
+from ..sampling.trace import Imported, Model, Trace
 from ..target.target import Target
-from .regions import all_regions, near_support, place
+from .convergence import Chains, Convergence, convergence
+from .regions import Regions, all_regions, near_support, place
 
 EVIDENCE = 16  # nats: independent draws give one region this much less than once in e¹⁶ runs
 SLIGHT = 0.2  # an error under this part of a region's due is of no consequence...
 SLIGHT_LIMITS = 0.004, 0.03  # ...within these shares of all the samples
+GROSS, LARGE_REGION = 0.28, 0.05  # shares of the mass: in unvisited regions, and in each of them
+LEAST_FOR_GROSS = 200  # samples
 ROUNDING = 0.0005  # share of the samples that may be where the target is zero
 RAW_REACH, RAW_STRAYS = 2, 0.01  # a model's raw draws may have this share beyond so many cells
-LEAST_EFFECTIVE = 50  # fewer effective samples show only gross errors
-LEAST_REPEATS = 80  # a right chain can refuse fewer moves in a row
+LEAST_EFFECTIVE = 50  # fewer effective samples show only gross errors...
+SHORT_RUN = 1000  # ...and only a run of under so many samples is excused for that
 LONGEST_TIME = 250  # of autocorrelation that is allowed for, or a stuck chain would excuse itself
 BATCHES = 32
-MOST_R_HAT = 1.2
-LEAST_DRAWS_FOR_R_HAT = 100  # shorter chains disagree by chance
+
+
+class Screening(NamedTuple):
+    samples: int  # ranks need a sort, so a larger run is first judged on an even subset
+    usual_time: float  # of autocorrelation
+
+
+# A default chain stays on one piece of a logo for several samples. Draws get no such allowance.
+SAMPLED, IMPORTED = Screening(12_000, 20), Screening(400_000, 2)
+LEAST_SCREENED = 40  # draws of each chain
 
 
 class Verdict(NamedTuple):
@@ -28,22 +40,60 @@ class Verdict(NamedTuple):
     too_few: bool = False  # it passed, but so would many a wrong sampler
 
 
-def check(target: Target, trace: Trace, ess: float | None, r_hat: float | None) -> Verdict:
-    """`ess` and `r_hat` are the trace's own, or None if its chains are too short to have them."""
+def check(target: Target, trace: Trace, names: Sequence[str] = ("x", "y")) -> Verdict:
     count = len(trace.points)
+    unmixed, time = _mixing(target, trace, names)
     if not target.known:  # only the chains can be compared with each other
-        return Verdict(_never_moved(target, trace) or _disagreement(trace, r_hat))
+        return _by_mixing(unmixed, count, time)
+
     inside = Field(target.ceiling > 0)(trace.points)
     # Draws that no chain has corrected are as far from the target as their model says it is.
     raw = trace.record if isinstance(trace.record, Model) and trace.acceptance is None else None
-    time = _autocorrelation_time(target, trace, ess)
-    problem = (
-        _never_moved(target, trace)
-        or _strays(target, trace, inside, raw)
-        or _disagreement(trace, r_hat)
-        or _wrong_share(target, trace, inside, time, raw)
-    )
-    return Verdict(problem, too_few=not problem and count / time < LEAST_EFFECTIVE)
+    time = min(max(time, _crossing_time(target, trace)), math.ceil(count / trace.chains))
+    wrong = _strays(target, trace, inside, raw)
+    wrong = wrong or _wrong_share(target, trace, inside, _capped(time, trace), raw)
+    verdict = _by_mixing(unmixed, count, time)
+    if wrong:
+        return Verdict(f"{wrong}; {unmixed}" if unmixed else wrong)
+    # Bare points may come in any order, such as row by row, if they pass as independent ones.
+    bare = trace.chains == 1 and trace.walked is None
+    if verdict.problem and bare and not _wrong_share(target, trace, inside, None, raw):
+        return Verdict()
+    return verdict
+
+
+def _by_mixing(unmixed: str | None, count: int, time: float) -> Verdict:
+    if unmixed:
+        return Verdict(unmixed)
+    if count / time >= LEAST_EFFECTIVE:
+        return Verdict()
+    if count < SHORT_RUN:
+        return Verdict(too_few=True)
+    worth = f"its {count:,} samples are worth only {count / time:.0f} independent ones"
+    return Verdict(f"it has not mixed: {worth}")
+
+
+def _mixing(target: Target, trace: Trace, names: Sequence[str]) -> tuple[str | None, float]:
+    """What is wrong with the chains, if anything, and their autocorrelation time."""
+    count, chain, dimensions = len(trace.points), trace.chain, target.dimensions
+    screening = IMPORTED if isinstance(trace.record, Imported) else SAMPLED
+    if trace.even or trace.chains == count:
+        return None, 1
+
+    def judge(stride: int) -> Convergence:
+        kept = np.flatnonzero(trace.draw % stride == 0)
+        values = trace.points[kept, :dimensions]
+        time = max(screening.usual_time / stride, IMPORTED.usual_time)
+        return convergence(Chains(values, chain[kept], names[:dimensions], time))
+
+    stride = max(1, count // max(screening.samples, LEAST_SCREENED * trace.chains))
+    problem, ess = judge(stride)
+    if problem and stride > 1:
+        stride = 1
+        problem, ess = judge(stride)
+    time = count / (ess or count)
+    # A subset that is nearly independent shows only that the time is under its stride.
+    return problem, time if time > 2 * stride or stride == 1 else 1
 
 
 def _divergence(share: Floats | float, due: Floats | float) -> Floats:
@@ -55,22 +105,6 @@ def _divergence(share: Floats | float, due: Floats | float) -> Floats:
 
 def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%" if share > 1e-5 else "0%"
-
-
-def _moves(trace: Trace) -> int:
-    changed = trace.points[trace.chains :] != trace.points[: -trace.chains]
-    return int(np.count_nonzero(changed[:, 0] | changed[:, 1]))
-
-
-def _never_moved(target: Target, trace: Trace) -> str | None:
-    count, first = len(trace.points), trace.points[0]
-    if count - trace.chains < LEAST_REPEATS or _moves(trace):
-        return None
-    if -count * math.log(float(at(target.pmf, first)) + 1e-300) < EVIDENCE:
-        return None  # one cell has nearly all the mass
-    if trace.chains > 1:
-        return f"none of the {trace.chains:,} chains ever moved"
-    return f"all {count:,} samples are the same point, {place(target, first)}"
 
 
 def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
@@ -90,31 +124,20 @@ def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> s
     return None
 
 
-def _disagreement(trace: Trace, r_hat: float | None) -> str | None:
-    draws = len(trace.points) // trace.chains
-    if trace.chains == 1 or draws < LEAST_DRAWS_FOR_R_HAT or not r_hat:
-        return None
-    # Slow chains that are right differ too, and by more if they are few or seldom move.
-    chance = LONGEST_TIME * (trace.chains / 2 + 4) / max(_moves(trace), 1)
-    if r_hat**2 > MOST_R_HAT**2 + chance:
-        return f"the chains disagree, with an R-hat of {r_hat:.2f}"
-    return None
+def _crossing_time(target: Target, trace: Trace) -> float:
+    """A short chain cannot know what it has not seen, but its steps show how slow it is.
 
-
-def _autocorrelation_time(target: Target, trace: Trace, ess: float | None) -> float:
-    """How many samples are worth one independent draw, as far as x and y can tell."""
-    count = len(trace.points)
-    times = [1, count / (ess or count)]
-    if count > trace.chains:
-        # A short chain cannot know what it has not seen, but its steps show how long it would take
-        # to cross the target: (1 + ρ) / (1 - ρ), with ρ taken against the target's own variance.
+    This is (1 + ρ) / (1 − ρ), with ρ taken against the target's own variance.
+    """
+    times = [1.0]
+    if len(trace.points) > trace.chains:
         for axis, values in enumerate(trace.points.T):
             mass = target.pmf.sum(axis=axis)
             positions = np.arange(len(mass))
             variance = mass @ (positions - mass @ positions) ** 2
             steps = values[trace.chains :] - values[: -trace.chains]
             times.append(4 * variance / (np.square(steps).mean() + 1e-12) - 1)
-    return _capped(max(times), trace)
+    return max(times)
 
 
 def _capped(time: float, trace: Trace) -> float:
@@ -133,9 +156,12 @@ def _time_in(held: Bools, trace: Trace) -> float:
 
 
 def _wrong_share(
-    target: Target, trace: Trace, inside: Bools, time: float, raw: Model | None
+    target: Target, trace: Trace, inside: Bools, time: float | None, raw: Model | None
 ) -> str | None:
-    """Name the region whose share of the samples is surest to be wrong, if any is."""
+    """Name the region whose share of the samples is surest to be wrong, if any is.
+
+    With no `time`, the samples get no allowance for correlation.
+    """
     points = trace.points if inside.all() else trace.points[inside]
     if not (count := len(points)):
         return None
@@ -147,6 +173,8 @@ def _wrong_share(
             continue  # a centroid lies half a spacing inside any edge, as it should
         due = regions.totals(regions.mass)
         share = regions.totals(np.bincount(regions.bin, minlength=len(due))) / count
+        if count >= LEAST_FOR_GROSS and not problem:
+            problem = _unvisited(regions, share, due)
         error = np.abs(share - due)
         suspects = np.flatnonzero(
             error > np.clip(SLIGHT * np.minimum(due, 1 - due), *SLIGHT_LIMITS)
@@ -154,8 +182,8 @@ def _wrong_share(
         if raw:
             suspects = suspects[_divergence(due[suspects], share[suspects]) > 2 * raw.kl]
         independent = count * _divergence(share[suspects], due[suspects])
-        at_most = independent / time
-        if regions.nested and count / time > 2 * LEAST_EFFECTIVE:
+        at_most = independent / (time or 1)
+        if time and regions.nested and count / time > 2 * LEAST_EFFECTIVE:
             # Chains enter and leave these regions faster than they cross the target, so the
             # region's own time counts, once the error is more than an unvisited piece explains.
             at_most = np.maximum(at_most, 1.5 * count * error[suspects] / time)
@@ -164,12 +192,23 @@ def _wrong_share(
             if at_most[index] <= strongest:
                 break
             region = suspects[index]
-            nats = min(at_most[index], independent[index] / _time_in(regions.holds(region), trace))
+            nats = at_most[index]
+            if time:
+                nats = min(nats, independent[index] / _time_in(regions.holds(region), trace))
             if nats > strongest:
-                got = _percent(share[region]) if share[region] else "none"
                 strongest = 2 * nats  # a later, less plain kind must be much surer
-                problem = (
-                    f"{regions.name(region)} has {got} of the samples, "
-                    f"and should have {_percent(due[region])}"
-                )
+                problem = _share_in(regions.name(region), share[region], due[region])
     return problem
+
+
+def _unvisited(regions: Regions, share: Floats, due: Floats) -> str | None:
+    """A gross error, which no slowness excuses."""
+    missed = np.where((share == 0) & (due > LARGE_REGION), due, 0)
+    if regions.nested or missed.sum() < GROSS:
+        return None
+    return _share_in(regions.name(int(missed.argmax())), 0, missed.max())
+
+
+def _share_in(region: str, share: float, due: float) -> str:
+    got = _percent(share) if share else "none"
+    return f"{region} has {got} of the samples, and should have {_percent(due)}"

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints, Points, pool
 from ..sampling.run import Run
-from ..sampling.trace import Model, Trace
+from ..sampling.trace import Imported, Model, Trace
 from ..target.target import Target
-from .check import check
-from .mixing import effective_size, r_hat, split
+from .check import Verdict, check
+from .mixing import Mixing, mixing_of
 
 BINS = 16  # square bins along the longer side
 
@@ -25,8 +25,10 @@ class Diagnostics:
     samples: int
     chains: int
     acceptance: float | None
-    ess: float | None  # effective sample size, of x or y, whichever is worse
-    r_hat: float | None  # split R-hat, likewise
+    ess: float | None  # the bulk effective sample size, of x or y, whichever is worse
+    ess_tail: float | None  # that of the 5% and 95% quantiles, likewise
+    r_hat: float | None  # rank-normalised, folded and split, likewise
+    divergences: int | None
     tv: float | None  # total variation distance from the binned samples to the target
     tv_iid: float | None  # its mean for as many independent draws
     kl: float | None = None
@@ -46,67 +48,93 @@ class Diagnostics:
         return {key: value for key, value in asdict(self).items() if key not in left_out}
 
 
-def diagnose(runs: Sequence[Run], seed: int) -> Diagnostics:
+def diagnose(runs: Sequence[Run], seed: int, verdict: Verdict | None = None) -> Diagnostics:
     """Sum up one sampler's runs: on one target, on each channel, or on each picture of a morph."""
+    verdict = verdict or judge(runs)
     counts = [len(run.trace.points) for run in runs]
-    tv, tv_iid = np.average([_distances(run) for run in runs], axis=0, weights=counts).tolist()
-    tv, tv_iid = (tv, tv_iid) if runs[0].target.known else (None, None)
-    mixing = [ess_and_r_hat(run.trace) for run in runs]
-    sizes = [ess for ess, _ in mixing if ess is not None]
-    measurable = len(sizes) == len(runs)
-    verdicts = [check(run.target, run.trace, *each) for run, each in zip(runs, mixing, strict=True)]
-    problems = [
-        f"in {run.input.name}, {verdict.problem}" if len(runs) > 1 else verdict.problem
-        for run, verdict in zip(runs, verdicts, strict=True)
-        if verdict.problem
-    ]
+    tv = tv_iid = None
+    if runs[0].target.known:
+        tv, tv_iid = np.average([_distances(run) for run in runs], axis=0, weights=counts).tolist()
 
-    records = [run.trace.record for run in runs]
+    ess = ess_tail = r_hat = None
+    mixing = [_mixing(run) for run in runs]
+    if all(mixing):
+        ess = sum(min(axis.ess for axis in axes) for axes in mixing)
+        ess_tail = sum(min(axis.ess_tail for axis in axes) for axes in mixing)
+        r_hat = _worst_r_hat(axis for axes in mixing for axis in axes)
 
     def mean(figures: list[float | None]) -> float | None:
         return None if None in figures else float(np.average(np.array(figures), weights=counts))
 
+    records = [run.trace.record for run in runs]
     return Diagnostics(
         runs[0].panel.label,
         seed,
         samples=sum(counts),
         chains=sum(run.trace.chains for run in runs),
         acceptance=mean([run.trace.acceptance for run in runs]),
-        ess=sum(sizes) if measurable else None,
-        r_hat=max((each for _, each in mixing if each), default=None) if measurable else None,
+        ess=ess,
+        ess_tail=ess_tail,
+        r_hat=r_hat,
+        divergences=divergences(runs),
         tv=tv,
         tv_iid=tv_iid,
         kl=mean([each.kl if isinstance(each, Model) else None for each in records]),
-        problem=problems[0] if problems else None,
-        too_few=not problems and any(verdict.too_few for verdict in verdicts),
+        problem=verdict.problem,
+        too_few=verdict.too_few,
     )
 
 
-def ess_and_r_hat(trace: Trace) -> tuple[float | None, float | None]:
-    """Each of x or y, whichever is worse."""
-    both = by_chain(trace)
-    axes = [split(axis) for axis in both if axis.size and np.ptp(axis)] or [split(both[0])]
-    if axes[0].shape[1] < 2 or trace.even:
-        return None, None
-    r_hats = filter(math.isfinite, map(r_hat, axes))
-    return min(map(effective_size, axes)), max(r_hats, default=None)
+def judge(runs: Sequence[Run]) -> Verdict:
+    """The check of one sampler's runs. It is much quicker than their figures."""
+    too_few = False
+    for run in runs:
+        verdict = check(run.target, run.trace, run.input.axes or ("x", "y"))
+        if verdict.problem and len(runs) > 1:
+            return Verdict(f"in {run.input.name}, {verdict.problem}")
+        if verdict.problem:
+            return verdict
+        too_few = too_few or verdict.too_few
+    return Verdict(too_few=too_few)
+
+
+def divergences(runs: Sequence[Run]) -> int | None:
+    marks = [run.trace.divergent for run in runs if run.trace.divergent is not None]
+    return sum(int(each.sum()) for each in marks) if marks else None
+
+
+def _mixing(run: Run) -> list[Mixing]:
+    trace = run.trace
+    if trace.even:
+        return []
+    if isinstance(trace.record, Imported):
+        return [*mixing_of(trace.record.values, trace.chain).values()]
+    return [*mixing_of(run.target.coordinates(trace.points), trace.chain).values()]
+
+
+def _worst_r_hat(axes: Iterable[Mixing]) -> float | None:
+    """JSON has no infinity, which is the R-hat of chains that never move."""
+    worst = max(axis.r_hat for axis in axes)
+    return worst if math.isfinite(worst) else None
 
 
 def worse_axis(trace: Trace) -> int:
     """0 unless y has clearly fewer effective samples than x."""
-    x, y = map(split, by_chain(trace))
-    return int(x.shape[1] >= 2 and np.ptp(y) > 0 and effective_size(y) < 0.7 * effective_size(x))
+    axes = mixing_of(trace.points, trace.chain)
+    return int(len(axes) == 2 and axes[1].ess < 0.7 * axes[0].ess)
 
 
 def running_mixing(trace: Trace, counts: Iterable[int]) -> list[tuple[float | None, float | None]]:
     """The ESS and R-hat after each of the counts, brought up to date as they grow by a fifth."""
-    total, known = len(trace.points), dict[int, tuple[float | None, float | None]]()
+    total, chain = len(trace.points), trace.chain
     stops = [
         int(total / 1.2 ** math.ceil(math.log(total / max(count, 0.5), 1.2))) for count in counts
     ]
-    for stop in set(stops):
-        enough = stop >= 20 * trace.chains
-        known[stop] = ess_and_r_hat(trace.first(stop)) if enough else (None, None)
+    known: dict[int, tuple[float | None, float | None]] = dict.fromkeys(stops, (None, None))
+    for stop in known:
+        axes = mixing_of(trace.points[:stop], chain[:stop]).values()
+        if axes and stop >= 20 * trace.chains and not trace.even:
+            known[stop] = min(axis.ess for axis in axes), _worst_r_hat(axes)
     return [known[stop] for stop in stops]
 
 

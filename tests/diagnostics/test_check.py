@@ -8,16 +8,11 @@ from PIL import Image, ImageDraw
 
 from mcmc_anim import animate
 from mcmc_anim.diagnostics.check import check
-from mcmc_anim.diagnostics.measures import ess_and_r_hat
 from mcmc_anim.diagnostics.regions import all_regions
 from mcmc_anim.sampling.trace import Trace
 from mcmc_anim.target.target import Target
 
 FOX = ASSETS / "fox.png"
-
-
-def verdict(target, trace):
-    return check(target, trace, *ess_and_r_hat(trace))
 
 
 def bells(*centres, rows=200):
@@ -54,16 +49,17 @@ def test_wrong_samplers_fail_and_say_why(options, words):
 @pytest.mark.parametrize("seed", range(3))
 def test_metropolis_must_keep_its_repeats(seed):
     target, rng = target_of(strokes()), np.random.default_rng(seed)
-    right, wrong = (made.metropolis(target, 10_000, rng, 40, 50, keep) for keep in (True, False))
-    assert verdict(target, right).problem is None
-    assert "should have" in verdict(target, wrong).problem
+    right = made.metropolis(target, 100_000, rng, 40, 50)  # fewer would not have mixed
+    wrong = made.metropolis(target, 10_000, rng, 40, 50, repeats=False)
+    assert check(target, right).problem is None
+    assert "should have" in check(target, wrong).problem
 
 
 def test_a_missing_piece_is_placed_in_the_targets_coordinates():
     weights = np.zeros((100, 100))
     weights[:97, :50], weights[:, 51] = 1, 1.5
     points = made.draw(weights * (np.arange(100) < 50), 10_000, np.random.default_rng(0))
-    assert verdict(Target(weights, (1000, 0), 2), Trace(points)).problem == (
+    assert check(Target(weights, (1000, 0), 2), Trace(points)).problem == (
         "the piece at (1103, 101) has none of the samples, and should have 3%"
     )
 
@@ -107,16 +103,16 @@ def test_approximate_even_and_slow_samplers_pass(options):
 def test_a_textbook_chain_passes_unless_it_is_stuck(rows):
     rng, one, two = np.random.default_rng(0), bells(200, rows=rows), bells(80, 320, rows=rows)
     step = (3, 3 if rows > 1 else 0)
-    assert verdict(one, made.metropolis(one, 10_000, rng, step)).problem is None
-    assert "should have" in verdict(two, made.metropolis(two, 10_000, rng, step)).problem
+    assert check(one, made.metropolis(one, 10_000, rng, step)).problem is None
+    assert "should have" in check(two, made.metropolis(two, 10_000, rng, step)).problem
 
 
 def test_junk_shows_in_tails_that_are_not_zero():
     target, rng = bells(200), np.random.default_rng(0)
     points = made.draw(target.pmf, 10_000, rng)
-    assert verdict(target, Trace(points)) == (None, False)
+    assert check(target, Trace(points)) == (None, False)
     points[::33] = rng.random(points[::33].shape) * (400, 200)
-    assert "of the peak density" in verdict(target, Trace(points)).problem
+    assert "of the peak density" in check(target, Trace(points)).problem
 
 
 def test_too_few_samples_pass_and_say_so(cli, logo):
@@ -129,4 +125,4 @@ def test_too_few_samples_pass_and_say_so(cli, logo):
 def test_chains_that_never_move_fail_even_from_exact_starts():
     target = target_of(drawing())
     points = np.tile(made.draw(target.pmf, 50, np.random.default_rng(0)), (20, 1))
-    assert verdict(target, Trace(points, 50)).problem == "none of the 50 chains ever moved"
+    assert check(target, Trace(points, 50)).problem == "none of the 50 chains ever moved"

@@ -27,10 +27,8 @@ def test_ess_and_r_hat_agree_with_arviz(options):
         import arviz
     film = animate(drawing(), seed=3, **options)
     axes = [axis.reshape(-1, options["chains"]).T for axis in (film.trace.x, film.trace.y)]
-    assert film.diagnostics.ess == pytest.approx(
-        min(arviz.ess(a, method="mean") for a in axes), rel=1e-3
-    )
-    assert film.diagnostics.r_hat == pytest.approx(max(arviz.rhat(a, method="split") for a in axes))
+    assert film.diagnostics.ess == pytest.approx(min(arviz.ess(a) for a in axes), rel=1e-3)
+    assert film.diagnostics.r_hat == pytest.approx(max(arviz.rhat(a) for a in axes), rel=1e-5)
 
 
 @pytest.mark.parametrize("count", [1, 30, 5000])
@@ -69,8 +67,8 @@ def test_without_check_a_miss_is_one_warning(cli, logo):
 def test_json(cli, logo):
     _, output, _ = cli(logo, "--json", "-s", "mh,dmol,annealed", "-o", "a.gif", *QUICKLY)
     mh, dmol, annealed = map(json.loads, output.splitlines())
-    figures = "input outputs sampler seed samples chains acceptance ess r_hat tv tv_iid seconds"
-    assert list(mh) == figures.split()
+    figures = "input outputs sampler seed samples chains acceptance ess ess_tail r_hat divergences"
+    assert list(mh) == [*figures.split(), "tv", "tv_iid", "seconds"]
     assert mh["outputs"] == [{"path": "a.gif", "bytes": Path("a.gif").stat().st_size}]
     assert (mh["input"], mh["seed"], mh["samples"]) == (logo, 1, 1500)
     assert dmol["kl"] < 0.1
