@@ -1,47 +1,51 @@
 """Axes in real units, and the target's contours, for inputs that are not pictures."""
 
-import math
-
 import numpy as np
 
-from ..common.arrays import Floats, Points
+from ..common.arrays import Points
 from ..target.input import Input
 from ..target.target import Target
+from .axis_labels import GAP, LINE, TEXT, fitted_name, scale_of, ticks_along
 from .layout import Layout, View
 from .shapes import Lines, Shape, Text
 from .under_curve import curve_of
 
 CONTOURS = (0.25, 0.5, 0.75, 0.9, 0.99)  # the shares of the mass that they enclose
-TEXT = 13  # units
+MARK = 4  # the length of a tick, in units
 
 
 def axes(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
     """Along the bottom of the grid, and along its left side if it has a y."""
-    corners, color = view(input.target.corners), layout.text_color
+    corners, color, size = view(input.target.corners), layout.text_color, TEXT * unit
     origin, shapes = np.array([corners[0, 0], corners[1, 1]]), list[Shape]()
-    for axis, name in enumerate(input.axes):
-        ends = input.target.coordinates(input.target.corners)[:, axis]
-        values = _ticks(ends.min(), ends.max(), np.ptp(corners[:, axis]) / (unit * (80, 55)[axis]))
-        places = np.tile(origin, (len(values) + 2, 1))
-        along = (np.append(values, ends) - ends[0]) / (ends[1] - ends[0])
-        places[:, axis] = corners[0, axis] + along * np.ptp(corners[:, axis])
-        marks = np.stack(
-            [places[:-2], places[:-2] + unit * np.array([(0, 4), (-4, 0)][axis])], axis=1
-        )
-        shapes += [Lines.of(places[-2:], unit, color, 0.6), Lines.of(marks, unit, color, 0.6)]
-        size = TEXT * unit
-        for label, (x, y) in zip(_labels(values), places.tolist(), strict=False):
-            below = Text(label, x, y + 5 * unit, size, color, 0.5)
-            shapes.append(
-                Text(label, x - 6 * unit, y - 0.6 * size, size, color, 1) if axis else below
-            )
-        right = Text(name, corners[1, 0], origin[1] - 1.35 * size, size, color, 1, bold=True)
-        shapes.append(
-            Text(name, origin[0] + 5 * unit, corners[0, 1], size, color, bold=True)
-            if axis
-            else right
-        )
+    for axis in range(len(input.axes)):
+        ends = np.array([origin, origin])
+        ends[:, axis] = corners[:, axis]
+        scale = scale_of(input, axis)
+        ticks = ticks_along(scale, axis, np.ptp(corners[:, axis]) / unit)
+        shares = [(tick.value - scale.start) / (scale.end - scale.start) for tick in ticks]
+        places = ends[0] + np.outer(shares, ends[1] - ends[0])
+        outward = np.array((0, 1) if axis == 0 else (-1, 0))
+        marks = np.stack([places, places + MARK * unit * outward], axis=1)
+        shapes += [Lines.of(ends, unit, color, 0.6), Lines.of(marks, unit, color, 0.6)]
+        for tick, (x, y) in zip(ticks, (places + GAP * unit * outward).tolist(), strict=True):
+            if axis == 0:
+                shapes.append(Text(tick.label, x, y, size, color, 0.5))
+            else:
+                shapes.append(Text(tick.label, x, y - 0.6 * size, size, color, 1))
+        shapes.append(axis_name(input, axis, view, layout, unit))
     return shapes
+
+
+def axis_name(input: Input, axis: int, view: View, layout: Layout, unit: float) -> Text:
+    """With any factor and offset. It is outside the plot, where no sample can cover it."""
+    (left, top), (right, bottom) = view(input.target.corners).tolist()
+    note = scale_of(input, axis).note
+    words, size = fitted_name(input.axes[axis], note, (right - left) / unit)
+    name = Text(words, left, top - (LINE + GAP) * unit, size * unit, layout.text_color, bold=True)
+    if axis == 0:
+        return name._replace(x=(left + right) / 2, y=bottom + (GAP + LINE) * unit, align=0.5)
+    return name
 
 
 def contours(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
@@ -64,22 +68,3 @@ def _contour_lines(target: Target) -> list[Points]:
     generator = contour_generator(z=target.pmf, line_type="Separate")
     lines = [np.asarray(line) for level in sorted(levels) for line in generator.lines(level)]
     return [np.vstack([line[::3], line[-1:]]) + 0.5 for line in lines]
-
-
-def _ticks(low: float, high: float, wanted: float) -> Floats:
-    """Round values, 1, 2 or 5 times a power of ten apart."""
-    rough = (high - low) / max(wanted, 3)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = min(
-        (power * each for each in (1, 2, 5, 10)), key=lambda each: abs(math.log(each / rough))
-    )
-    return step * np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-
-
-def _labels(values: Floats) -> list[str]:
-    """With as few digits as tell them apart."""
-    for digits in range(4, 16):
-        labels = [f"{value + 0:.{digits}g}".replace("-", "−") for value in values.tolist()]
-        if len(set(labels)) == len(labels):
-            break
-    return labels

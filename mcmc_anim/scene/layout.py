@@ -13,8 +13,8 @@ from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
 from ..target.input import Input
+from .axis_labels import axes_room
 
-AXES_ROOM = 26, 14  # units, to the left and below
 WORDS_ROOM = 0.17  # under the picture, for a style that has words
 MARGIN = 0.06  # around a trimmed logo, as a share of its longer side
 
@@ -78,9 +78,9 @@ class Layout:
         return centres.clip(*([0, (self.width, self.height)] if corners is None else corners))
 
     def view(self, input: Input) -> View:
-        left, below = np.multiply(AXES_ROOM, self.unit * bool(input.axes))
-        extent = np.maximum((self.width - left, self.height - below), 1)
-        return View.fitting(framing(input, self.look), (left, 0), extent)
+        before, after = self.unit * axes_room(input)
+        extent = np.maximum((self.width, self.height) - before - after, 1)
+        return View.fitting(framing(input, self.look), before, extent)
 
 
 def unit_of(width: float, height: float) -> float:
@@ -92,7 +92,8 @@ def framing(input: Input, look: LookOptions) -> Floats:
     corners = input.artwork.in_full.corners
     # The page keeps a margin that was asked for, and then only the dots' rims need room here.
     margin = (MARGIN if look.margin is None else 0.008) * np.ptp(corners, axis=0).max()
-    margin *= 0.55 if input.axes else 1
+    if input.axes:  # their labels have room of their own
+        margin /= 2
     trimmed: Floats = corners + np.array([[-margin], [margin]])
     return trimmed if look.trim else input.artwork.page
 

@@ -9,6 +9,7 @@ from PIL import Image
 
 from ..common.arrays import Floats, blur
 from ..common.colors import WHITE
+from ..common.labels import printable
 from ..draws import Draws
 from ..errors import AnimationError
 from ..options.formula import NAMED, Range
@@ -32,7 +33,7 @@ class Input(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.words or Path(self.name).stem
+        return printable(self.words or Path(self.name).stem)
 
 
 def from_formula(formula: str | Callable[..., Any], ranges: Range | None) -> Input:
@@ -60,7 +61,9 @@ def from_draws(draws: Draws, name: str) -> Input:
     """With no target, a smoothed histogram stands in for one, to give the film its scales."""
     low, high = np.quantile(draws.values, [0.005, 0.995], axis=0, method="nearest")
     # The range leaves out a far outlier, which would shrink all else to a dot.
-    span = np.where(high > low, high - low, np.maximum(np.abs(low), 1))
+    span = np.where(high > low, high - low, np.ptp(draws.values, axis=0))
+    span = np.where(span > 0, span, np.abs(low))  # for a column that never changes
+    span = np.where(span > 0, span, 1)
     low = np.maximum(low - 0.3 * span, draws.values.min(axis=0) - 0.04 * span)
     high = np.minimum(high + 0.3 * span, draws.values.max(axis=0) + 0.04 * span)
     (width, height), origin, cell_size = grid_over(tuple(zip(low, high, strict=True)))

@@ -6,7 +6,8 @@ import numpy as np
 
 from ....common.arrays import Floats
 from ....target.input import Input
-from ...layout import AXES_ROOM, Layout, View, framing
+from ...axis_labels import axes_room
+from ...layout import Layout, View, framing
 
 # In units. Text is 14 of them high.
 STRIP, EDGE = 38, 10  # the depth of a marginal histogram, and the margin
@@ -32,9 +33,11 @@ class Arrangement(NamedTuple):
             # The words will stand beside the plot, which needs half of the width.
             unit = min(unit, max(0.46 * size[0] / (WORDS[0] + EDGE), 0.9))
         unit = min(unit, size[0] / (WORDS[0] + 2 * EDGE), size[1] / 266)
-        strips, labels = STRIP * marginals, np.multiply(AXES_ROOM, bool(input.axes))
-        before = unit * (EDGE + np.array([labels[0], strips]))
-        after = unit * (EDGE + np.array([strips, labels[1]]))
+        room_before, room_after = axes_room(input)
+        if marginals:
+            room_before[1] += STRIP
+            room_after[0] = max(room_after[0], STRIP)
+        before, after = unit * (EDGE + room_before), unit * (EDGE + room_after)
 
         def scale(taken: tuple[float, float]) -> float:
             room = size - before - after - unit * np.array(taken)

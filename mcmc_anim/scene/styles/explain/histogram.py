@@ -7,6 +7,7 @@ import numpy as np
 from ....common.arrays import Floats
 from ....common.colors import Colors, mix
 from ....sampling.run import Run
+from ...axis_labels import axes_room
 from ...layout import Layout
 from ...shapes import Lines, Rectangles, Shape
 from .arrangement import STRIP, Arrangement
@@ -43,7 +44,8 @@ class Histogram:
         edges = np.arange(len(marginal) + 1) * parts.view.scale + parts.view.shift[axis]
         starts = np.arange(0, len(marginal), bar)
         true = np.add.reduceat(marginal, starts) / np.diff(starts, append=len(marginal))
-        base, outward = (parts.plot[0, 1], -1) if axis == 0 else (parts.plot[1, 0], 1)
+        above_the_name = parts.plot[0, 1] - unit * axes_room(run.input)[0, 1]
+        base, outward = (above_the_name, -1) if axis == 0 else (parts.plot[1, 0], 1)
         gain = outward * 0.85 * STRIP * unit / true.max()
         pale = mix(layout.background, color, np.array(80, np.uint32))
         made = cls(run.trace.points[:, axis], edges, bar, base, gain, STRIP * unit, pale)

@@ -6,6 +6,7 @@ from ....common.arrays import Floats
 from ....common.colors import Colors
 from ....diagnostics.measures import running_mixing, worse_axis
 from ....sampling.trace import Walk
+from ...axis_labels import TEXT, fitted_name, width_of
 from ...dot_colors import HUES
 from ...shapes import Lines, Rectangles, Shape, Text
 from .plot import Plot
@@ -38,10 +39,12 @@ class TracePlot:
         (left, top), (right, bottom) = plot.parts.trace + np.array([(0, 26 * unit), (0, 0)])
         ess, r_hat = self._mixing[moment.kept]
         figures = f"ESS {ess:,.0f}" + f", R-hat {r_hat or 0:.2f}" * bool(r_hat) if ess else ""
+        room = (right - left) / unit - width_of("ESS 000,000, R-hat 0.00", bold=True)
         name = (plot.run.input.axes or "xy")[self._axis]
+        title, size = fitted_name(f"trace of {name}", "", room)
         pale = layout.tint(110)
         shapes: list[Shape] = [
-            Text(f"trace of {name}", left, top - 20 * unit, 14 * unit, layout.text_color),
+            Text(title, left, top - 20 * unit, size * 14 / TEXT * unit, layout.text_color),
             Text(figures, right, top - 20 * unit, 14 * unit, layout.text_color, 1, bold=True),
             Lines.of(np.array([(left, top), (left, bottom), (right, bottom)]), unit, pale),
         ]

@@ -1,0 +1,72 @@
+"""Which ticks and names fit along a film's axes, and the room that they need. Lengths are units."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..common.arrays import Floats
+from ..common.fonts import BUNDLED, bundled_font
+from ..common.labels import Scale, Tick, printable
+from ..picture.text import at_size
+from ..target.input import Input
+
+TEXT, LEAST_TEXT = 13, 9  # sizes
+LINE = 17  # the height of a line of text
+GAP = 6  # between an axis and its numbers
+SPACING = 80, 55  # between ticks along x and y, at best
+
+
+@lru_cache(maxsize=256)
+def width_of(words: str, bold: bool = False) -> float:
+    """At the size TEXT."""
+    return at_size(str(bundled_font(BUNDLED[bold])), 100).getlength(words) * TEXT / 100
+
+
+def scale_of(input: Input, axis: int) -> Scale:
+    """From the grid's left to its right, or from its top to its bottom."""
+    return Scale.of(*input.target.coordinates(input.target.corners)[:, axis].tolist())
+
+
+def axes_room(input: Input) -> Floats:
+    """What the labels need around the grid: (left, above) and (right, below)."""
+    if not input.axes:
+        return np.zeros((2, 2))
+    widest = [
+        max(
+            width_of(tick.label) for ticks in scale_of(input, axis).tick_choices() for tick in ticks
+        )
+        for axis in range(len(input.axes))
+    ]
+    overhang, below = widest[0] / 2, GAP + 2 * LINE
+    if len(input.axes) == 1:
+        return np.array([(overhang, 0), (overhang, below)])
+    return np.array([(max(overhang, widest[1] + GAP), LINE + GAP), (overhang, below)])
+
+
+def ticks_along(scale: Scale, axis: int, length: float) -> list[Tick]:
+    """As near to the best spacing as may be, with labels that do not touch."""
+
+    def spacing(ticks: list[Tick]) -> float:
+        return length * (ticks[1].value - ticks[0].value) / abs(scale.end - scale.start)
+
+    def fits(ticks: list[Tick]) -> bool:
+        if axis == 1:
+            return spacing(ticks) >= LINE
+        return spacing(ticks) >= max(width_of(tick.label) for tick in ticks) + TEXT
+
+    choices, best = scale.tick_choices(), min(SPACING[axis], length / 3)
+    return min(
+        filter(fits, choices),
+        key=lambda ticks: abs(np.log(spacing(ticks) / best)),
+        default=choices[-1][:1],
+    )
+
+
+def fitted_name(name: str, note: str, room: float) -> tuple[str, float]:
+    """The words and their size. A long name is set smaller and then cut, but its note is kept."""
+    name = printable(name)
+    words, kept = name + note, len(name)
+    while kept > 1 and width_of(words, bold=True) * LEAST_TEXT / TEXT > room:
+        kept = int(0.9 * kept)
+        words = f"{name[:kept]}…{note}"
+    return words, TEXT * min(1, room / max(width_of(words, bold=True), 1))
