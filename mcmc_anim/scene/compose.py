@@ -11,6 +11,7 @@ from ..options.tables import STYLES, THEMES
 from ..sampling.run import Channels, Morph, Race, Run, Runs
 from . import channels, ending, morph, race
 from .axes import axes, contours
+from .divergences import with_divergences
 from .exact import opaque_colors, paper_parts
 from .layout import Layout
 from .page import Page
@@ -68,7 +69,7 @@ def draw(runs: Runs, layout: Layout) -> Scene:
         *contours(runs.input, *arguments),
         *axes(run.input, *arguments),
     ]
-    scene = draw_run(run, layout)
+    scene = with_divergences(draw_run(run, layout), layout)
     inks = [opaque_colors(each, layout.background) for each in under if isinstance(each, Bitmap)]
     colors = ColorUse.together([scene.colors, *map(ColorUse, inks)])
     return scene._replace(colors=colors.adding(*[layout.text_color] * bool(run.input.axes))).over(

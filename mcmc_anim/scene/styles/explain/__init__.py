@@ -4,11 +4,13 @@ Whatever is particular to a sampler comes in its events, so nothing here asks wh
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ....sampling.events import Event, logged_steps
 from ....sampling.run import Run
+from ...divergences import with_divergences
 from ...dot_colors import HUES
 from ...layout import Layout
 from ...scene import ColorUse, Frame, Placement, Scene
@@ -64,4 +66,5 @@ def draw(run: Run, layout: Layout) -> Scene:
     colors = ColorUse(inks, [layout.text_color, CURRENT, *VERDICTS.values()], shades=24)
     counts = np.array([moment.kept for moment in replay])
     inside = area + np.array([(1, 2), (-2, 0)])  # clear of the histograms' base lines
-    return Scene(play, colors, [Placement(run, run.trace.points, counts, plot.view, inside)])
+    scene = Scene(play, colors, [Placement(run, run.trace.points, counts, plot.view, inside)])
+    return with_divergences(scene, replace(layout, unit=plot.unit))

@@ -1,0 +1,94 @@
+"""A cross on each draw whose path diverged, and a key that counts them, over any style."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..common.arrays import Ints, Points
+from ..common.colors import Colors, is_dark, pack
+from ..common.labels import counted_divergences
+from ..sampling.trace import Imported
+from .axes import axis_name
+from .axis_labels import GAP, LINE, TEXT, width_of
+from .layout import Layout
+from .scene import Frame, Placement, Scene
+from .shapes import Lines, Shape, Text
+from .styles.dots import CROSS
+from .under_curve import area_under, curve_of, lifted
+
+ON_LIGHT, ON_DARK = (214, 32, 32), (255, 112, 92)
+REACH, STROKE, KEYLINE = 3.0, 1.7, 0.8  # units
+
+
+def with_divergences(scene: Scene, layout: Layout) -> Scene:
+    for placed in scene.placements:
+        trace = placed.run.trace
+        has_any = trace.divergent is not None and trace.divergent.any()
+        if has_any and placed.run.input.axes and isinstance(trace.record, Imported):
+            scene = _marked(scene, placed, layout)
+    return scene
+
+
+def _marked(scene: Scene, placed: Placement, layout: Layout) -> Scene:
+    color, turns = pack(ON_DARK if is_dark(layout.paper) else ON_LIGHT), _turns(placed)
+    centres = _centres(placed, turns)
+    counts = turns.searchsorted(placed.counts).tolist()
+    right, top = _key_corner(placed, len(turns), layout)
+
+    def marks(count: int) -> list[Shape]:
+        if not count:
+            return []
+        words, unit = counted_divergences(count), layout.unit
+        sign = np.array([[right - (width_of(words) + GAP + REACH) * unit, top + 0.6 * TEXT * unit]])
+        return [
+            *_crosses(centres[:count], color, layout),
+            *_crosses(sign, color, layout),
+            Text(words, right, top, TEXT * unit, color, 1),
+        ]
+
+    def play() -> Iterator[Frame]:
+        # They are drawn anew over each frame, so that later samples cannot bury them.
+        for frame, count in zip(scene.play(), counts, strict=True):
+            yield Frame.together([frame, Frame(passing=marks(count))])
+
+    return scene._replace(play=play, colors=scene.colors.adding(color))
+
+
+def _turns(placed: Placement) -> Ints:
+    """The places of the divergent samples in the order shown.
+
+    A style may show the samples in any order. Sorting both lists of points pairs them up again.
+    """
+    trace = placed.run.trace
+    assert trace.divergent is not None
+    shown, drawn = np.lexsort(placed.points.T), np.lexsort(trace.points.T)
+    return np.sort(shown[trace.divergent[drawn]])
+
+
+def _centres(placed: Placement, turns: Ints) -> Points:
+    """One that lies beyond the plot is marked at its edge."""
+    points, target = placed.points[turns], placed.run.target
+    if target.dimensions == 1:  # the style shows no single samples, so they go along the axis
+        points = lifted(points, target, curve_of(target), 0)
+    return placed.view(points.clip(*area_under(placed.run.input).target.corners))
+
+
+def _key_corner(placed: Placement, count: int, layout: Layout) -> tuple[float, float]:
+    """Its top right: above the plot if the name of y leaves room there, or else just inside."""
+    input, unit = area_under(placed.run.input), layout.unit
+    (_, top), (right, _) = placed.view(input.target.corners)
+    if len(input.axes) == 2:
+        name = axis_name(input, 1, placed.view, layout, unit)
+        name_ends = name.x + width_of(name.words, bold=True) * name.size / TEXT
+        if name_ends + (width_of(counted_divergences(count)) + LINE + GAP) * unit < right:
+            return right, name.y
+    return right, top
+
+
+def _crosses(centres: Points, color: Colors, layout: Layout) -> list[Shape]:
+    """A keyline in the paper's colour sets them off from the samples."""
+    strokes = centres[:, None, None] + REACH * layout.unit * CROSS
+    return [
+        Lines.of(strokes, (STROKE + 2 * KEYLINE) * layout.unit, pack(layout.paper)),
+        Lines.of(strokes, STROKE * layout.unit, color),
+    ]
