@@ -19,6 +19,18 @@ def rng():
     return np.random.default_rng(0)
 
 
+def log_likelihood(model, pixels, shape):
+    """The model's definition, for (n, 5) pixels. Training reaches the same numbers faster."""
+    values = pixels[:, None, :]
+    means = np.repeat(model.means[None], len(pixels), axis=0)
+    means[..., d.RED :] += d.color_shift(model.coupling, values[..., d.RED :])
+    tops = np.array([shape[1] - 1, shape[0] - 1, 255, 255, 255])
+    each = d.log_bin_probability(values, means, np.exp(model.log_scales), tops)
+    return special.logsumexp(model.logits + each.sum(axis=-1), axis=-1) - special.logsumexp(
+        model.logits
+    )
+
+
 def mixture():
     means = np.array([(4, 3, 200, 10, 90), (13.5, 9, 30, 120, 250)], float)
     scales = np.array([(1, 1.5, 2, 1, 1), (2, 0.8, 1, 3, 2)])
@@ -53,8 +65,8 @@ def test_the_likelihood_agrees_with_scipy():
             pixel - 0.5, mean, scale
         )
         terms.append(weight * each.prod())
-    assert d.log_likelihood(model, pixel[None], SHAPE)[0] == pytest.approx(np.log(sum(terms)))
-    assert np.isfinite(d.log_likelihood(model, np.array([[18, 0, 255, 0, 0.0]]), SHAPE)).all()
+    assert log_likelihood(model, pixel[None], SHAPE)[0] == pytest.approx(np.log(sum(terms)))
+    assert np.isfinite(log_likelihood(model, np.array([[18, 0, 255, 0, 0.0]]), SHAPE)).all()
 
 
 def exact_position_pmf(model):

@@ -82,18 +82,6 @@ def color_shift(coupling: Floats, rgb: Floats) -> Floats:
     return np.stack([np.zeros_like(green), green, blue], axis=-1)
 
 
-def log_likelihood(model: Mixture, pixels: Floats, shape: tuple[int, ...]) -> Floats:
-    """The log-probability of each of (n, 5) pixels of a picture shaped (height, width).
-
-    This defines the model. Training reaches the same numbers faster, through `bins`.
-    """
-    values = pixels[:, None, :]
-    means = np.repeat(model.means[None], len(pixels), axis=0)
-    means[..., RED:] += color_shift(model.coupling, values[..., RED:])
-    each = log_bin_probability(values, means, np.exp(model.log_scales), _tops(shape))
-    return log_sum_exp(model.logits + each.sum(axis=-1)) - log_sum_exp(model.logits)
-
-
 def gumbel(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
     """−log(−log u), with u uniform."""
     noise: Floats = -np.log(-np.log(rng.random(shape, np.float32).clip(min=1e-30)))
