@@ -2,9 +2,11 @@
 
 import math
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
@@ -16,6 +18,7 @@ from ..scene.timeline import Timeline
 from .yuv import Planes
 
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time
+PIPE_BYTES = 1 << 20
 
 
 def frame_rate(timeline: Timeline) -> float:
@@ -47,9 +50,7 @@ def encode(timeline: Timeline, path: Path, codec: str) -> None:
 
     with tempfile.TemporaryFile() as log:
         try:
-            process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20
-            )
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         except OSError as error:
             raise AnimationError(
                 f"FFmpeg does not start ({command[0]}: {error.strerror})"
@@ -68,9 +69,19 @@ def encode(timeline: Timeline, path: Path, codec: str) -> None:
         raise AnimationError(f"FFmpeg failed ({cause})")
 
 
+def _widen(pipe: IO[bytes]) -> None:
+    """A wide pipe lets us draw while FFmpeg encodes. Past the user's quota, a narrow one does."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+
+
 def _feed(process: "subprocess.Popen[bytes]", timeline: Timeline, planes: Planes) -> bool:
     """Return whether FFmpeg took every frame."""
     assert process.stdin
+    _widen(process.stdin)
     rate = frame_rate(timeline)
     left = tick_count(timeline, rate)
     with suppress(OSError), process.stdin as pipe:
