@@ -32,9 +32,9 @@ def pdf(data: bytes, side: int) -> tuple[tuple[int, int], bytes, tuple[float, fl
 
 def heic(data: bytes, most_pixels: int) -> tuple[str, tuple[int, int], bytes, bytes | None] | None:
     """The main image, upright, and its colour profile; None if it has too many pixels."""
-    import pi_heif
+    import pillow_heif
 
-    file = pi_heif.open_heif(data)
+    file = pillow_heif.open_heif(data)
     if file.size[0] * file.size[1] > most_pixels:
         return None
     image = file.to_pillow()

@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import BinaryIO
 
 import numpy as np
@@ -100,6 +101,8 @@ def _pillow_errors(head: bytes) -> Iterator[None]:
 
 def _open_heic(file: BinaryIO) -> Image.Image:
     """In a child process: the decoder handles no signal, and takes seconds over a large photo."""
+    if not find_spec("pillow_heif"):
+        raise AnimationError('reading HEIC needs an extra: pip install "mcmc-anim[heic]"')
     try:
         decoded = isolated.call("the HEIC", "heic", file.read(), MOST_PIXELS, seconds=HEIC_SECONDS)
     except ValueError as error:

@@ -1,13 +1,16 @@
 import base64
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from helpers import QUICK, drawing
 from PIL import Image
 
-from mcmc_anim import picture
+from mcmc_anim import animate_many, picture
 from mcmc_anim.picture import isolated
 
-# 64 × 32, red on the left and blue on the right. pi-heif has no encoder, so ImageMagick made it.
+# 64 × 32, red on the left and blue on the right. ImageMagick made it.
 HEIC = base64.b64decode(
     "AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAaptZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAA"
     "AAAAAAAAAA5waXRtAAAAAAACAAAAEGlkYXQAAAAAAEAAIAAAADhpbG9jAQAAAERAAAIAAQAAAAAAAAHOAAEAAAAAAAAA"
@@ -92,3 +95,14 @@ def test_heic_opens_and_pillow_is_left_as_it_was():
 def test_a_cut_off_heic(refused):
     Path("photo.heic").write_bytes(HEIC[:-60])
     assert "HEIC is damaged" in refused(1, "photo.heic")
+
+
+def test_without_the_extra_a_heic_names_it_and_the_rest_of_a_folder_is_made(refused, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    Path("in").mkdir()
+    Path("in/photo.heic").write_bytes(HEIC)
+    drawing().save("in/logo.png")
+    assert 'pip install "mcmc-anim[heic]"' in refused(1, "in/photo.heic")
+    with ThreadPoolExecutor(1) as executor:
+        animate_many("in", "out/", executor=executor, **QUICK)
+    assert [path.name for path in Path("out").iterdir()] == ["logo-mh.gif"]
