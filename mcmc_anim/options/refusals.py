@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from ..errors import UsageError, listing
 from .kinds import declared, flag
 from .sampler_choice import name_of, row_of
-from .stages import MOST_THINNING, SamplingOptions
+from .stages import SamplerChoice, SamplingOptions
 from .tables import DRAWS, SAMPLERS, STYLES
 
 if TYPE_CHECKING:
     from .settings import Settings
 
 MOST_STEPS, MOST_STEPS_IN_A_CHAIN = 2_000_000_000, 20_000_000
+THINNING_BOUND = 1000  # far more than any sampler chooses; tempering chooses the most
 MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
 OTHER_TARGETS = {"text", "formula", "weights"}
 ONLY_FOR_PICTURES = (
@@ -85,16 +86,36 @@ def limit_work(settings: "Settings") -> None:
             f"--samples × --dot-size²{' × --frames' * (redrawn > 1)} is over the limit of "
             f"{MOST_PAINTED:,} pixels"
         )
-    if not any("chains" in row_of(choice).uses for choice in settings.sampler):
-        return
-    chains = settings.chain_count
-    if chains * settings.burn_in + settings.samples * (settings.thin or MOST_THINNING) > MOST_STEPS:
-        raise UsageError(
-            f"{chains:,} chains × --burn-in + --samples × --thin is over the limit of "
+    if any(_has_chains(choice) for choice in settings.sampler):
+        limit_steps(settings, settings.thin or 1)  # and again once the thinning is tuned
+
+
+def limit_steps(options: SamplingOptions, thin: int) -> None:
+    if cause := _too_many_steps(options, thin):
+        raise UsageError(cause)
+
+
+def may_pass_step_limit(options: SamplingOptions) -> bool:
+    """Whether the thinning that a sampler chooses for itself could take it past a limit."""
+    if options.thin or not any(_has_chains(choice) for choice in options.sampler):
+        return False
+    return bool(_too_many_steps(options, THINNING_BOUND))
+
+
+def _has_chains(choice: SamplerChoice) -> bool:
+    return "chains" in row_of(choice).uses
+
+
+def _too_many_steps(options: SamplingOptions, thin: int) -> str | None:
+    chains = options.chain_count
+    if chains * options.burn_in + options.samples * thin > MOST_STEPS:
+        return (
+            f"{chains:,} chains × --burn-in + --samples × --thin {thin} is over the limit of "
             f"{MOST_STEPS:,} steps"
         )
-    if settings.burn_in + settings.samples / chains * (settings.thin or 1) > MOST_STEPS_IN_A_CHAIN:
-        raise UsageError(
-            f"each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, which is the limit; "
-            "use more --chains"
+    if options.burn_in + options.samples / chains * thin > MOST_STEPS_IN_A_CHAIN:
+        return (
+            f"with --thin {thin}, each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, "
+            "which is the limit; use more --chains or fewer --samples"
         )
+    return None

@@ -1,6 +1,6 @@
 """Run one panel's sampler on one input, and compose several such runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -10,11 +10,14 @@ import numpy as np
 
 from ..common.colors import Colors
 from ..errors import AnimationError
+from ..options.refusals import limit_steps, may_pass_step_limit
 from ..options.settings import Panel
+from ..options.stages import SamplingOptions
 from ..target.artwork import Artwork
 from ..target.input import Input
 from ..target.target import Target
-from .trace import Imported, Model, Request, Trace
+from .subset import subset
+from .trace import Imported, Model, Request, Trace, Walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +38,8 @@ class Run:
     def runs(self) -> list["Run"]:
         return [self]
 
-    def first(self, samples: int) -> "Run":
-        return replace(self, trace=self.trace.first(samples))
+    def subset(self, samples: int) -> "Run":
+        return replace(self, trace=subset(self.trace, samples))
 
     @property
     def colors(self) -> Colors:
@@ -60,8 +63,8 @@ class Composition:
     def runs(self) -> list[Run]:
         return [run for part in self.parts for run in part.runs]
 
-    def first(self, samples: int) -> Self:
-        return type(self)([part.first(samples) for part in self.parts])
+    def subset(self, samples: int) -> Self:
+        return type(self)([part.subset(samples) for part in self.parts])
 
 
 class Race(Composition):
@@ -95,11 +98,23 @@ def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, eve
     options, target = replace(panel.options, samples=samples, chains=chains), input.target
     if isinstance(panel.sampler, str):
         sample = import_module(f".samplers.{panel.sampler}", __package__).sample
+        if may_pass_step_limit(options):
+            _limit_tuned_steps(sample, input, options, rng)
         trace = sample(target, options, rng, Request(events, input.artwork.color_at))
     else:  # a copy, so that it cannot change the target for its rivals or for the check
         trace = _checked(panel.sampler(deepcopy(target), options, rng), samples)
     trace = replace(trace, points=target.refine(trace.points))
     return Run(panel, input, trace)
+
+
+def _limit_tuned_steps(
+    sample: Callable[..., Trace], input: Input, options: SamplingOptions, rng: np.random.Generator
+) -> None:
+    """Thinning is tuned to the target. A run of one sample, from a copy of `rng`, tells it."""
+    shortest = replace(options, samples=1, chains=1, burn_in=0)
+    trial = sample(input.target, shortest, deepcopy(rng), Request(False, input.artwork.color_at))
+    if isinstance(trial.record, Walk):
+        limit_steps(options, trial.record.tuning.thin)
 
 
 def _checked(result: object, samples: int) -> Trace:

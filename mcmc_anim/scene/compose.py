@@ -85,8 +85,8 @@ def make_vector_timeline(
     particles: float,
     samples: int,
 ) -> Timeline:
-    """It shows the first `samples`, and follows the reader's theme if it has no page of its own."""
-    shown = runs.first(math.ceil(samples * particles))
+    """It shows only so many `samples`, and follows the reader's theme if it has no own page."""
+    shown = runs.subset(math.ceil(samples * particles))
     particles *= VECTOR_PARTICLES
     if not look.transparent or look.theme:
         return make_timeline(shown, look, timing, missed, particles)

@@ -1,5 +1,7 @@
 """The explained view of one dimension: the curve, and a histogram that fills toward it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ....common.arrays import Points, at
@@ -37,7 +39,8 @@ class LinePlot(Plot):
             line.typical_points
         ).sum()
 
-        (ink,) = dot_colors(Playback.of(run.first(1)), run.artwork, layout)
+        one_sample = replace(run, trace=run.trace.first(1))
+        (ink,) = dot_colors(Playback.of(one_sample), run.artwork, layout)
         self.dots = Dots.of(np.zeros((1, 2)), 0, ink)
         color = mix(pack(layout.paper), ink, np.array(110, np.uint32))
         depth = self.base - self.corners[0, 1]
