@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, features
 
+from ..common.font_logs import quiet_font_tools
 from ..common.fonts import BUNDLED, bundled_font, name_characters, visible_characters
 from ..errors import AnimationError, errors_named
 
@@ -80,6 +81,7 @@ def _readable_axes(path: Path) -> list[float]:
         return []
     from fontTools.ttLib import TTFont  # Pillow gives the axes' names, but not their tags
 
+    quiet_font_tools()
     with TTFont(path, fontNumber=0, lazy=True) as font:
         return [
             min(max(axis.defaultValue, LIGHTEST_WEIGHT), axis.maxValue)

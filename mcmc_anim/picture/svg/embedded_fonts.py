@@ -1,13 +1,13 @@
 """The fonts that an SVG's @font-face rules embed. Linked ones are never read."""
 
 import io
-import logging
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 import tinycss2
 
+from ...common.font_logs import quiet_font_tools
 from .addresses import data_in
 from .css.values import significant, split
 from .document import SVG
@@ -15,7 +15,6 @@ from .renderer import FONT
 
 # For each CSS family in lower case: the name that resvg knows each subset by, and its characters.
 Embedded = dict[str, dict[str, set[int]]]
-QUIET = logging.NullHandler()  # without one, what fontTools logs would reach standard error
 
 
 def families_in(value: str | list[Any]) -> list[str]:
@@ -70,7 +69,7 @@ def _renamed(data: bytes, alias: str, face: dict[str, list[Any]]) -> tuple[bytes
     """Unpack a font, and give it the rule's name, weight and style: resvg reads the font's own."""
     from fontTools.ttLib import TTFont, newTable
 
-    logging.getLogger("fontTools").addHandler(QUIET)
+    quiet_font_tools()
     font = TTFont(io.BytesIO(data), fontNumber=0, recalcBBoxes=False)
     font.flavor = None
     font["name"] = newTable("name")

@@ -30,8 +30,6 @@ class _Item:
 def animated(themes: Sequence[Timeline], drawing: Drawing) -> str:
     timing = themes[0].timing
     lasting, passing = _items(themes, drawing)
-    if timing.frames == 1:
-        return "".join(item.markup for item in [*lasting, *passing])
 
     # Every time is measured from this one's start. Unlike <animate>, <set> costs nothing meanwhile.
     repeats = ";t.end" * timing.loop

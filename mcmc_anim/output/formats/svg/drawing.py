@@ -17,6 +17,7 @@ from . import embedded
 from .leaves import Leaf
 from .outlines import outlines
 from .paths import dots_path, lines_path, number, ring_path
+from .pens import pens
 
 SHARED = re.compile("\0(.*?)\0")  # marks markup that is worth defining once, if it comes twice
 FINE = 8  # an outline's steps in each unit
@@ -29,14 +30,14 @@ class Drawing:
         # Units in a pixel. Even points would look uneven if they were rounded as much as others.
         even = themes[0].scene.even
         self.scale = -(-(3000 if even else 1000) // max(self._layout.width, self._layout.height))
-        most = 200 if self._still else round((40 if is_photo else 14) / 1.5**loss)
-        self._inks = [
-            np.append(
-                choose_inks(use.inks, 4 if self._still else 22, most),
-                np.array(use.marks, np.uint32),
-            )
-            for use in (theme.scene.colors for theme in themes)
-        ]
+        most = round((40 if is_photo else 14) / 1.5**loss)
+        if self._still:
+            self._inks = [pens(theme) for theme in themes]
+        else:
+            self._inks = [
+                np.append(choose_inks(use.inks, 22, most), np.array(use.marks, np.uint32))
+                for use in (theme.scene.colors for theme in themes)
+            ]
         self._classes: dict[tuple[int, ...], int] = {}
         self._definitions: dict[tuple[str, str], str] = {}
         self._texts: dict[str, set[str]] = {}  # by font file
@@ -45,10 +46,8 @@ class Drawing:
     def markup(self, leaf: Leaf) -> str:
         shape = leaf.shape
         match shape:
-            case Dots():
-                markup = self._dots(leaf)
-            case Lines():
-                markup = self._lines(leaf)
+            case Dots() | Lines():
+                markup = "".join(each for _, each in self.marks(leaf))
             case Text():
                 markup = self._text(shape, leaf)
             case Bitmap():
@@ -60,10 +59,18 @@ class Drawing:
         markup = self.within(leaf.window, markup)
         return f"\0{markup}\0" if len(markup) > 60 else markup
 
-    def background(self) -> str:
+    def marks(self, leaf: Leaf) -> Iterator[tuple[int, str]]:
+        """Yield dots or lines in batches of one colour, each with its colour's class."""
+        return self._dots(leaf) if isinstance(leaf.shape, Dots) else self._lines(leaf)
+
+    def color_name(self, color_class: int) -> str:
+        return _hex([*self._classes][color_class][0])
+
+    def background(self, attributes: str = "") -> str:
         if self._layout.transparent:
             return ""
-        return f'<rect width="100%" height="100%" fill="{_hex(self._layout.background)}"/>'
+        page = f'width="100%" height="100%" fill="{_hex(int(self._layout.background))}"'
+        return f"<rect {page} {attributes}/>"
 
     def within(self, window: Window, markup: str) -> str:
         """Only a photo's edge cuts anything off that would be seen."""
@@ -80,7 +87,9 @@ class Drawing:
         counts = Counter(SHARED.findall(markup))
         return SHARED.sub(
             lambda found: (
-                f'<use href="#{self.define("g", found[1])}"/>' if counts[found[1]] > 1 else found[1]
+                f'<use xlink:href="#{self.define("g", found[1])}"/>'
+                if counts[found[1]] > 1
+                else found[1]
             ),
             markup,
         )
@@ -97,8 +106,8 @@ class Drawing:
         rules: list[list[str]] = [[], []]
         for colors, index in self._classes.items():
             for theme, color in enumerate(colors[: 1 + (colors[0] != colors[-1])]):
-                paint = _hex(np.array(color, np.uint32))
-                rules[theme].append(f".c{index}{{stroke:{paint}}}.f{index}{{fill:{paint}}}")
+                stroke, fill = _paint("stroke", color), _paint("fill", color)
+                rules[theme].append(f".c{index}{{{stroke}}}.f{index}{{{fill}}}")
         fonts = [embedded.font_face(f"f{n}", *each) for n, each in enumerate(self._texts.items())]
         dark = "".join(rules[1]) + ".l{display:none}.d{display:inline}"
         dark = f"@media (prefers-color-scheme:dark){{{dark}}}"
@@ -141,17 +150,17 @@ class Drawing:
     def _class(self, colors: Sequence[float]) -> int:
         return self._classes.setdefault(tuple(map(int, colors)), len(self._classes))
 
-    def _dots(self, leaf: Leaf) -> str:
+    def _dots(self, leaf: Leaf) -> Iterator[tuple[int, str]]:
         # Dots of the background only set others off, and a vector film does without them.
         first = leaf.themes[0]
         shown = np.flatnonzero((first.colors != self._layout.background) & (first.radii > 0))
         if not len(shown):
-            return ""
+            return
         dots, classes = (
             first.select(shown),
             self.color_classes([each.colors[shown] for each in leaf.themes]),
         )
-        points, paths = self.placed(dots.centres, leaf.window), []
+        points = self.placed(dots.centres, leaf.window)
         if self._still:  # true circles, which plotters and editors understand
             circles = np.column_stack([points, dots.radii * self.scale])
             for (color,), members in self.alike(classes):
@@ -159,30 +168,27 @@ class Drawing:
                     '<circle cx="{}" cy="{}" r="{}"/>'.format(*map(number, row))
                     for row in circles[members].tolist()
                 )
-                paths.append(f'<g class="f{color}">{"".join(each)}</g>')
-            return "".join(paths)
+                yield int(color), f'<g class="f{color}">{"".join(each)}</g>'
+            return
         for (width, color), members in self.alike(-self.widths(2 * dots.radii), classes):
             data = dots_path(points[members[self.in_reading_order(points[members])]])
-            paths.append(f'<path class="c{color:.0f}" stroke-width="{-width:.2g}" d="{data}"/>')
-        return "".join(paths)
+            yield int(color), f'<path class="c{color:.0f}" stroke-width="{-width:.2g}" d="{data}"/>'
 
-    def _lines(self, leaf: Leaf) -> str:
+    def _lines(self, leaf: Leaf) -> Iterator[tuple[int, str]]:
         lines = leaf.themes[0]
         if not len(lines.widths):
-            return ""
+            return
         starts, ends = (self.placed(each, leaf.window) for each in (lines.starts, lines.ends))
         # Tails taper and fade by many small steps, which would each need a path of their own.
         opacities = self.widths(lines.opacities.clip(min=0.01), step=5) / self.scale
-        classes, paths = self.color_classes([each.colors for each in leaf.themes]), []
+        classes = self.color_classes([each.colors for each in leaf.themes])
         for (width, color, opacity), members in self.alike(
             self.widths(lines.widths, 5), classes, opacities
         ):
-            paths.append(
-                f'<path class="c{color:.0f}" stroke-width="{width:.2g}"'
-                + f' stroke-opacity="{opacity:.2g}"' * (opacity < 0.99)
-                + f' d="{lines_path(starts[members], ends[members])}"/>'
-            )
-        return "".join(paths)
+            look = f'class="c{color:.0f}" stroke-width="{width:.2g}"'
+            if opacity < 0.99:
+                look += f' stroke-opacity="{opacity:.2g}"'
+            yield int(color), f'<path {look} d="{lines_path(starts[members], ends[members])}"/>'
 
     def _text(self, text: Text, leaf: Leaf) -> str:
         family = "DejaVu Sans,Verdana,sans-serif"
@@ -220,7 +226,7 @@ class Drawing:
         same = np.array_equal(pictures[0], pictures[-1])
         return "".join(
             f'<image {theme}{place} preserveAspectRatio="none" '
-            f'href="{embedded.image(picture, side, self._loss)}"/>'
+            f'xlink:href="{embedded.image(picture, side, self._loss)}"/>'
             for theme, picture in zip(
                 [""] if same else ['class="l" ', 'class="d" display="none" '],
                 pictures,
@@ -234,11 +240,15 @@ def escaped(text: str) -> str:
     return escape("".join(each if each.isprintable() else " " for each in text))
 
 
-def _hex(color: Colors) -> str:
-    *rgb, alpha = unpack(color).tolist()
-    return (
-        "#"
-        + bytes(
-            [min(255, round(each * 255 / alpha)) for each in rgb] + [alpha] * (alpha < 255)
-        ).hex()
-    )
+def _paint(property: str, color: int) -> str:
+    """The opacity stands apart, since Inkscape reads no colour of eight digits."""
+    alpha = color >> 24
+    if alpha == 255:
+        return f"{property}:{_hex(color)}"
+    return f"{property}:{_hex(color)};{property}-opacity:{alpha / 255:.3f}"
+
+
+def _hex(color: int) -> str:
+    """Of a premultiplied colour, without its opacity."""
+    *rgb, alpha = unpack(np.array(color, np.uint32)).tolist()
+    return "#" + bytes(min(255, round(each * 255 / alpha)) for each in rgb).hex()

@@ -6,17 +6,27 @@ from base64 import b64encode
 from PIL import Image
 
 from ....common.colors import Colors, to_image
+from ....common.font_logs import quiet_font_tools
 from ....common.global_state import global_state_lock
 from ....raster.text import font_of
 from ....scene.shapes import Text
+
+PALETTE_LOSS = 1  # from which a PNG is held to 256 colours
 
 
 def image(picture: Colors, side: int, loss: float) -> str:
     """The address of a picture that is at most `side` pixels long."""
     scaled, file = to_image(picture), io.BytesIO()
     scaled.thumbnail((max(side, 1),) * 2, Image.Resampling.HAMMING)
-    scaled.convert("RGBA").save(file, "WEBP", quality=90 - 15 * loss, method=2)
-    return _address("image/webp", file)
+    scaled = scaled.convert("RGBA")
+    # SVG promises only these two formats, and Inkscape and librsvg read no WebP.
+    if scaled.getchannel("A").getextrema() == (255, 255):
+        scaled.convert("RGB").save(file, "JPEG", quality=round(90 - 15 * loss), subsampling=0)
+        return _address("image/jpeg", file)
+    if loss >= PALETTE_LOSS:
+        scaled = scaled.quantize()
+    scaled.save(file, "PNG")
+    return _address("image/png", file)
 
 
 def text_metrics(text: Text) -> tuple[float, float]:
@@ -29,6 +39,7 @@ def font_face(family: str, path: str, characters: set[str]) -> str:
     """The user's own font, with only the letters that are used."""
     from fontTools import subset
 
+    quiet_font_tools()
     options, file = subset.Options(font_number=0, flavor="woff2"), io.BytesIO()
     with global_state_lock():
         font, subsetter = subset.load_font(path, options), subset.Subsetter(options)
