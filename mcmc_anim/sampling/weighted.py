@@ -39,7 +39,8 @@ def _repeats(weights: Floats) -> Ints:
             return stays
     summed = (weights / weights.max()).cumsum()
     due = np.rint(len(weights) * summed / summed[-1]).astype(np.intp)
-    return np.diff(due, prepend=0)
+    repeats: Ints = np.diff(due, prepend=0)
+    return repeats
 
 
 def _is_sorted(weights: Floats) -> bool:
