@@ -169,7 +169,9 @@ class Plots:
         return f"{_wrapped(name)}\n{note.strip()}".strip()
 
     def _title(self, what: str, parts: list[Part]) -> str:
-        if self.one_series or len(parts) == self.run.trace.chains:
+        if self.one_series:
+            return f"{what}: first and second half"
+        if len(parts) == self.run.trace.chains:
             return what
         return f"{what}: {len(parts)} of {self.run.trace.chains:,} chains, with extremes"
 

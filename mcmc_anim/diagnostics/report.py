@@ -25,7 +25,7 @@ STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
-    "axes.formatter.useoffset": False,  # an axis's name has its offset
+    "axes.formatter.offset_threshold": 7,  # digits; an axis's name has the usual offset
     "legend.framealpha": 0.85,
     "legend.edgecolor": "none",
 }
@@ -81,11 +81,12 @@ def _heading(run: Run, seed: int) -> str:
     for text, value in (
         ("{:.0%} accepted", figures.acceptance),
         ("ESS {:,.0f}", figures.ess),
+        ("tail ESS {:,.0f}", figures.ess_tail),
         ("R-hat {:.3f}", figures.r_hat),
     ):
         facts += [] if value is None else [text.format(value)]
-    if run.trace.divergent is not None:
-        facts.append(counted_divergences(int(run.trace.divergent.sum())))
+    if figures.divergences is not None:
+        facts.append(counted_divergences(figures.divergences))
     if run.target.known:
         facts.append(f"total variation {figures.tv:.3f} (independent draws: {figures.tv_iid:.3f})")
     record = run.trace.record
