@@ -18,6 +18,7 @@ from .under_curve import area_under, curve_of, lifted
 
 ON_LIGHT, ON_DARK = (214, 32, 32), (255, 112, 92)
 REACH, STROKE, KEYLINE = 3.0, 1.7, 0.8  # units
+MOST_MARKS = 400  # more would hide the samples, and each frame must draw them all
 
 
 def with_divergences(scene: Scene, layout: Layout) -> Scene:
@@ -31,14 +32,17 @@ def with_divergences(scene: Scene, layout: Layout) -> Scene:
 
 def _marked(scene: Scene, placed: Placement, layout: Layout) -> Scene:
     color, turns = pack(ON_DARK if is_dark(layout.paper) else ON_LIGHT), _turns(placed)
+    total = max(placed.run.input.divergences, len(turns))
+    if len(turns) > MOST_MARKS:
+        turns = np.sort(np.random.default_rng(0).choice(turns, MOST_MARKS, replace=False))
     centres = _centres(placed, turns)
     counts = turns.searchsorted(placed.counts).tolist()
-    right, top = _key_corner(placed, len(turns), layout)
+    right, top = _key_corner(placed, total, layout)
 
     def marks(count: int) -> list[Shape]:
         if not count:
             return []
-        words, unit = counted_divergences(count), layout.unit
+        words, unit = counted_divergences(total * count // len(turns)), layout.unit
         sign = np.array([[right - (width_of(words) + GAP + REACH) * unit, top + 0.6 * TEXT * unit]])
         return [
             *_crosses(centres[:count], color, layout),

@@ -30,6 +30,7 @@ class Input(NamedTuple):
     notes: tuple[str, ...] = ()  # on how it was read
     words: str | None = None  # that describe it better than its name
     axes: tuple[str, ...] = ()  # the names of its coordinates, if a film should show them
+    divergences: int = 0  # among all of its draws, of which a film may show fewer
 
     @property
     def title(self) -> str:
@@ -78,7 +79,13 @@ def from_draws(draws: Draws, name: str) -> Input:
     counts = np.histogram2d(cells[:, 1], cells[:, 0], (height, width), [(0, height), (0, width)])[0]
     target = Target(blur(counts, 1 + 100 / len(values) ** 0.5) + 1e-12, origin, cell_size)
     target.dimensions, target.known = len(low), False
-    return Input(name, target, one_ink(target), axes=draws.names)
+    return for_draws(Input(name, target, one_ink(target)), draws)
+
+
+def for_draws(input: Input, draws: Draws) -> Input:
+    """With the draws' own names on its axes."""
+    divergences = 0 if draws.divergent is None else int(draws.divergent.sum())
+    return input._replace(axes=draws.names, divergences=divergences)
 
 
 def one_ink(target: Target) -> Artwork:

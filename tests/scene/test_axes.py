@@ -23,11 +23,12 @@ NORMAL = np.random.default_rng(0).normal(size=(600, 2))
 PLACES = [(0, 1), (2459123.4567, 1e-4), (0, 1e-12), (0, 1e15), (-1e15, 9), (-0.5, 2e-3), (0, 2e4)]
 
 
-def scene_of(values, style, size=(512, 400), names=("a", "b"), divergent=None):
+def scene_of(values, style, size=(512, 400), names=("a", "b"), divergent=None, shown=None):
     chain = np.arange(len(values)) * 3 // len(values)
     draws = Draws(values, chain, names[: values.shape[1]], divergent=divergent)
     panel = animate(draws=NORMAL).panels[0]._runs.panel
     run = imported_run(draws, from_draws(draws, "draws"), panel)
+    run = run.subset(shown or len(values))
     return draw(run, Layout(*size, unit_of(*size), WHITE, LookOptions(style=style), frames=12))
 
 
@@ -106,3 +107,9 @@ def test_a_divergence_is_marked_from_its_sample_on(style, columns):
         assert marked == pytest.approx(np.interp(due, ends, (left, right)).tolist(), abs=0.01)
     words = [each.words for each in frame.passing if isinstance(each, Text)]
     assert f"{divergent.sum()} divergences" in words
+
+
+@pytest.mark.parametrize("shown", [100, 600])
+def test_the_key_counts_the_whole_run_when_fewer_are_marked(shown):
+    *_, last = scene_of(NORMAL, "dots", divergent=np.arange(600) < 500, shown=shown).play()
+    assert [each.words for each in last.passing if isinstance(each, Text)] == ["500 divergences"]
