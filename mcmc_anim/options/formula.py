@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import UsageError, suggestion
@@ -19,7 +19,8 @@ FUNCTIONS = {  # by how many arguments each takes
     **dict.fromkeys(["atan2", "hypot", "min", "max", "pow"], 2),
     "where": 3,
 }
-VALUES = ("x", "y", "pi", "e")
+VARIABLES = ("x", "y")
+CONSTANTS = ("pi", "e")
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Mod, ast.Pow, ast.UAdd, ast.USub)
 _LOGIC = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.And, ast.Or)
 
@@ -53,7 +54,7 @@ def formula(value: Any) -> str | Callable[..., Any]:
         raise ValueError(f"a name or an expression of at most {LONGEST} characters")
     if value.strip().lower() in NAMED:
         return value.strip().lower()
-    parse(value)
+    parse(value, VARIABLES, f"--formula {value!r}")
     return value
 
 
@@ -83,7 +84,7 @@ def dimensions(given: str | Callable[..., Any]) -> int:
     return sum(each.default is each.empty for each in plain) or 1
 
 
-def parse(text: str) -> ast.expr:
+def parse(text: str, variables: Sequence[str], title: str) -> ast.expr:
     """Raise UsageError, with the place, at anything but arithmetic on the known names."""
     typed = re.sub(r"\s", " ", text.replace("−", "-").replace("×", "*").replace("·", "*"))
     source = typed.strip().replace("^", "**")
@@ -95,7 +96,7 @@ def parse(text: str) -> ast.expr:
             (n for n in range(len(source)) if len(typed.strip()[:n].replace("^", "**")) >= offset),
             len(typed.strip()),
         )
-        return UsageError(f"--formula {text!r}, at character {place}: {problem}")
+        return UsageError(f"{title}, at character {place}: {problem}")
 
     try:
         tree = ast.parse(source, mode="eval").body
@@ -105,17 +106,19 @@ def parse(text: str) -> ast.expr:
         raise refuse(problem + hint, (getattr(error, "offset", None) or 1) - 1) from None
     called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):
-        if isinstance(node, ast.expr) and id(node) not in called and (problem := _problem(node)):
+        if not isinstance(node, ast.expr) or id(node) in called:
+            continue
+        if problem := _problem(node, [*variables, *CONSTANTS]):
             raise refuse(problem, node.col_offset)
     return tree
 
 
-def _problem(node: ast.expr) -> str | None:
+def _problem(node: ast.expr, names: Sequence[str]) -> str | None:
     match node:
         case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
             return None if abs(value) < 1e308 else "this number is too large"
-        case ast.Name(id=name) if name not in VALUES:
-            return f"unknown name {name!r}{suggestion(name.lower(), [*VALUES, *FUNCTIONS, *NAMED])}"
+        case ast.Name(id=name) if name not in names:
+            return f"unknown name {name!r}{suggestion(name.lower(), [*names, *FUNCTIONS, *NAMED])}"
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
             if name not in FUNCTIONS:
                 return f"unknown function {name!r}{suggestion(name.lower(), FUNCTIONS)}"
@@ -133,4 +136,4 @@ def _problem(node: ast.expr) -> str | None:
             return None
         case ast.Compare(ops=ops) if all(isinstance(op, _LOGIC) for op in ops):
             return None
-    return "only numbers, x, y, + - * / ^ %, comparisons and plain functions are allowed"
+    return "only numbers, variables, + - * / ^ %, comparisons and plain functions are allowed"

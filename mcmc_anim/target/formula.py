@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..common.arrays import Floats, Points, dilate, pool
+from ..common.expression import compiled
 from ..errors import UsageError
 from ..options.formula import NAMED, Range, dimensions
-from .expression import compiled
 from .target import Gradient, Target, grid_over
 
 FINE = {1: 1024, 2: 2}  # values along each side of a cell, in one and in two dimensions

@@ -6,9 +6,9 @@ from helpers import QUICKLY, decode, frames_of, share_of
 from scipy import stats
 
 from mcmc_anim import AnimationError, UsageError, animate
+from mcmc_anim.common.expression import compiled
 from mcmc_anim.options.formula import FUNCTIONS, NAMED
 from mcmc_anim.options.tables import SAMPLERS, STYLES
-from mcmc_anim.target.expression import compiled
 from mcmc_anim.target.formula import FormulaTarget
 
 

@@ -2,17 +2,17 @@
 
 import ast
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ..common.arrays import Floats
 from ..errors import UsageError
-from ..options.formula import parse
+from ..options.formula import VARIABLES, parse
+from .arrays import Floats
 
-Term = Callable[[Floats, Floats], Any]  # of x and y
+Term = Callable[..., Any]  # of one array for each variable
 
 OPERATIONS: dict[object, Callable[..., Any]] = {
     ast.Add: np.add,
@@ -35,23 +35,24 @@ OPERATIONS: dict[object, Callable[..., Any]] = {
 }
 
 
-def compiled(text: str) -> Term:
+def compiled(text: str, variables: Sequence[str] = VARIABLES, title: str = "") -> Term:
+    """`title` is how an error names the formula, if it is not that of --formula."""
+    title = title or f"--formula {text!r}"
     with np.errstate(all="ignore"):
-        return _term(parse(text), text)
+        return _term(parse(text, variables, title), variables, title)
 
 
-def _term(node: ast.expr, text: str) -> Term:
+def _term(node: ast.expr, variables: Sequence[str], title: str) -> Term:
     """Every number is a float, so that no power can grow without end."""
     match node:
-        case ast.Name(id="x"):
-            return lambda x, y: x
-        case ast.Name(id="y"):
-            return lambda x, y: y
+        case ast.Name(id=name) if name in variables:
+            position = variables.index(name)
+            return lambda *values: values[position]
         case ast.Name(id=name):
-            return lambda x, y: np.float64(getattr(np, name))
+            return lambda *values: np.float64(getattr(np, name))
         case ast.Constant(value=int() | float() as value):
             number = np.float64(value)
-            return lambda x, y: number
+            return lambda *values: number
         case ast.Call(func=ast.Name(id=name), args=operands):
             operation = OPERATIONS.get(name) or getattr(np, name)
         case ast.BinOp(left, op, right):
@@ -62,17 +63,17 @@ def _term(node: ast.expr, text: str) -> Term:
             operation = functools.partial(_folded, OPERATIONS[type(op)])
         case ast.Compare(left, ops, others):
             operation, operands = functools.partial(_compared, ops), [left, *others]
-    terms = [_term(each, text) for each in operands]
+    terms = [_term(each, variables, title) for each in operands]
 
-    def term(x: Floats, y: Floats) -> Any:
-        return operation(*[each(x, y) for each in terms])
+    def term(*values: Floats) -> Any:
+        return operation(*[each(*values) for each in terms])
 
-    if np.ndim(constant := term(np.ones(1), np.ones(1))):
+    if np.ndim(constant := term(*np.ones((len(variables), 1)))):
         return term
     if not np.isfinite(constant):
         part = ast.unparse(node).replace(" ** ", "^")
-        raise UsageError(f"--formula {text!r}: {part} is not a finite number")
-    return lambda x, y: constant
+        raise UsageError(f"{title}: {part} is not a finite number")
+    return lambda *values: constant
 
 
 def _folded(operation: Callable[..., Any], *values: Floats) -> Any:
