@@ -1,17 +1,24 @@
-"""Draws that were made elsewhere: tables, archives, arrays and posteriors."""
+"""Draws that were made elsewhere: tables, archives, arrays, data frames and posteriors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..common.arrays import Bools, Floats, Ints
 from ..errors import AnimationError, errors_named
-from .arrays import read_archive, read_object
-from .columns import Table, check_count, key
+from .arrays import read_array, read_mapping, read_npy, read_npz
+from .columns import key
+from .counters import first_restart
+from .frames import read_frame
+from .posteriors import read_netcdf, read_xarray
+from .table import Table, check_count
 from .text import read_text
+
+READERS = {".npz": read_npz, ".npy": read_npy, ".nc": read_netcdf, ".nc4": read_netcdf}
+NUMBER_THE_CHAINS = "if the rows hold several chains, number them in a column named chain"
 
 
 class Draws(NamedTuple):
@@ -26,51 +33,106 @@ class Draws(NamedTuple):
 
 
 def read_draws(sources: Sequence[object], columns: Sequence[str] = ()) -> Draws:
-    """Each source is a file's name, an array or a posterior. Their chains are numbered on."""
-    parts: list[Draws] = []
+    """Each source is a file's name, an array, a frame or a posterior. Chains are numbered on."""
+    tables: list[Table] = []
     for source in sources:
-        path = Path(source) if isinstance(source, str | PathLike) else None
-        with errors_named(path or "draws"):
-            if path is None:
-                table = read_object(source, columns)
-            else:
-                read = read_archive if path.suffix.lower() == ".npz" else read_text
-                table = read(path, columns)
-            part = _ordered(table, keep_y=bool(columns))
-            if parts:
-                if [*map(key, part.names)] != [*map(key, parts[0].names)]:
-                    these, first = ",".join(part.names), ",".join(parts[0].names)
-                    raise AnimationError(f"has {these}, but the first has {first}; give --columns")
-                part = part._replace(chain=part.chain + parts[-1].chain[-1] + 1)
-            parts.append(part)
-            check_count(sum(len(each.chain) for each in parts))
-    if not parts:
+        if isinstance(source, str | PathLike):
+            source = Path(source)
+        with errors_named(source if isinstance(source, Path) else "draws"):
+            table = _ordered(_read(source, columns))
+            _check_roles(table.roles)
+            if "r" in table.roles and not columns and not table.values[:, 1].any():
+                table = table._replace(names=table.names[:1], values=table.values[:, :1])
+            if tables:
+                _check_alike(table, tables[0])
+                table.roles["chain"] += tables[-1].roles["chain"][-1] + 1
+            tables.append(table)
+            check_count(sum(len(each.values) for each in tables))
+    if not tables:
         raise AnimationError("no draws were given")
-    values, chains, names, *_ = zip(*parts, strict=True)
-    colors = [part.rgb for part in parts if part.rgb is not None]
-    rgb = np.concatenate(colors) if len(colors) == len(parts) else None
-    return Draws(np.concatenate(values), np.concatenate(chains), names[0], rgb)
+    return _joined(tables)
 
 
-def _ordered(table: Table, keep_y: bool) -> Draws:
-    names, data = table
-    if not (count := len(data["x"])):
-        raise AnimationError("has no draws")
-    labels, chain = np.unique(data.get("chain", np.zeros(count)), return_inverse=True)
-    draw = data.get("draw", np.arange(count))
+def _read(source: Any, columns: Sequence[str]) -> Table:
+    if isinstance(source, Path):
+        return READERS.get(source.suffix.lower(), read_text)(source, columns)
+    # A frame's columns are its attributes too, so the type is asked.
+    if hasattr(type(source), "dims") or type(source).__name__ == "InferenceData":
+        return read_xarray(source, columns)
+    if isinstance(source, Mapping):
+        return read_mapping(source, columns)
+    if hasattr(type(source), "columns") or hasattr(source, "columns"):
+        return read_frame(source, columns)
+    if hasattr(source, "posterior"):
+        return read_xarray(source, columns)
+    if hasattr(source, "to_frame"):  # a series, whose index may hold the chains
+        return read_frame(source.to_frame(source.name or "x"), columns)
+    return read_array(source, columns)
+
+
+def _ordered(table: Table) -> Table:
+    """Order the rows by chain and draw, and number the chains from 0."""
+    count = len(table.values)
+    labels, chain = np.unique(table.roles.get("chain", np.zeros(count)), return_inverse=True)
+    draw = table.roles.get("draw", np.arange(count))
     order = np.lexsort((draw, chain))
-    chain, draw = chain[order], draw[order]
+    chain = chain[order]
+    draw = draw[order]
     for at in np.flatnonzero((np.diff(chain) == 0) & (np.diff(draw) == 0))[:1]:
         twice = f"draw {draw[at]:.12g} of chain {labels[chain[at]]:g} comes twice"
-        raise AnimationError(f"{twice}; give each chain its own number in a column named chain")
-    rgb = None
-    if "r" in data:
-        rgb = np.column_stack([data[role] for role in "rgb"])[order]
-        for value in rgb[(rgb < 0) | (rgb > 255)][:1]:
+        raise AnimationError(f"the count of draws starts again, so {twice}; {NUMBER_THE_CHAINS}")
+    if "draw" not in table.roles:
+        for name, counter in table.counters.items():
+            _check_counter(name, counter[order], chain, order)
+    roles = {role: values[order] for role, values in table.roles.items()}
+    return Table(table.names, table.values[order], roles | {"chain": chain}, {})
+
+
+def _check_counter(name: str, counter: Floats, chain: Ints, rows: Ints) -> None:
+    if (at := first_restart(counter, chain)) is not None:
+        title = f"the counter {name!r}" if name else "the counter of rows"
+        again = f"{title} starts again at {counter[at]:.12g} in row {rows[at] + 1}"
+        variables = "if several variables, as in CODA, give each a column"
+        raise AnimationError(f"{again}; {NUMBER_THE_CHAINS}; {variables}")
+
+
+def _check_roles(roles: dict[str, Floats]) -> None:
+    for channel in sorted(roles.keys() & {*"rgb"}):
+        for value in roles[channel][(roles[channel] < 0) | (roles[channel] > 255)][:1]:
             raise AnimationError(f"the colour value {value:g} is outside 0 to 255")
-        rgb = rgb.astype(np.intp)
-        if not keep_y and not data["y"].any():
-            names = names[:1]
-    return Draws(
-        np.column_stack([data[role] for role in "xy"[: len(names)]])[order], chain, names, rgb
-    )
+    if "weight" in roles and (least := roles["weight"].min()) < 0:
+        fix = "name the column log_weight if it holds logarithms, or rename it if it is a parameter"
+        raise AnimationError(f"a weight is negative ({least:g}); {fix}")
+
+
+def _check_alike(table: Table, first: Table) -> None:
+    if [*map(key, table.names)] != [*map(key, first.names)]:
+        names = f"has {','.join(table.names)}, but the first has {','.join(first.names)}"
+        raise AnimationError(f"{names}; give --columns")
+    for role in "weight", "log_weight":
+        if (role in table.roles) != (role in first.roles):
+            raise AnimationError(f"only one of this and the first has a {role}; weigh them alike")
+
+
+def _joined(tables: list[Table]) -> Draws:
+    def in_all(role: str) -> bool:
+        return all(role in table.roles for table in tables)
+
+    def column(role: str) -> Floats:
+        return np.concatenate([each.roles.get(role, np.zeros(len(each.values))) for each in tables])
+
+    rgb = weights = divergent = None
+    if in_all("r"):
+        rgb = np.column_stack([column(channel) for channel in "rgb"]).astype(np.intp)
+    if in_all("weight"):
+        weights = column("weight")
+    if in_all("log_weight"):
+        logarithms = column("log_weight")
+        largest = logarithms.max()
+        weights = np.exp(logarithms - largest if largest > -np.inf else logarithms)
+    if weights is not None and not weights.any():
+        raise AnimationError("the weights of the draws are all 0")
+    if any("divergent" in table.roles for table in tables):
+        divergent = column("divergent") != 0
+    values = np.concatenate([table.values for table in tables])
+    return Draws(values, column("chain"), tables[0].names, rgb, weights, divergent)

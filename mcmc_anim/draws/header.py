@@ -4,10 +4,20 @@ import csv
 import re
 from statistics import mode
 
+import numpy as np
+
 from ..errors import AnimationError
+from .counters import counts_rows
 
 Line = tuple[int, str]  # with its number in the file
-VALUE = re.compile(r"[-+−]?([.,]?\d[\d.,]*(e[-+−]?\d+)?|inf|nan)|#?n/?a|null|none", re.IGNORECASE)
+# What a spreadsheet shows in place of a number, in any language: #NUM!, #¡DIV/0!, #N/A, #NV, ####.
+ERROR = r"#[¡¿]?[^\W\d_a-z][\w/.]*[!?]|#\w/\w|#NV|Err:\d+"
+NUMBER = r"[-+−]?([.,]?\d[\d.,]*(e[-+−]?\d+)?|inf|nan)"
+VALUE = re.compile(rf"(?i:{NUMBER}|#?n/?a|null|none)|{ERROR}|#{{3,}}")
+# A line that starts with an error cell. One with no mark of its own has a number beside it.
+ERROR_ROW = re.compile(
+    rf"({ERROR})(\s*$| *[,;\t|]| +[-+.\d#])|#([^\W\da-z]{{3,}}|#{{2,}})[,;\t|]\"?[-+]?\d"
+)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -37,9 +47,8 @@ def find_header(lines: list[Line], comments: list[Line]) -> tuple[str, list[str]
     if start > 1 and not counts[start - 2] and len({*rows[start - 2]} - {""}) >= max(used, 2):
         units = len({*names}) < len(names) or all(name[:1] in "-([" for name in names)
         names = rows[start - 2] if units else names
-    numbered = all(row[0] == str(at) for at, row in enumerate(body, 1))
-    if numbered and len(names) == width - 1 and (separator, width) != (",", 2):
-        names = ["", *names]  # R gives its row numbers no heading
+    if len(names) == width - 1 and _has_row_names(lines[start:], body, separator):
+        names = ["", *names]  # R gives its row names no heading
     if len(names) >= used and names[used - 1] and (start or len(names) == width):
         return separator, names + [""] * (width - len(names)), start
     if used > 2:
@@ -50,3 +59,16 @@ def find_header(lines: list[Line], comments: list[Line]) -> tuple[str, list[str]
     if body[0] == ["0", "1"][:used] and all("." in row[0] for row in body[1:]):
         raise AnimationError(f"{where} may be a header or a draw; name the columns")
     return separator, ["x", "y"][:used] + [""] * (width - used), start
+
+
+def _has_row_names(lines: list[Line], rows: list[list[str]], separator: str) -> bool:
+    labels = [row[0] for row in rows]
+    if not any(VALUE.fullmatch(label) for label in labels):
+        return True
+    if all(re.match(r'"[^"]*"[^"]*$', line) for _, line in lines):  # they alone are in quotes
+        return True
+    if separator == "," and len(rows[0]) == 2:  # 1,5 may be one number
+        return False
+    if not all(label.isdecimal() for label in labels):
+        return False
+    return len({*labels}) == len(labels) or counts_rows(np.array(labels, dtype=float))

@@ -1,7 +1,10 @@
 """Draws in a text table: ours, CmdStan's, or one from a spreadsheet."""
 
 import csv
+import gzip
+import io
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -13,42 +16,69 @@ import numpy as np
 
 from ..common.arrays import Floats
 from ..errors import AnimationError
-from .columns import Table, check_count, choose
-from .header import VALUE, Line, find_header, split
+from .columns import role_of
+from .header import ERROR_ROW, VALUE, Line, find_header, split
+from .summaries import LABEL
+from .table import HEAD, Table, check_count, select, usable
 
-HEAD, BATCH = 100, 500  # rows; small batches keep a wide file out of memory
+Row = tuple[int, list[str]]  # a line's number, and its cells
+BATCH = 500  # rows; small batches keep a wide file's cells out of memory
+MOST_UNPACKED = 2_000_000_000  # bytes
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+GZIP_MAGIC = b"\x1f\x8b"
 # A point among decimal commas may mark thousands, so it must not parse.
 FROM_COMMAS = str.maketrans(",.", ".?")
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+FEWEST_ALIKE = 20  # rows such as 4,219, with no 987 among them, to show a format of three decimals
+TRUTH = {"false": "0", "true": "1"}
+LABELLED_ROW = re.compile(rf'[\s,;|"]*({LABEL.pattern})"?[\s,;|]+"?[-+−.\d]', re.IGNORECASE)
 
 
 def read_text(path: Path, wanted: Sequence[str]) -> Table:
     comments: list[Line] = []
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        lines = _lines(file, comments)
-        head = [*islice(lines, HEAD)]
-        if not head or "\0" in head[0][1]:
-            raise AnimationError("is not UTF-8 text; save it as CSV" if head else "has no draws")
-        try:
-            separator, names, start = find_header(head, comments)
-            roles = choose(names, wanted)
-            parser = _Parser(separator, names, roles, head[start:])
-            lines, parts, count = chain(head[start:], lines), [np.empty((0, len(roles)))], 0
-            while batch := [*islice(lines, BATCH)]:
-                check_count(count := count + len(batch))
-                parts.append(parser.parse(batch))
-        except csv.Error as error:
-            raise AnimationError(f"is not a table: {error}") from error
-    rows = np.concatenate(parts)
-    if "lp__" in names:
-        rows = rows[_stan_warmup(comments, count) :]
-    shown = tuple(names[roles[role]] for role in "xy" if role in roles)
-    return shown, dict(zip(roles, rows.T, strict=True))
+    lines = _lines(_decoded(path), comments)
+    head = [*islice(lines, HEAD)]
+    if not head:
+        raise AnimationError("has no draws")
+    if "\0" in head[0][1]:
+        raise AnimationError("is not a text table; save it as CSV")
+    try:
+        separator, names, start = find_header(head, comments)
+        body = _Body(separator, names, head[start:], lines, comments)
+        return select(names, wanted, body.load, body.peek, summaries="lp__" not in names)
+    except csv.Error as error:
+        raise AnimationError(f"is not a table: {error}") from error
+
+
+def _decoded(path: Path) -> TextIO:
+    from charset_normalizer import from_bytes
+
+    data = path.read_bytes()
+    if data.startswith(GZIP_MAGIC):
+        data = _unpacked(data)
+    # A table has too few words to be judged as a language, so the first encoding that fits wins.
+    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=np.inf, preemptive_behaviour=False)
+    if not fits:
+        raise AnimationError("is not a text table; save it as CSV in UTF-8")
+    text = min(fits, key=lambda each: ENCODINGS.index(each.encoding))
+    return io.TextIOWrapper(io.BytesIO(text.output()), encoding="utf-8-sig")
+
+
+def _unpacked(data: bytes) -> bytes:
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            data = file.read(MOST_UNPACKED + 1)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise AnimationError("is a gzip file that is cut off or damaged") from error
+    if len(data) > MOST_UNPACKED:
+        raise AnimationError(f"unpacks to over {MOST_UNPACKED:,} bytes; keep only what to show")
+    return data
 
 
 def _lines(file: TextIO, comments: list[Line]) -> Iterator[Line]:
     """Skip empty rows, and set comments aside."""
     for number, line in enumerate(file, 1):
-        if line[0] == "#" and not VALUE.match(line):  # a spreadsheet's #N/A is a missing value
+        if line[0] == "#" and not ERROR_ROW.match(line):
             comments.append((number, line))
         elif line.lstrip(' \t\n,;|"\xa0'):
             if comments and line[-1] != "\n" and "stan_version" in comments[0][1]:
@@ -73,21 +103,91 @@ def _stan_warmup(comments: list[Line], rows: int) -> int:
     return warmup
 
 
+class _Body:
+    """The rows below the header. They can be loaded once."""
+
+    def __init__(
+        self,
+        separator: str,
+        names: list[str],
+        head: list[Line],
+        rest: Iterator[Line],
+        comments: list[Line],
+    ) -> None:
+        self.separator = separator
+        self.names = names
+        self.comments = comments
+        self.lines: Iterator[Line] = chain(head, rest)
+        unlabelled = [*_without_summaries(iter(head))]
+        if 2 * len(unlabelled) > len(head):  # or else such a word is the name of a chain
+            head = unlabelled
+            self.lines = _without_summaries(self.lines)
+        self.quoted = any('"' in line for _, line in head)
+        self.head = [(number, split(line, separator) + [""] * len(names)) for number, line in head]
+
+    def peek(self, column: int) -> Floats | None:
+        cells = [row[column] for _, row in self.head]
+        if all(_is_word(cell) for cell in cells):
+            return None
+        try:
+            return np.array([float(cell.replace(",", ".")) for cell in cells if cell])
+        except ValueError:
+            return np.array([np.nan])
+
+    def load(self, columns: list[int]) -> Floats:
+        commas = self._has_decimal_commas(columns)
+        parser = _Parser(self.separator, self.names, columns, self.head, commas)
+        parts = [np.empty((0, len(columns)))]
+        count = 0
+        while batch := [*islice(self.lines, BATCH)]:
+            count += len(batch)
+            check_count(count)
+            parts.append(parser.parse(batch))
+        warmup = _stan_warmup(self.comments, count) if "lp__" in self.names else 0
+        return np.concatenate(parts)[warmup:]
+
+    def _has_decimal_commas(self, columns: list[int]) -> bool:
+        columns = [at for at in columns if any("," in row[at] for _, row in self.head)]
+        cells = [(number, row[at]) for number, row in self.head for at in columns]
+        commas = [(number, cell) for number, cell in cells if "," in cell]
+        if not commas:
+            return False
+        if self.separator == ";" or not all(THOUSANDS.fullmatch(cell) for _, cell in commas):
+            return True
+        # Between tabs, Excel puts a comma in quotes unless it is the decimal mark.
+        bare = self.separator == "\t" and not self.quoted and len(self.head) >= FEWEST_ALIKE
+        points = any("." in cell for _, row in self.head for cell in row)
+        if bare and not points and all(cell.count(",") == 1 for _, cell in cells):
+            return True
+        where = "line {}: the comma in {!r}".format(*commas[0])
+        raise AnimationError(f"{where} may mark thousands; save plain numbers, as in 1234.5")
+
+
+def _without_summaries(lines: Iterator[Line]) -> Iterator[Line]:
+    return (line for line in lines if line[1][0].isdigit() or not LABELLED_ROW.match(line[1]))
+
+
+def _is_word(cell: str) -> bool:
+    return cell[:1].isalpha() and not VALUE.fullmatch(cell) and cell.lower() not in TRUTH
+
+
 class _Parser:
     """Turns lines into the numbers of the chosen columns."""
 
-    def __init__(self, separator: str, names: list[str], roles: dict[str, int], head: list[Line]):
-        self.separator, self.names, self.used = separator, names, [*roles.values()]
-        rows = [(number, split(line, separator) + [""] * len(names)) for number, line in head]
-        commas = [(number, row[at]) for number, row in rows for at in self.used if "," in row[at]]
-        self.commas = bool(commas)
-        thousands = (re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", cell) for _, cell in commas)
-        if commas and separator != ";" and all(thousands):
-            where = "line {}: the comma in {!r}".format(*commas[0])
-            raise AnimationError(f"{where} may mark thousands; save plain numbers, as in 1234.5")
+    def __init__(
+        self, separator: str, names: list[str], used: list[int], head: list[Row], commas: bool
+    ) -> None:
+        self.separator = separator
+        self.names = names
+        self.used = used
+        self.commas = commas
         # Chains may have names, which are numbered as they come.
-        named = "chain" in roles and not any(VALUE.match(row[roles["chain"]]) for _, row in rows)
-        self.labelled = roles["chain"] if named else None
+        self.labelled = [
+            at
+            for at in used
+            if role_of(names[at]) == "chain"
+            and not any(VALUE.fullmatch(row[at]) for _, row in head)
+        ]
         self.labels: dict[str, int] = {}
 
     def parse(self, batch: list[Line]) -> Floats:
@@ -95,10 +195,9 @@ class _Parser:
         lines = [line.translate(FROM_COMMAS) if self.commas else line for _, line in batch]
         if {line.count(self.separator) for line in lines} == {len(self.names) - 1}:
             with suppress(ValueError):
-                delimiter = self.separator
                 rows = np.loadtxt(
                     lines,
-                    delimiter=delimiter,
+                    delimiter=self.separator,
                     usecols=self.used,
                     comments=None,
                     quotechar='"',
@@ -109,19 +208,23 @@ class _Parser:
         return np.array([self._row(*line) for line in batch])
 
     def _row(self, number: int, line: str) -> list[float]:
-        cells, width = split(line, self.separator), len(self.names)
+        cells = split(line, self.separator)
+        width = len(self.names)
         if any(cells[width:]) or any(self.names[len(cells) :]):
             counts = f"line {number} has {len(cells)} values, not {width}"
             raise AnimationError(f"{counts}: {line.strip()[:40]!r}; mend or remove that row")
         return [self._value(number, at, cells[at]) for at in self.used]
 
     def _value(self, number: int, column: int, cell: str) -> float:
-        if cell and column == self.labelled:
+        if cell and column in self.labelled:
             return self.labels.setdefault(cell, len(self.labels))
-        text = cell.replace("−", "-")
+        name = self.names[column]
+        text = TRUTH.get(cell.lower(), cell.replace("−", "-"))
         with suppress(ValueError):
-            if isfinite(value := float(text.translate(FROM_COMMAS) if self.commas else text)):
+            value = float(text.translate(FROM_COMMAS) if self.commas else text)
+            if isfinite(value) or usable(name, value):
                 return value
-        kind = "a finite number" + " with a decimal comma" * self.commas
-        where = f"line {number}: {self.names[column]} is {cell[:40]!r}"
-        raise AnimationError(f"{where}, not {kind}; mend that row, or give other --columns")
+        kind = "a finite number with a decimal comma" if self.commas else "a finite number"
+        where = f"line {number}: {name or 'the row number'} is {cell[:40]!r}"
+        fix = "mend that row, remove it if it is no draw, or give other --columns"
+        raise AnimationError(f"{where}, not {kind}; {fix}")

@@ -208,15 +208,29 @@ def sources(value: Any) -> tuple[object, ...]:
 
 
 def column_names(value: Any) -> tuple[str, ...]:
-    # A comma within brackets belongs to a name, as in theta[1,2].
-    names = re.split(r",(?![^\[]*\])", value) if isinstance(value, str) else value
-    if (
-        not isinstance(names, list | tuple)
-        or len(names) > 2
-        or not all(isinstance(each, str) and each.strip() for each in names)
+    """Only the table can tell whether "mass, kg" is one name or two, so its reader counts them."""
+    names = _split_outside_brackets(value) if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not all(
+        isinstance(each, str) and each.strip() for each in names
     ):
         raise ValueError("one or two names")
     return tuple(each.strip() for each in names)
+
+
+def _split_outside_brackets(text: str) -> list[str]:
+    """Split at commas, but not those of theta[1,2], max(a, b) or a name in quotes."""
+    parts = [""]
+    depth = 0
+    for piece in re.findall(r'"[^"]*"|`[^`]*`|.', text, re.DOTALL):
+        if piece in ("(", "[", "{"):
+            depth += 1
+        elif piece in (")", "]", "}"):
+            depth -= 1
+        if piece == "," and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return parts
 
 
 def point(value: Any) -> tuple[float, ...]:

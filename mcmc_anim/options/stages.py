@@ -44,9 +44,11 @@ class TargetOptions(FontOption):
         "Where the formula lives. Default: -4:4, or a named one's own.")
     weights: Any = option(None, PYTHON_ONLY, kinds.anything, "", "A 2-D array as the target.")
     draws: tuple[Any, ...] = option((), PICTURE, kinds.sources, "FILE",
-        "Animate these draws, from a .csv or .npz, and sample nothing. Repeatable, a file a chain.")
+        "Animate these draws, from a table, .nc, .npz or .npy, and sample nothing. "
+        "Several files, as in output_*.csv, are several chains.")
     columns: tuple[str, ...] = option((), PICTURE, kinds.column_names, "X[,Y]",
-        "The columns of --draws to show. Default: x,y, or the only two.")
+        "The columns of --draws to show, or formulas of them such as log(tau). "
+        "Default: x,y, or the only two.")
     density: str = option("contrast", PICTURE, Choice(DENSITIES), "NAME",
         "What becomes probability: contrast with the paper, darkness on white, "
         "shape (all ink alike) or edges.")

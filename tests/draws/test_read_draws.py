@@ -6,7 +6,7 @@ import pytest
 from helpers import SHARED, needs_shared
 
 from mcmc_anim.diagnostics.table import Samples
-from mcmc_anim.draws import columns, read_draws
+from mcmc_anim.draws import read_draws, table
 from mcmc_anim.errors import AnimationError
 
 VALUES = [[1.5, -2.25], [3, 4.5]]
@@ -117,7 +117,7 @@ def test_archives():
 @pytest.mark.parametrize(
     ("sources", "message"),
     [
-        ([np.zeros((5, 3))], r"shape \(5, 3\)"),
+        ([np.zeros((3, 5))], r"shape \(3, 5\)"),
         ([[]], "no draws"),
         ([[1, np.nan]], "x is nan at index 1"),
         ([np.ma.masked_equal([1, 2], 2)], "x is nan at index 1"),
@@ -133,7 +133,7 @@ def test_bad_sources(sources, message):
 
 
 def test_the_limit_counts_every_source(monkeypatch):
-    monkeypatch.setattr(columns, "MOST_DRAWS", 100)
+    monkeypatch.setattr(table, "MOST_DRAWS", 100)
     with pytest.raises(AnimationError, match="more than 100 draws"):
         read_draws([CUBE, CUBE])
 

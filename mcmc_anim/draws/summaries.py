@@ -1,0 +1,72 @@
+"""Rows of totals or means, which people add to a table and which are not draws."""
+
+import re
+
+import numpy as np
+
+from ..common.arrays import Floats
+
+LABEL = re.compile(
+    r"(grand |sub)?(totals?|sums?|means?|average|avg|median|sd|std|st\.? ?dev|variance|count"
+    r"|min|max|minimum|maximum|summe|gesamt|ergebnis|mittelwert|somme|moyenne|suma|somma|soma"
+    r"|totale|totaal|m[eé]dia|promedio|gemiddelde|[\d.]+%)[.:]?",
+    re.IGNORECASE,
+)
+FEWEST_DRAWS = 10  # among fewer, one is too easily the sum of the others
+MOST_ROWS = 8  # of summaries below a table
+MOST_CHANCE = 0.005  # that a true draw lies so near to the mean
+MOST_DECIMALS = 12
+ROWS_TO_JUDGE_ROUNDING = 100
+
+
+def rows_of_draws(values: Floats) -> slice:
+    """Leave out unlabelled summaries above or below the draws. `values` is (rows, parameters)."""
+    end = len(values)
+    if end <= FEWEST_DRAWS or not values.size:
+        return slice(None)
+    with np.errstate(all="ignore"):
+        for count in range(min(MOST_ROWS, end - FEWEST_DRAWS), 0, -1):
+            if _summarise(values[-count:], values[:-count]):
+                return slice(end - count)
+        if _summarise(values[:1], values[1:]):
+            return slice(1, None)
+    return slice(None)
+
+
+def _summarise(rows: Floats, draws: Floats) -> bool:
+    """Whether one row is surely the total or the mean, and each other is some statistic."""
+    count = len(draws)
+    draws = np.asfortranarray(draws)  # NumPy sums a column far faster if it is contiguous
+    # A spreadsheet sums its cells before it rounds them.
+    slack = _rounding(draws[:ROWS_TO_JUDGE_ROUNDING]) * 2
+    total = draws.sum(axis=0)
+    mean = total / count
+
+    def is_sure(row: Floats, statistic: Floats, slack: Floats) -> bool:
+        if not _equal(row, statistic, slack):
+            return False
+        if ((row < draws.min(axis=0)) | (row > draws.max(axis=0))).any():
+            return bool((draws != draws[0]).any())
+        miss = np.maximum(np.abs(row - statistic), _rounding(row[None]))
+        return bool(np.prod(np.minimum(miss / draws.std(axis=0), 1)) < MOST_CHANCE)
+
+    sums = [(total, slack * np.sqrt(count)), (mean, slack / np.sqrt(count))]
+    if not any(is_sure(row, *each) for row in rows for each in sums):
+        return False
+    others = [np.median(draws, axis=0), draws.min(axis=0), draws.max(axis=0), np.array(count)]
+    others += [spread(draws, axis=0, ddof=ddof) for spread in (np.std, np.var) for ddof in (0, 1)]
+    statistics = sums + [(each, slack) for each in others]
+    return all(any(_equal(row, *each) for each in statistics) for row in rows)
+
+
+def _equal(row: Floats, statistic: Floats, slack: Floats) -> bool:
+    return bool(np.isclose(row, statistic, rtol=1e-13, atol=_rounding(row[None]) + slack).all())
+
+
+def _rounding(rows: Floats) -> Floats:
+    """Half a unit of the last decimal that each column uses. Whole numbers are exact."""
+    half_unit = np.zeros(rows.shape[1])
+    for decimals in range(MOST_DECIMALS):
+        has_more = (rows.round(decimals) != rows).any(axis=0)
+        half_unit[has_more] = 0.5 * 10.0 ** -(decimals + 1)
+    return half_unit
