@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from glob import glob
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from ..batch.job import Result
 
 INTERRUPTED = 130
+DRAWS_SUFFIXES = (".csv", ".tsv", ".txt", ".nc", ".npz", ".npy")
 COMMON = ("output", "sampler", "style", "preset", "theme", "background", "size", "seed", "check")
 EXAMPLES = (
     "mcmc-anim logo.png --sampler mh -o out.gif",
@@ -114,7 +117,7 @@ def _click_options() -> Iterator[click.Option]:
 @click.version_option(__version__, message="mcmc-anim %(version)s")
 @click.pass_context
 def command(
-    context: click.Context, /, images: tuple[str, ...], as_json: bool, quiet: bool, **values: object
+    context: click.Context, /, images: tuple[str, ...], as_json: bool, quiet: bool, **values: Any
 ) -> int:
     """Turn a logo into an animation of a sampler discovering it.
 
@@ -123,8 +126,12 @@ def command(
     from ..batch.batch import Batch
     from ..output.files import STANDARD_OUTPUT
 
-    if sys.platform == "win32":  # its shells leave wildcards to us; Click would expand --text too
-        images = tuple(name for each in images for name in glob(each.replace("[", "[[]")) or [each])  # noqa: PTH207
+    images = _expanded(images)
+    if draws := _expanded(values["draws"]):
+        # Of --draws output_*.csv, the option gets only the first file.
+        more = tuple(name for name in images if _holds_draws(name, draws))
+        images = tuple(name for name in images if name not in more)
+        values["draws"] = draws + more
     source = context.get_parameter_source
     batch = Batch(
         images,
@@ -177,6 +184,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except AnimationError as error:
         console.complain(str(error))
         return error.exit_code
+
+
+def _expanded(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Windows' shells leave wildcards to us. Click would expand those of --text too."""
+    if sys.platform != "win32":
+        return names
+    return tuple(
+        found
+        for name in names
+        for found in sorted(glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207
+    )
+
+
+def _holds_draws(name: str, draws: Sequence[str]) -> bool:
+    """Whether an argument is named like a table, or like a file of --draws, and is no picture."""
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    if suffix in DRAWS_SUFFIXES:
+        return True
+    for other in draws:
+        if suffix and suffix == Path(other.lower().removesuffix(".gz")).suffix:
+            return True
+        if re.sub(r"\d+", "0", name) == re.sub(r"\d+", "0", other):  # chain.1 and chain.2
+            return True
+    return False
 
 
 def _cores() -> int:
