@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any, Unpack
 
 from .draws import read_draws
@@ -16,7 +17,7 @@ from .output.files import identities
 from .picture import Source
 from .reading import read_inputs
 from .sampling.imported import imported_run
-from .sampling.run import Race, Runs, run_panel
+from .sampling.run import Race, Runs, limit_tuned_steps, run_panel
 from .sampling.weighted import unweighted
 from .scene.detail import enough_samples
 from .scene.page import Page
@@ -52,6 +53,8 @@ def make_film(sources: Sequence[Source], settings: Settings) -> Film:
             page = Page.of([inputs[0] for inputs in pictures], 1, settings.only(LookOptions))
             samples = min(enough_samples(pictures, page.content), settings.most_samples)
             settings = replace(settings, samples=samples)
+        for panel, inputs in product(settings.panels, pictures):
+            limit_tuned_steps(panel, inputs[0])
         events = STYLES[settings.style].needs == "events"
         runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
     files = [os.fspath(each) for each in sources if isinstance(each, str | os.PathLike)]

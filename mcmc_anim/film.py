@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
+from .common.labels import counted_divergences
 from .diagnostics.check import Verdict
 from .diagnostics.measures import Diagnostics, diagnose, divergences, judge
 from .diagnostics.table import Samples
@@ -46,7 +47,7 @@ class Film:
         for film in self.panels:
             if count := divergences(film._runs.runs):
                 whose = f" in {film._panel.label}" if self._panels else ""
-                notes.append(f"{count:,} {'divergence' if count == 1 else 'divergences'}{whose}")
+                notes.append(f"{counted_divergences(count)}{whose}")
         notes += [f"{each} missed the target, so it ends on its samples" for each in self._missed]
         if self.settings.check and any(film._verdict.too_few for film in self.panels):
             notes.append("too few effective samples for the check to tell")

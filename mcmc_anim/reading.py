@@ -11,7 +11,7 @@ from .options.stages import TargetOptions
 from .options.tables import STANDARD_STREAM
 from .picture import Source
 from .target.from_picture import color_channels, whole_picture
-from .target.input import Input, from_draws, from_formula, from_weights
+from .target.input import Input, for_draws, from_draws, from_formula, from_weights
 
 DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
 
@@ -27,7 +27,7 @@ def _from_options(settings: Settings, draws: Draws | None) -> list[Input]:
     """A formula, weights, draws or text, in place of a picture."""
     if settings.formula:
         input = from_formula(settings.formula, settings.range)
-        return [input._replace(axes=draws.names) if draws else input]
+        return [for_draws(input, draws) if draws else input]
     if settings.weights is not None:
         return [from_weights(settings.weights)]
     if draws and not settings.text:

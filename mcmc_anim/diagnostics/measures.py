@@ -173,9 +173,3 @@ class Bins:
 def _distances(run: Run) -> tuple[float, float]:
     bins, count = Bins(run.target), len(run.trace.points)
     return bins.running_tv(run.trace.points, np.array([count]))[0], bins.independent_tv(count)
-
-
-def by_chain(trace: Trace) -> Floats:
-    """Return x and y as (2, chains, draws), leaving out the last draws that some chains lack."""
-    draws = int(np.bincount(trace.chain).min())
-    return trace.points[: draws * trace.chains].reshape(draws, trace.chains, 2).T

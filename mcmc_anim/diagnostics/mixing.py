@@ -135,12 +135,3 @@ def _normal_table() -> tuple[Floats, Floats]:
     """The Normal distribution function, which NumPy lacks, at points close enough to invert it."""
     z = np.linspace(-6, 6, 2001)
     return np.array([math.erfc(-each / math.sqrt(2)) / 2 for each in z.tolist()]), z
-
-
-def split(chains: Floats) -> Floats:
-    half = chains.shape[1] // 2
-    return np.vstack([chains[:, :half], chains[:, chains.shape[1] - half :]])
-
-
-def autocorrelation(chains: Floats) -> Floats:
-    return Halves(chains.ravel(), np.full(len(chains), chains.shape[1])).autocorrelation

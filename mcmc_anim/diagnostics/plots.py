@@ -12,8 +12,8 @@ from ..common.arrays import Floats, Ints
 from ..common.labels import Scale, counted_divergences, printable
 from ..sampling.run import Run
 from ..sampling.trace import Trace, Walk
-from .measures import Bins, by_chain
-from .mixing import autocorrelation, split
+from .measures import Bins
+from .mixing import mixing_of
 
 MOST_POINTS = 30_000
 MOST_CHAINS = 8
@@ -131,16 +131,14 @@ class Plots:
         axes.set(title=self._title("Ranks", parts), xlabel=name)
 
     def autocorrelation(self, axes: Axes) -> None:
-        series = self.points.T[:, None] if self.one_series else by_chain(self.run.trace)
-        if series.shape[2] < 4:  # too short a chain would hide all the others
-            longest = np.bincount(self.run.trace.chain).argmax()
-            series = self.points[self.run.trace.chain == longest].T[:, None]
-        if series.shape[2] >= 4:
-            both = series[: len(self.scales)]
-            lines = [axes.plot(autocorrelation(split(each))[:MOST_LAGS])[0] for each in both]
-            axes.legend(lines, map(_wrapped, self.names[: len(lines)]), loc="upper right")
+        chain = np.zeros(len(self.points), int) if self.one_series else self.run.trace.chain
+        if mixing := mixing_of(self.points[:, : len(self.scales)], chain):
+            lines = [
+                axes.plot(each.bulk.autocorrelation[:MOST_LAGS])[0] for each in mixing.values()
+            ]
+            axes.legend(lines, [_wrapped(self.names[axis]) for axis in mixing], loc="upper right")
         else:
-            axes.text(0.5, 0.5, "too few draws", ha="center", transform=axes.transAxes)
+            axes.text(0.5, 0.5, "too few different draws", ha="center", transform=axes.transAxes)
         axes.axhline(0, color="gray", linewidth=0.8)
         axes.set(title="Autocorrelation", xlabel="lag", ylabel="correlation", ylim=(-0.2, 1.05))
 

@@ -1,6 +1,6 @@
 """Run one panel's sampler on one input, and compose several such runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -12,7 +12,6 @@ from ..common.colors import Colors
 from ..errors import AnimationError
 from ..options.refusals import limit_steps, may_pass_step_limit
 from ..options.settings import Panel
-from ..options.stages import SamplingOptions
 from ..target.artwork import Artwork
 from ..target.input import Input
 from ..target.target import Target
@@ -98,8 +97,6 @@ def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, eve
     options, target = replace(panel.options, samples=samples, chains=chains), input.target
     if isinstance(panel.sampler, str):
         sample = import_module(f".samplers.{panel.sampler}", __package__).sample
-        if may_pass_step_limit(options):
-            _limit_tuned_steps(sample, input, options, rng)
         trace = sample(target, options, rng, Request(events, input.artwork.color_at))
     else:  # a copy, so that it cannot change the target for its rivals or for the check
         trace = _checked(panel.sampler(deepcopy(target), options, rng), samples)
@@ -107,14 +104,14 @@ def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, eve
     return Run(panel, input, trace)
 
 
-def _limit_tuned_steps(
-    sample: Callable[..., Trace], input: Input, options: SamplingOptions, rng: np.random.Generator
-) -> None:
-    """Thinning is tuned to the target. A run of one sample, from a copy of `rng`, tells it."""
-    shortest = replace(options, samples=1, chains=1, burn_in=0)
-    trial = sample(input.target, shortest, deepcopy(rng), Request(False, input.artwork.color_at))
-    if isinstance(trial.record, Walk):
-        limit_steps(options, trial.record.tuning.thin)
+def limit_tuned_steps(panel: Panel, input: Input) -> None:
+    """Thinning is tuned to the target, so only a trial run tells whether the steps are too many."""
+    if not isinstance(panel.sampler, str) or not may_pass_step_limit(panel.options):
+        return
+    shortest = panel._replace(options=replace(panel.options, samples=1, chains=1, burn_in=0))
+    trial = _run(shortest, input, 1, np.random.default_rng(panel.options.seed), False)
+    if isinstance(trial.trace.record, Walk):
+        limit_steps(panel.options, trial.trace.record.tuning.thin)
 
 
 def _checked(result: object, samples: int) -> Trace:

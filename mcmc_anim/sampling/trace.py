@@ -1,7 +1,7 @@
 """What a sampler is asked to record, and what it hands back. Points are in the target's cells."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -89,21 +89,3 @@ class Trace:
     def even(self) -> bool:
         """Whether its points were evened out, and so have none of the clumps and gaps of chance."""
         return isinstance(self.record, Relaxation)
-
-    def first(self, count: int) -> "Trace":
-        """The run as it was after so many samples."""
-        record = self.record
-        match record:
-            case Walk():
-                record = record._replace(via=record.via[:count])
-            case Model():
-                record = record._replace(colors=record.colors[:count])
-            case Ensemble() | Relaxation():
-                record = record._replace(states=record.states[:, :count])
-        walked = None if self.walked is None else self.walked[:count]
-        chains = min(self.chains, count)
-        divergent = None if self.divergent is None else self.divergent[:count]
-        points = self.points[:count]
-        return replace(
-            self, points=points, chains=chains, walked=walked, record=record, divergent=divergent
-        )

@@ -23,7 +23,9 @@ def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout],
             yield Frame.together(list(map(Frame.within, frames, groups)))
 
     # The picture's colours, and the same with one or two of the inks still missing.
-    points = np.concatenate([run.trace.points[:1500] for run in runs])
+    points = np.concatenate(
+        [run.trace.points[:: 1 + len(run.trace.points) // 1500] for run in runs]
+    )
     rgb = np.tile(layout.paper, (len(points), 1))
     for artwork in (run.artwork for run in runs):
         rgb[:, artwork.channel] = unpack(artwork.color_at(points))[:, artwork.channel]

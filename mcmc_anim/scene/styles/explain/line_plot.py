@@ -1,6 +1,5 @@
 """The explained view of one dimension: the curve, and a histogram that fills toward it."""
 
-from dataclasses import replace
 
 import numpy as np
 
@@ -39,8 +38,7 @@ class LinePlot(Plot):
             line.typical_points
         ).sum()
 
-        one_sample = replace(run, trace=run.trace.first(1))
-        (ink,) = dot_colors(Playback.of(one_sample), run.artwork, layout)
+        ink = dot_colors(Playback.as_drawn(run.subset(1)), run.artwork, layout)[0]
         self.dots = Dots.of(np.zeros((1, 2)), 0, ink)
         color = mix(pack(layout.paper), ink, np.array(110, np.uint32))
         depth = self.base - self.corners[0, 1]
