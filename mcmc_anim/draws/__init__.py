@@ -56,15 +56,12 @@ def read_draws(sources: Sequence[object], columns: Sequence[str] = ()) -> Draws:
 def _read(source: Any, columns: Sequence[str]) -> Table:
     if isinstance(source, Path):
         return READERS.get(source.suffix.lower(), read_text)(source, columns)
-    # A frame's columns are its attributes too, so the type is asked.
-    if hasattr(type(source), "dims") or type(source).__name__ == "InferenceData":
+    if hasattr(type(source), "columns"):
+        return read_frame(source, columns)
+    if any(hasattr(source, each) for each in ("dims", "groups", "posterior")):
         return read_xarray(source, columns)
     if isinstance(source, Mapping):
         return read_mapping(source, columns)
-    if hasattr(type(source), "columns") or hasattr(source, "columns"):
-        return read_frame(source, columns)
-    if hasattr(source, "posterior"):
-        return read_xarray(source, columns)
     if hasattr(source, "to_frame"):  # a series, whose index may hold the chains
         return read_frame(source.to_frame(source.name or "x"), columns)
     return read_array(source, columns)

@@ -57,6 +57,7 @@ def select(
     if ours:
         roles |= {channel: columns.keys.index(channel) for channel in "rgb"}
 
+    # The first rows tell which columns may be counters. Only all the rows can prove it.
     heads = {}
     if peek and not ours:
         taken = [*asked, *roles.values()]
@@ -72,9 +73,9 @@ def select(
     if not axes and len(parameters) > 2:
         columns.check_few([at for at in candidates if not _counts(heads.get(at))])
 
-    needed = [*dict.fromkeys([*parameters, *suspects, *roles.values()])]
     if not candidates:
         raise AnimationError("has no column of draws")
+    needed = [*dict.fromkeys([*parameters, *suspects, *roles.values()])]
     rows = load(needed)
     if not len(rows):
         raise AnimationError("has no draws")
@@ -83,11 +84,12 @@ def select(
     data = dict(zip(needed, rows.T, strict=True))
     counters = [at for at in suspects if counts_rows(data[at])]
     axes = axes or _default_axes(columns, candidates, counters)
+    shown = {at for axis in axes for at in axis.columns}
     return Table(
         tuple(axis.name for axis in axes),
         np.column_stack([_values(axis, names, data) for axis in axes]),
         {role: data[at] for role, at in roles.items()},
-        {names[at]: data[at] for at in counters},
+        {names[at]: data[at] for at in counters if at not in shown},
     )
 
 

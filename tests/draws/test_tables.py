@@ -155,6 +155,9 @@ def test_summaries_are_not_draws(label, statistics):
 def test_summaries_above_and_between_the_draws():
     header, *rows = table({"a": A, "b": B}).splitlines(keepends=True)
     assert np.array_equal(read(f"{header}{A.sum()},{B.sum()}\n" + "".join(rows)).values, BOTH)
+    assert np.array_equal(
+        read(header + "".join(rows) + f"{A.sum():.0f},{B.sum():.0f}").values, BOTH
+    )
     header, *rows = table({"": ROWS, "a": A, "b": B}).splitlines(keepends=True)
     rows.insert(150, "Subtotal,1,2\n")
     assert np.array_equal(read(header + "".join(rows)).values, BOTH)
@@ -162,7 +165,7 @@ def test_summaries_above_and_between_the_draws():
 
 def test_draws_are_not_taken_for_summaries():
     rng = np.random.default_rng(3)
-    for values in np.ones(50), np.zeros(50), ROWS == 3, *rng.poisson(3, (40, 30)):
+    for values in np.ones(50), np.zeros(50), ROWS == 3, *rng.poisson(3, (400, 30)):
         assert len(read(table({"a": values.astype(int)})).values) == len(values)
 
 
