@@ -76,8 +76,11 @@ def _ordered(table: Table) -> Table:
     chain = chain[order]
     draw = draw[order]
     for at in np.flatnonzero((np.diff(chain) == 0) & (np.diff(draw) == 0))[:1]:
-        twice = f"draw {draw[at]:.12g} of chain {labels[chain[at]]:g} comes twice"
-        raise AnimationError(f"the count of draws starts again, so {twice}; {NUMBER_THE_CHAINS}")
+        if "chain" in table.roles:
+            twice = f"draw {draw[at]:.12g} of chain {labels[chain[at]]:g} comes twice"
+            raise AnimationError(f"{twice}; give each draw one row, and each parameter a column")
+        twice = f"the count of draws starts again, so draw {draw[at]:.12g} comes twice"
+        raise AnimationError(f"{twice}; {NUMBER_THE_CHAINS}")
     if "draw" not in table.roles:
         for name, counter in table.counters.items():
             _check_counter(name, counter[order], chain, order)

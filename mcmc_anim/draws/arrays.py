@@ -11,6 +11,7 @@ import numpy as np
 
 from ..common.arrays import Array, Floats
 from ..errors import AnimationError
+from .columns import element_name
 from .table import HEAD, Table, check_count, select, usable
 
 # The shape of a variable's draws, (draw,) or (chain, draw), and the labels along its other axes.
@@ -85,10 +86,6 @@ def _layout(shape: tuple[int, ...]) -> Layout:
     """Of two axes, the longer counts the draws: (chain, draw) or (draw, element)."""
     axes = 1 if len(shape) == 2 and shape[0] > shape[1] else 2
     return shape[:axes], [range(length) for length in shape[axes:]]
-
-
-def element_name(name: str, label: Sequence[object]) -> str:
-    return f"{name}[{','.join(map(str, label))}]" if label else name
 
 
 def read_variables(

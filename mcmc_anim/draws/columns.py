@@ -36,6 +36,25 @@ def key(name: str) -> str:
     return re.sub(r"\s*[\[,]\s*", ".", name.strip().casefold()).replace("]", "")
 
 
+def element_name(name: str, label: Sequence[object]) -> str:
+    return f"{name}[{','.join(map(str, label))}]" if label else name
+
+
+def plain_name(name: object) -> str:
+    """ArviZ's to_dataframe names a column ('posterior', 'theta[0]', 'Choate'), in a CSV too."""
+    if isinstance(name, tuple):
+        parts = [str(part) for part in name if part != ""]
+    elif re.fullmatch(r"\('.*', .*\)", str(name)):
+        parts = [part.strip("'") for part in re.findall(r"'[^']*'|[^ ,]+", str(name)[1:-1])]
+    else:
+        return str(name)
+    if len(parts) > 1 and parts[0] == "posterior":
+        parts = parts[1:]
+    if len(parts) > 1 and "[" in parts[0]:
+        return element_name(parts[0].partition("[")[0], parts[1:])
+    return ".".join(parts)
+
+
 def role_of(name: str) -> str | None:
     """What a column says about each draw, if it is not a parameter."""
     name = name.strip().casefold()

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..common.arrays import Array, Floats
 from ..errors import AnimationError
-from .arrays import element_name
-from .columns import role_of
+from .columns import element_name, plain_name, role_of
 from .summaries import LABEL
 from .table import HEAD, Table, check_count, select, usable
 
@@ -64,7 +63,7 @@ def _pandas_columns(frame: Any) -> list[tuple[str, Array]]:
     others = [level for level in levels if level not in order]
     if len(order) == 2 and others and frame.index.droplevel(others).has_duplicates:
         frame = _one_row_a_draw(frame, order, others)
-    columns = [(_title(name), series.to_numpy()) for name, series in frame.items()]
+    columns = [(plain_name(name), series.to_numpy()) for name, series in frame.items()]
     index = [
         (str(level or ""), frame.index.get_level_values(at).to_numpy())
         for at, level in enumerate(frame.index.names)
@@ -92,18 +91,6 @@ def _one_row_a_draw(frame: Any, order: list[str], others: list[str]) -> Any:
             label = label if isinstance(label, tuple) else [label]
             columns[element_name(name, label)] = element.droplevel(own)
     return type(frame)(columns)
-
-
-def _title(name: object) -> str:
-    """InferenceData.to_dataframe names a column ("posterior", "theta[0]", "Choate")."""
-    if not isinstance(name, tuple):
-        return str(name)
-    parts = [str(part) for part in name if part != ""]
-    if len(parts) > 1 and parts[0] == "posterior":
-        parts = parts[1:]
-    if len(parts) > 1 and "[" in parts[0]:
-        return element_name(parts[0].partition("[")[0], parts[1:])
-    return ".".join(parts)
 
 
 def _numbers(values: Array) -> Floats:

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..common.arrays import Floats
 from ..errors import AnimationError
-from .columns import role_of
+from .columns import plain_name, role_of
 from .header import ERROR_ROW, VALUE, Line, find_header, split
 from .summaries import LABEL
 from .table import HEAD, Table, check_count, select, usable
@@ -44,6 +44,7 @@ def read_text(path: Path, wanted: Sequence[str]) -> Table:
         raise AnimationError("is not a text table; save it as CSV")
     try:
         separator, names, start = find_header(head, comments)
+        names = [*map(plain_name, names)]
         body = _Body(separator, names, head[start:], lines, comments)
         return select(names, wanted, body.load, body.peek, summaries="lp__" not in names)
     except csv.Error as error:

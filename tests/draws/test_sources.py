@@ -75,6 +75,16 @@ def test_forms_of_a_posterior(data, convert, has_divergences):
         assert draws.divergent is None
 
 
+def test_a_posterior_saved_as_a_table(data):
+    data.to_dataframe(groups=["posterior", "sample_stats"]).to_csv("wide.csv")
+    draws = read_draws(["wide.csv"], ["mu", "theta[Köln]"])
+    assert_right(draws)
+    assert np.array_equal(draws.divergent, DIVERGING.ravel())
+    data.posterior.to_dataframe().to_csv("long.csv")
+    with pytest.raises(AnimationError, match="give each draw one row"):
+        read_draws(["long.csv"], ["mu"])
+
+
 def test_divergences_of_a_thinned_posterior(data):
     thinned = arviz.InferenceData(
         posterior=data.posterior.isel(draw=slice(5, None, 2)), sample_stats=data.sample_stats
