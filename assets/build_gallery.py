@@ -56,7 +56,8 @@ def copy_help() -> None:
 
 if __name__ == "__main__":
     os.chdir(ROOT)
-    with tempfile.TemporaryDirectory() as folder:
-        run_commands(Path(folder))
-        draw_dmol_grid(Path(folder))
     copy_help()
+    if "--only-help" not in sys.argv:
+        with tempfile.TemporaryDirectory() as folder:
+            run_commands(Path(folder))
+            draw_dmol_grid(Path(folder))

@@ -117,10 +117,11 @@ class Plots:
 
     def ranks(self, axes: Axes, axis: int) -> None:
         """Chains that agree each have an even share of the low, middle and high values."""
-        parts, ordered = self._parts(axis), np.sort(self.points[:, axis])
+        parts, shown = self._parts(axis), self._shown(self.points[:, axis], axis)
+        ordered = np.sort(shown)
         edges = np.linspace(0, 1, RANK_BARS + 1)
         for row, part in enumerate(parts):
-            values = self.points[part.samples, axis]
+            values = shown[part.samples]
             ranks = (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / 2
             shares = np.histogram(ranks / len(ordered), edges)[0] / len(values)
             height = 0.9 / max(shares.max(), 2 / RANK_BARS)
