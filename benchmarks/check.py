@@ -10,7 +10,7 @@ from common import HERE, logos, table
 from mcmc_anim import Settings, picture
 from mcmc_anim.diagnostics.check import check
 from mcmc_anim.sampling.run import run_panel
-from mcmc_anim.target.from_picture import whole_picture
+from mcmc_anim.targets.from_picture import whole_picture
 
 sys.path.append(str(HERE.parent / "tests" / "diagnostics"))
 import made_samplers as made

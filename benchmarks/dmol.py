@@ -14,8 +14,8 @@ from mcmc_anim.common.colors import unpack
 from mcmc_anim.sampling.dmol.positions import fit_positions, kl_divergence, position_pmf
 from mcmc_anim.sampling.run import Run, run_panel
 from mcmc_anim.sampling.tiles import Tiles
-from mcmc_anim.target.from_picture import whole_picture
-from mcmc_anim.target.input import Input
+from mcmc_anim.targets.from_picture import whole_picture
+from mcmc_anim.targets.input import Input
 
 RIVALLED = 5  # logos; the rival is slow
 RIVAL_COMPONENTS, RIVAL_SAMPLES = (256, 1024), 30_000

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from .film import Film
     from .options.settings import Settings
     from .sampling.trace import Trace
-    from .target.target import Target
+    from .targets.target import Target
 else:
     # Imported on first use, so that `--help` loads no NumPy.
     _HOMES = {
@@ -35,7 +35,7 @@ else:
         "Film": "film",
         "Result": "batch.job",
         "Settings": "options.settings",
-        "Target": "target.target",
+        "Target": "targets.target",
         "Trace": "sampling.trace",
     }
 

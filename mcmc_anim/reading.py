@@ -10,8 +10,8 @@ from .options.settings import Settings
 from .options.stages import TargetOptions
 from .options.tables import STANDARD_STREAM
 from .picture import Source
-from .target.from_picture import color_channels, whole_picture
-from .target.input import Input, for_draws, from_draws, from_formula, from_weights
+from .targets.from_picture import color_channels, whole_picture
+from .targets.input import Input, for_draws, from_draws, from_formula, from_weights
 
 DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
 

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageSequence
 
 from mcmc_anim import Settings, picture
 from mcmc_anim.scene.shapes import Group
-from mcmc_anim.target.from_picture import whole_picture
+from mcmc_anim.targets.from_picture import whole_picture
 
 ROOT = Path(__file__).parent.parent
 ASSETS = ROOT / "assets"

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.arrays import Bools, Field, Floats
 from ..sampling.trace import Imported, Model, Trace
-from ..target.target import Target
+from ..targets.target import Target
 from .convergence import Chains, Convergence, convergence
 from .regions import Regions, all_regions, near_support, place
 

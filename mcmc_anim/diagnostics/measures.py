@@ -9,7 +9,7 @@ import numpy as np
 from ..common.arrays import Floats, Ints, Points, pool
 from ..sampling.run import Run
 from ..sampling.trace import Imported, Model, Trace
-from ..target.target import Target
+from ..targets.target import Target
 from .check import Verdict, check
 from .mixing import Mixing, mixing_of
 

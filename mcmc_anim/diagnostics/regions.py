@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.arrays import Bools, Floats, Ints, Points, dilate, erode, pool
 from ..common.pieces import label
-from ..target.target import Target
+from ..targets.target import Target
 
 FINEST_SQUARES = 64  # along the longer side
 LEVELS = 64  # of density, four to each halving

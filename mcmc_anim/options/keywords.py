@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from ..common.arrays import Floats
     from ..sampling.trace import Trace
-    from ..target.target import Target
+    from ..targets.target import Target
     from .stages import SamplingOptions
 
 FileName = str | PathLike[str]

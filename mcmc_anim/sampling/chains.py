@@ -7,7 +7,7 @@ import numpy as np
 from ..common.arrays import Points
 from ..common.progress import track
 from ..options.stages import SamplingOptions
-from ..target.target import Target
+from ..targets.target import Target
 from .events import Event, logged
 from .kernel import Kernel, State, thinned
 from .start import starting_state

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..common.arrays import Points
-from ..target.target import Target
+from ..targets.target import Target
 from .tiles import Tiles
 
 LEAST_ACCEPTANCE = 0.1

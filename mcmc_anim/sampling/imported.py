@@ -6,7 +6,7 @@ from ..common.colors import pack
 from ..draws import Draws
 from ..errors import UsageError
 from ..options.settings import Panel
-from ..target.input import Input
+from ..targets.input import Input
 from .run import Run
 from .trace import Imported, Trace
 

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from ..target.target import Density
+from ..targets.target import Density
 from .facts import FarJump, Ratio
 from .kernel import Kernel, Move, State
 from .tiles import Tiles

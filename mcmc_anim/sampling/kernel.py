@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..common.arrays import Bools, Floats, Points
-from ..target.target import Density
+from ..targets.target import Density
 from .facts import Fact
 
 

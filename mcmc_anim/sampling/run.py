@@ -12,9 +12,9 @@ from ..common.colors import Colors
 from ..errors import AnimationError
 from ..options.refusals import limit_steps, may_pass_step_limit
 from ..options.settings import Panel
-from ..target.artwork import Artwork
-from ..target.input import Input
-from ..target.target import Target
+from ..targets.artwork import Artwork
+from ..targets.input import Input
+from ..targets.target import Target
 from .subset import subset
 from .trace import Imported, Model, Request, Trace, Walk
 

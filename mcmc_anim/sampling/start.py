@@ -4,7 +4,7 @@ import numpy as np
 
 from ..errors import AnimationError, UsageError
 from ..options.stages import SamplingOptions
-from ..target.target import Target
+from ..targets.target import Target
 from .kernel import State
 from .tiles import Tiles
 

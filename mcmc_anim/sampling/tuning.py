@@ -11,7 +11,7 @@ import numpy as np
 
 from ..common.arrays import pool
 from ..options.stages import MOST_THINNING, SamplingOptions
-from ..target.target import Target
+from ..targets.target import Target
 from .jump import far_jump, with_jumps
 from .kernel import Kernel, State
 from .start import exact_state

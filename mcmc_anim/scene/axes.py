@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..common.arrays import Points
-from ..target.input import Input
-from ..target.target import Target
+from ..targets.input import Input
+from ..targets.target import Target
 from .axis_labels import GAP, LINE, TEXT, fitted_name, scale_of, ticks_along
 from .layout import Layout, View
 from .shapes import Lines, Shape, Text

@@ -8,7 +8,7 @@ from ..common.arrays import Floats
 from ..common.fonts import BUNDLED, bundled_font
 from ..common.labels import Scale, Tick, printable
 from ..picture.text import at_size
-from ..target.input import Input
+from ..targets.input import Input
 
 TEXT, LEAST_TEXT = 13, 9  # sizes
 LINE = 17  # the height of a line of text

@@ -8,7 +8,7 @@ from ..common.arrays import Bools, Floats, Ints, Points, at, dilate, erode, pool
 from ..common.colors import unpack
 from ..options.stages import DEFAULT_SIDE
 from ..options.tables import STYLES
-from ..target.input import Input
+from ..targets.input import Input
 from .layout import Layout, View
 
 EDGE_STEP, TONE_STEP = 40, 30  # in levels: between neighbours, and anywhere under one dot

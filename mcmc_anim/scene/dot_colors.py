@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..common.colors import Colors, pack, unpack
-from ..target.artwork import Artwork
-from ..target.on_page import on_page
+from ..targets.artwork import Artwork
+from ..targets.on_page import on_page
 from .layout import Layout
 from .playback import Playback
 

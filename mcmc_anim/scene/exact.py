@@ -6,8 +6,8 @@ from PIL import Image
 from ..common.arrays import Floats
 from ..common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
 from ..sampling.run import Run
-from ..target.artwork import Artwork
-from ..target.on_page import on_page
+from ..targets.artwork import Artwork
+from ..targets.on_page import on_page
 from .layout import Layout, View
 from .shapes import Bitmap, Source
 

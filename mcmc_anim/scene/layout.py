@@ -12,7 +12,7 @@ from ..common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, mix, pack
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
-from ..target.input import Input
+from ..targets.input import Input
 from .axis_labels import axes_room
 
 WORDS_ROOM = 0.17  # under the picture, for a style that has words

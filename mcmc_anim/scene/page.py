@@ -10,7 +10,7 @@ from ..common.colors import NEAR_BLACK, VANISHING, WHITE, is_dark, visibility
 from ..options.kinds import RGB
 from ..options.stages import LookOptions
 from ..options.tables import STYLES
-from ..target.input import Input
+from ..targets.input import Input
 from . import race
 from .layout import Layout, proportions, unit_of
 from .shapes import Text

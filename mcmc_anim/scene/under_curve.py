@@ -10,8 +10,8 @@ import numpy as np
 from ..common.arrays import Floats, Points
 from ..sampling.run import Run
 from ..sampling.trace import Ensemble, Misses, Relaxation, Walk
-from ..target.input import Input, one_ink
-from ..target.target import Target
+from ..targets.input import Input, one_ink
+from ..targets.target import Target
 
 WIDTH, HEIGHT = 512, 280  # cells
 PEAK = 0.78  # of the height, which leaves room for bars that overshoot

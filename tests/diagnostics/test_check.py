@@ -10,7 +10,7 @@ from mcmc_anim import animate
 from mcmc_anim.diagnostics.check import check
 from mcmc_anim.diagnostics.regions import all_regions
 from mcmc_anim.sampling.trace import Trace
-from mcmc_anim.target.target import Target
+from mcmc_anim.targets.target import Target
 
 FOX = ASSETS / "fox.png"
 

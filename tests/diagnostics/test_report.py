@@ -12,7 +12,7 @@ from mcmc_anim.diagnostics import plots
 from mcmc_anim.diagnostics.report import write_report
 from mcmc_anim.draws import Draws
 from mcmc_anim.sampling.imported import imported_run
-from mcmc_anim.target.input import from_draws
+from mcmc_anim.targets.input import from_draws
 
 
 def run_of(chains, names=("mu", "tau"), name="draws", divergent=None):

@@ -9,7 +9,7 @@ from helpers import ASSETS, RED, SHARED, drawing, needs_shared, share_of, still_
 
 from mcmc_anim import CheckError, animate
 from mcmc_anim.draws import read_draws
-from mcmc_anim.target.input import from_draws
+from mcmc_anim.targets.input import from_draws
 
 NORMAL = np.random.default_rng(0).normal(size=(4, 1000, 2))
 

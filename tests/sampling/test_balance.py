@@ -17,7 +17,7 @@ from mcmc_anim.options.tables import SAMPLERS
 from mcmc_anim.sampling.kernel import State
 from mcmc_anim.sampling.start import exact_state
 from mcmc_anim.sampling.tiles import Tiles
-from mcmc_anim.target.target import Target
+from mcmc_anim.targets.target import Target
 
 CHAINS, STEPS = 60_000, 3
 PASSES, FAILS = 1e-4, 1e-9  # p-values

@@ -17,7 +17,7 @@ from mcmc_anim.scene.compose import draw
 from mcmc_anim.scene.divergences import ON_LIGHT
 from mcmc_anim.scene.layout import Layout, unit_of
 from mcmc_anim.scene.shapes import Lines, Text
-from mcmc_anim.target.input import from_draws
+from mcmc_anim.targets.input import from_draws
 
 NORMAL = np.random.default_rng(0).normal(size=(600, 2))
 PLACES = [(0, 1), (2459123.4567, 1e-4), (0, 1e-12), (0, 1e15), (-1e15, 9), (-0.5, 2e-3), (0, 2e4)]

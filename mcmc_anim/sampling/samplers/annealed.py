@@ -8,7 +8,7 @@ import numpy as np
 from ...common.arrays import Floats, Points, at, batches, coarse_blur, dilate, gradient_field
 from ...common.progress import track
 from ...options.stages import SamplingOptions
-from ...target.target import Density, Target
+from ...targets.target import Density, Target
 from ..events import Event
 from ..facts import Blur
 from ..kernel import State

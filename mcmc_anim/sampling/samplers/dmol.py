@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from ...common.arrays import Field, Floats, Ints, Points, pool
 from ...common.colors import pack, unpack
 from ...options.stages import SamplingOptions
-from ...target.target import Target
+from ...targets.target import Target
 from ..dmol.colors import correct_colors, fit_colors
 from ..dmol.distribution import Mixture, X, draw_pixels, softmax
 from ..dmol.positions import fit_positions, kl_divergence, position_pmf

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...common.arrays import Points, at
 from ...options.stages import SamplingOptions
-from ...target.target import Target
+from ...targets.target import Target
 from ..chains import run_chains
 from ..facts import Conditionals
 from ..kernel import Kernel, Move, State

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...common.arrays import Points
 from ...options.stages import SamplingOptions
-from ...target.target import Target
+from ...targets.target import Target
 from ..chains import run_chains
 from ..facts import Drift, NormalProposal, Ratio
 from ..kernel import Kernel, Move, State

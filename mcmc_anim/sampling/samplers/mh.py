@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ...options.stages import SamplingOptions
-from ...target.target import Density, Target
+from ...targets.target import Density, Target
 from ..chains import run_chains
 from ..facts import NormalProposal, Ratio
 from ..kernel import Kernel, Move, State

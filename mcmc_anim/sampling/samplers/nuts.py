@@ -11,7 +11,7 @@ import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, Points
 from ...options.stages import SamplingOptions
-from ...target.target import Gradient, Target
+from ...targets.target import Gradient, Target
 from ..chains import run_chains
 from ..facts import Doublings, turns_back
 from ..kernel import Kernel, Move, State

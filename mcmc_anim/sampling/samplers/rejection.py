@@ -6,7 +6,7 @@ from ...common.arrays import Points
 from ...common.progress import track
 from ...errors import UsageError
 from ...options.stages import SamplingOptions
-from ...target.target import Target
+from ...targets.target import Target
 from ..envelope import BATCH, envelope_over, propose
 from ..events import Event, logged_steps
 from ..facts import Envelope, Ratio, of_chain

@@ -11,7 +11,7 @@ import numpy as np
 from ...common.arrays import Array, Floats, Ints, Points, at, batches
 from ...common.progress import track
 from ...options.stages import SamplingOptions
-from ...target.target import Target
+from ...targets.target import Target
 from ..events import Event, logged_steps
 from ..facts import Centroids
 from ..hilbert import cells_in_order, curve

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...common.arrays import Bools, Floats, Points, at
 from ...options.stages import SamplingOptions
-from ...target.target import Target
+from ...targets.target import Target
 from ..chains import run_chains
 from ..facts import Ladder, NormalProposal, Ratio
 from ..kernel import Kernel, Move, State

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.arrays import Field, Ints, Points, batches, subdivide
 from ...common.colors import VANISHING
 from ...sampling.run import Run
-from ...target.on_page import on_page
+from ...targets.on_page import on_page
 from .. import schedule
 from ..comets import Tail, comets
 from ..dot_colors import accent_colors, dot_colors

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ....common.arrays import Floats
-from ....target.input import Input
+from ....targets.input import Input
 from ...axis_labels import axes_room
 from ...layout import Layout, View, framing
 

@@ -1,6 +1,5 @@
 """The explained view of one dimension: the curve, and a histogram that fills toward it."""
 
-
 import numpy as np
 
 from ....common.arrays import Points, at

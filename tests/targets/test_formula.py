@@ -9,7 +9,7 @@ from mcmc_anim import AnimationError, UsageError, animate
 from mcmc_anim.common.expression import compiled
 from mcmc_anim.options.formula import FUNCTIONS, NAMED
 from mcmc_anim.options.tables import SAMPLERS, STYLES
-from mcmc_anim.target.formula import FormulaTarget
+from mcmc_anim.targets.formula import FormulaTarget
 
 
 def near(values, expected, deviation, effective=2500):
