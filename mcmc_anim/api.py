@@ -19,8 +19,8 @@ from .reading import read_inputs
 from .sampling.imported import imported_run
 from .sampling.run import Race, Runs, limit_tuned_steps, run_panel
 from .sampling.weighted import unweighted
-from .scene.detail import enough_samples
-from .scene.page import Page
+from .scene.space.detail import enough_samples
+from .scene.space.page import Page
 
 
 def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Keywords]) -> Film:

@@ -22,7 +22,7 @@ from .output.budget import write_within
 from .output.files import Drafts, Identity, Written, drafting, format_of, require_replaceable
 from .sampling.run import Race, Runs
 from .scene.compose import make_timeline, make_vector_timeline
-from .scene.timeline import Timeline
+from .scene.timing.timeline import Timeline
 
 
 class Film:

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import AnimationError, listing
 from ..options.stages import LookOptions, TimingOptions
 from ..options.tables import FORMATS
-from ..scene.timeline import Timeline
+from ..scene.timing.timeline import Timeline
 from . import formats
 from .files import readable_size
 

@@ -14,7 +14,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 from ..errors import AnimationError
 from ..options.tables import SIGNATURE
 from ..raster.frames import pictures, tick_count
-from ..scene.timeline import Timeline
+from ..scene.timing.timeline import Timeline
 from .yuv import Planes
 
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time

@@ -5,7 +5,7 @@ from PIL import Image
 
 from ..common.arrays import Floats, Ints, batches
 from ..common.colors import Colors, mix, pack, unpack
-from ..scene.timeline import Timeline
+from ..scene.timing.timeline import Timeline
 
 UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
 SIZE = 255  # so that one more than an entry fits in a byte

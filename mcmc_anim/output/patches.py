@@ -14,7 +14,7 @@ import numpy as np
 from ..common.arrays import Ints
 from ..common.colors import CLEAR, Colors, over, unpack
 from ..raster.frames import Picture, pictures
-from ..scene.timeline import Timeline
+from ..scene.timing.timeline import Timeline
 from .palette import BACKGROUND, UNCHANGED, Palette
 
 Box = tuple[slice, slice]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..common.arrays import Ints
 from ..common.colors import Colors
-from ..scene.timeline import Timeline
+from ..scene.timing.timeline import Timeline
 from .canvas import Canvas
 
 LONGEST_FRAME = 60  # seconds; a longer hold is shown again, since formats limit a frame's delay

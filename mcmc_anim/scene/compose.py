@@ -9,15 +9,16 @@ from ..common.readability import made_readable
 from ..options.stages import LookOptions, TimingOptions
 from ..options.tables import STYLES, THEMES
 from ..sampling.run import Channels, Morph, Race, Run, Runs
-from . import channels, ending, morph, race
-from .axes import axes, contours
-from .divergences import with_divergences
-from .exact import opaque_colors, paper_parts
-from .layout import Layout
-from .page import Page
+from .compositions import channels, morph, race
+from .marks.divergences import with_divergences
+from .marks.exact import opaque_colors, paper_parts
 from .scene import ColorUse, Scene
 from .shapes import Bitmap
-from .timeline import Timeline
+from .space.axes import axes, contours
+from .space.layout import Layout
+from .space.page import Page
+from .timing import ending
+from .timing.timeline import Timeline
 from .under_curve import under_the_curve
 
 VECTOR_PARTICLES = 0.6  # of those that fly in a raster film

@@ -8,8 +8,8 @@ import numpy as np
 from ..common.arrays import Ints, Points
 from ..common.colors import Colors
 from ..sampling.run import Run
-from .layout import Layout, View
 from .shapes import Group, Shape
+from .space.layout import Layout, View
 
 
 class Frame(NamedTuple):

@@ -14,9 +14,9 @@ from mcmc_anim.options.stages import LookOptions
 from mcmc_anim.raster.text import text_coverage
 from mcmc_anim.sampling.imported import imported_run
 from mcmc_anim.scene.compose import draw
-from mcmc_anim.scene.divergences import ON_LIGHT
-from mcmc_anim.scene.layout import Layout, unit_of
+from mcmc_anim.scene.marks.divergences import ON_LIGHT
 from mcmc_anim.scene.shapes import Lines, Text
+from mcmc_anim.scene.space.layout import Layout, unit_of
 from mcmc_anim.targets.input import from_draws
 
 NORMAL = np.random.default_rng(0).normal(size=(600, 2))

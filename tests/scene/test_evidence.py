@@ -9,9 +9,9 @@ from mcmc_anim import Trace, animate
 from mcmc_anim.options.tables import STYLES
 from mcmc_anim.sampling.trace import Ensemble
 from mcmc_anim.scene.compose import make_timeline
-from mcmc_anim.scene.dot_sizes import make_dots
-from mcmc_anim.scene.playback import Playback
+from mcmc_anim.scene.marks.dot_sizes import make_dots
 from mcmc_anim.scene.shapes import Dots, Lines
+from mcmc_anim.scene.timing.playback import Playback
 from mcmc_anim.scene.under_curve import PEAK
 
 WHITE = (255, 255, 255)

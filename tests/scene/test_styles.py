@@ -17,9 +17,9 @@ from scipy import ndimage
 from mcmc_anim import animate
 from mcmc_anim.common.colors import unpack
 from mcmc_anim.options.tables import SAMPLERS, STYLES
-from mcmc_anim.scene.playback import Playback
 from mcmc_anim.scene.styles.explain.marks import ACCEPTED, PROPOSED, REJECTED
 from mcmc_anim.scene.styles.explain.replay import moments
+from mcmc_anim.scene.timing.playback import Playback
 
 WHITE = (255, 255, 255)
 OWN_FRAME = {"size": 120, "trim": False, "frames": 10, "seed": 1}

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from ...scene.timeline import Timeline
+from ...scene.timing.timeline import Timeline
 
 MILLISECONDS = 1000  # ticks in a second, in APNG and WebP
 LEAST_DELAY = 11  # of those; browsers slow down a frame of 10

@@ -10,7 +10,7 @@ from PIL.PngImagePlugin import ChunkStream, putchunk
 
 from ...common.arrays import Ints
 from ...options.tables import SIGNATURE
-from ...scene.timeline import Timeline
+from ...scene.timing.timeline import Timeline
 from ..palette import Palette
 from ..patches import compressed, patches
 from . import LEAST_DELAY, MILLISECONDS, Encoding

@@ -11,7 +11,7 @@ from PIL import GifImagePlugin, Image
 
 from ...common.arrays import Ints
 from ...options.tables import SIGNATURE
-from ...scene.timeline import Timeline
+from ...scene.timing.timeline import Timeline
 from ..palette import UNCHANGED, Palette, SolidPalette
 from ..patches import Patch, compressed, patches
 from . import Encoding

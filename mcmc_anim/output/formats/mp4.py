@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from ...scene.timeline import Timeline
+from ...scene.timing.timeline import Timeline
 from ..ffmpeg import encode, frame_rate
 from . import Encoding
 

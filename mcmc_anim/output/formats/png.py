@@ -8,7 +8,7 @@ from PIL.PngImagePlugin import PngInfo
 from ...common.colors import to_image
 from ...options.tables import SIGNATURE
 from ...raster.frames import last_picture
-from ...scene.timeline import Timeline
+from ...scene.timing.timeline import Timeline
 from ..palette import Palette
 from . import Encoding
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...scene.timeline import Timeline
+from ...scene.timing.timeline import Timeline
 from ..ffmpeg import encode
 from . import Encoding
 

@@ -10,12 +10,12 @@ import numpy as np
 from ...common.arrays import Floats, Points, at
 from ...common.colors import CLEAR, LUMA, Colors, mix, pack, unpack
 from ...sampling.run import Run
-from .. import schedule
-from ..dot_colors import deepened, dot_colors
-from ..layout import Layout
-from ..playback import Playback
+from ..marks.dot_colors import deepened, dot_colors
 from ..scene import ColorUse, Frame, Placement, Scene
 from ..shapes import Bitmap
+from ..space.layout import Layout
+from ..timing import schedule
+from ..timing.playback import Playback
 
 COARSEST = 12  # bins along the longer side
 COUNT = 24  # samples that a bin of the paler ink expects, at least

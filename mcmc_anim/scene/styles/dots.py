@@ -10,14 +10,14 @@ from ...common.arrays import Floats, Ints
 from ...common.colors import Colors
 from ...sampling.run import Run
 from ...sampling.trace import Misses
-from .. import schedule
-from ..comets import Tail, comets
-from ..dot_colors import accent_colors
-from ..dot_sizes import layered, make_dots, photo_edge
-from ..layout import Layout
-from ..playback import FOLLOWED, Playback
+from ..marks.comets import Tail, comets
+from ..marks.dot_colors import accent_colors
+from ..marks.dot_sizes import layered, make_dots, photo_edge
 from ..scene import ColorUse, Frame, Placement, Scene
 from ..shapes import Dots, Group, Lines, Shape
+from ..space.layout import Layout
+from ..timing import schedule
+from ..timing.playback import FOLLOWED, Playback
 
 MOST_SPARKS = 8
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])

@@ -8,14 +8,14 @@ from ...common.arrays import Field, Ints, Points, batches, subdivide
 from ...common.colors import VANISHING
 from ...sampling.run import Run
 from ...targets.on_page import on_page
-from .. import schedule
-from ..comets import Tail, comets
-from ..dot_colors import accent_colors, dot_colors
-from ..dot_sizes import photo_edge
-from ..layout import Layout
-from ..playback import Playback, require_walk
+from ..marks.comets import Tail, comets
+from ..marks.dot_colors import accent_colors, dot_colors
+from ..marks.dot_sizes import photo_edge
 from ..scene import ColorUse, Scene
 from ..shapes import Lines, Shape
+from ..space.layout import Layout
+from ..timing import schedule
+from ..timing.playback import Playback, require_walk
 from .dots import accumulate
 
 DEPTH = 2.6  # the summed opacity of the lines over a typical point of ink

@@ -11,12 +11,12 @@ from ...common.colors import Colors, pack, unpack, visibility
 from ...errors import UsageError
 from ...sampling.run import Run
 from ...sampling.trace import Ensemble, Relaxation
-from ..dot_sizes import layered, make_dots, photo_edge
-from ..layout import Layout
-from ..playback import Playback
+from ..marks.dot_sizes import layered, make_dots, photo_edge
 from ..scene import ColorUse, Frame, Placement, Scene
-from ..schedule import ease
 from ..shapes import Dots, Flight, Group, Mask, Particles, Shape, Uncovered
+from ..space.layout import Layout
+from ..timing.playback import Playback
+from ..timing.schedule import ease
 
 STOPS = (0.2, 0.36, 0.58, 0.8)  # the recorded states to fly through, as shares of the run
 TIMES = (-0.02, 0.24, 0.48, 0.64, 0.76)  # when each is reached, and then the landing

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from ...sampling.run import Run
-from .. import schedule
-from ..comets import Tail, comets
-from ..detail import Detail
-from ..dot_colors import accent_colors
-from ..dot_sizes import layered, make_dots
-from ..layout import Layout
-from ..playback import Playback, require_walk
+from ..marks.comets import Tail, comets
+from ..marks.dot_colors import accent_colors
+from ..marks.dot_sizes import layered, make_dots
 from ..scene import ColorUse, Scene
 from ..shapes import Fade, Shape
+from ..space.detail import Detail
+from ..space.layout import Layout
+from ..timing import schedule
+from ..timing.playback import Playback, require_walk
 from .dots import accumulate
 
 PACE = 0.45  # moves in a frame, on average: slow enough for the eye to hold on to a comet

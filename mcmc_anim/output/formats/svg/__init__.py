@@ -6,7 +6,7 @@ An <img> runs SMIL and no script. Without animation, the file shows the finished
 from pathlib import Path
 
 from ....options.tables import SIGNATURE
-from ....scene.timeline import Timeline
+from ....scene.timing.timeline import Timeline
 from .. import Encoding
 from .animation import animated
 from .drawing import Drawing, escaped

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....scene.shapes import Fade, Particles, Shape, Uncovered
-from ....scene.timeline import Timeline
+from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
 from .drawing import Drawing
 from .leaves import Leaf, leaves, still

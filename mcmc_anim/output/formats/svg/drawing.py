@@ -10,7 +10,7 @@ import numpy as np
 from ....common.arrays import Array, Floats, Ints, Points
 from ....common.colors import Colors, unpack
 from ....scene.shapes import Bitmap, Dots, Lines, Text
-from ....scene.timeline import Timeline
+from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
 from ...palette import choose_inks, nearest
 from . import embedded

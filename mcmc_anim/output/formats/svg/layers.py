@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ....scene.shapes import Bitmap, Dots, Lines
-from ....scene.timeline import Timeline
+from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
 from .drawing import Drawing
 from .leaves import leaves, still

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ....common.colors import Colors, pack, unpack
-from ....scene.timeline import Timeline
+from ....scene.timing.timeline import Timeline
 from ...palette import choose_inks, nearest
 
 TOLERANCE, MOST_PENS = 4, 200

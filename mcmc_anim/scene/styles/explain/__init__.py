@@ -10,11 +10,11 @@ import numpy as np
 
 from ....sampling.events import Event, logged_steps
 from ....sampling.run import Run
-from ...divergences import with_divergences
-from ...dot_colors import HUES
-from ...layout import Layout
+from ...marks.divergences import with_divergences
+from ...marks.dot_colors import HUES
 from ...scene import ColorUse, Frame, Placement, Scene
 from ...shapes import Fade, Group, Shape
+from ...space.layout import Layout
 from .caption import caption
 from .line_plot import LinePlot
 from .marks import CURRENT, VERDICTS, heat_colors

@@ -6,8 +6,8 @@ import numpy as np
 
 from ....common.arrays import Floats
 from ....targets.input import Input
-from ...axis_labels import axes_room
-from ...layout import Layout, View, framing
+from ...space.axis_labels import axes_room
+from ...space.layout import Layout, View, framing
 
 # In units. Text is 14 of them high.
 STRIP, EDGE = 38, 10  # the depth of a marginal histogram, and the margin

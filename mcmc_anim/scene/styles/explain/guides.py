@@ -6,7 +6,7 @@ from ....common.arrays import Floats, Points, at
 from ....common.colors import pack
 from ....sampling import facts
 from ....sampling.facts import Fact
-from ...dot_colors import HUES
+from ...marks.dot_colors import HUES
 from ...shapes import Dots, Lines, Shape
 from .inset import inset
 from .line_plot import LinePlot

@@ -7,9 +7,9 @@ import numpy as np
 from ....common.arrays import Floats
 from ....common.colors import Colors, mix
 from ....sampling.run import Run
-from ...axis_labels import axes_room
-from ...layout import Layout
 from ...shapes import Lines, Rectangles, Shape
+from ...space.axis_labels import axes_room
+from ...space.layout import Layout
 from .arrangement import STRIP, Arrangement
 
 BARS = 48  # along the longer side

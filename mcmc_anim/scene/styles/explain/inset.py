@@ -4,8 +4,8 @@ import numpy as np
 
 from ....common.arrays import at
 from ....sampling.facts import Centroids
-from ...layout import View
 from ...shapes import Bitmap, Dots, Group, Lines, Shape
+from ...space.layout import View
 from .marks import ACCEPTED, PROPOSED
 from .plot import Plot
 

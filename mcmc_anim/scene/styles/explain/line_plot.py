@@ -8,11 +8,11 @@ from ....sampling.dmol.distribution import log_bin_probability
 from ....sampling.events import Event
 from ....sampling.facts import Envelope, Loss, Ratio
 from ....sampling.run import Run
-from ...axes import axes, contours
-from ...dot_colors import HUES, dot_colors
-from ...layout import Layout
-from ...playback import Playback
+from ...marks.dot_colors import HUES, dot_colors
 from ...shapes import Dots, Lines, Rectangles, Shape, Text
+from ...space.axes import axes, contours
+from ...space.layout import Layout
+from ...timing.playback import Playback
 from ...under_curve import area_under, curve_of, lifted
 from .arrangement import Arrangement
 from .histogram import Histogram

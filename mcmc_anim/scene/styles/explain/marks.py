@@ -4,8 +4,8 @@ import numpy as np
 
 from ....common.arrays import Points
 from ....common.colors import WHITE, Colors, mix, pack
-from ...layout import Layout
 from ...shapes import Dots, Lines, Shape
+from ...space.layout import Layout
 
 PROPOSED, ACCEPTED, REJECTED = pack([(30, 125, 230), (15, 160, 100), (228, 55, 55)])
 CURRENT = pack((245, 140, 0))

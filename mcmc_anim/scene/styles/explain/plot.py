@@ -10,11 +10,11 @@ from ....common.colors import CLEAR, Colors, mix
 from ....sampling.events import Event
 from ....sampling.facts import Envelope
 from ....sampling.run import Run
-from ...axes import axes, contours
-from ...dot_sizes import make_dots
-from ...layout import Layout
-from ...playback import Playback
+from ...marks.dot_sizes import make_dots
 from ...shapes import Bitmap, Dots, Shape
+from ...space.axes import axes, contours
+from ...space.layout import Layout
+from ...timing.playback import Playback
 from .arrangement import Arrangement
 from .histogram import Histogram
 from .marks import PROPOSED

@@ -6,9 +6,9 @@ from ....common.arrays import Floats
 from ....common.colors import Colors
 from ....diagnostics.measures import running_mixing, worse_axis
 from ....sampling.trace import Walk
-from ...axis_labels import TEXT, fitted_name, width_of
-from ...dot_colors import HUES
+from ...marks.dot_colors import HUES
 from ...shapes import Lines, Rectangles, Shape, Text
+from ...space.axis_labels import TEXT, fitted_name, width_of
 from .plot import Plot
 from .replay import Moment
 

@@ -6,11 +6,11 @@ from itertools import product
 
 import numpy as np
 
-from ..common.colors import pack, unpack
-from ..sampling.run import Channels, Runs
-from .layout import Layout
-from .scene import Frame, Scene
-from .shapes import Group
+from ...common.colors import pack, unpack
+from ...sampling.run import Channels, Runs
+from ..scene import Frame, Scene
+from ..shapes import Group
+from ..space.layout import Layout
 
 
 def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:

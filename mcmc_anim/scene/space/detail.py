@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..common.arrays import Bools, Floats, Ints, Points, at, dilate, erode, pool
-from ..common.colors import unpack
-from ..options.stages import DEFAULT_SIDE
-from ..options.tables import STYLES
-from ..targets.input import Input
+from ...common.arrays import Bools, Floats, Ints, Points, at, dilate, erode, pool
+from ...common.colors import unpack
+from ...options.stages import DEFAULT_SIDE
+from ...options.tables import STYLES
+from ...targets.input import Input
 from .layout import Layout, View
 
 EDGE_STEP, TONE_STEP = 40, 30  # in levels: between neighbours, and anywhere under one dot

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, Points, batches
-from ..common.colors import Colors
-from .layout import Layout, View
-from .playback import Playback
-from .shapes import Dots, Lines, Shape
+from ...common.arrays import Floats, Ints, Points, batches
+from ...common.colors import Colors
+from ..shapes import Dots, Lines, Shape
+from ..space.layout import Layout, View
+from ..timing.playback import Playback
 
 MOST_COMETS = 40
 PIECES = 6  # that a tail has for each move

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..common.arrays import Floats
+from ...common.arrays import Floats
 
 FIRST_PACE = 2.5  # samples in a frame; with eight chains, a move takes about three frames
 AT_A_THIRD = 1100  # samples, by which a logo can be made out

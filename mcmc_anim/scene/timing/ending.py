@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple, Self
 
-from .exact import exact_artwork
-from .layout import Layout
-from .scene import Placement
-from .shapes import Bitmap, Fade, Group, Mask, Shape, Uncovered
+from ..marks.exact import exact_artwork
+from ..scene import Placement
+from ..shapes import Bitmap, Fade, Group, Mask, Shape, Uncovered
+from ..space.layout import Layout
 
 SHARE = 0.2  # of the frames
 OVERLAP = 14  # discs on a typical point of ink, by which the picture is whole

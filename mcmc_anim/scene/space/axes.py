@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..common.arrays import Points
-from ..targets.input import Input
-from ..targets.target import Target
+from ...common.arrays import Points
+from ...targets.input import Input
+from ...targets.target import Target
+from ..shapes import Lines, Shape, Text
+from ..under_curve import curve_of
 from .axis_labels import GAP, LINE, TEXT, fitted_name, scale_of, ticks_along
 from .layout import Layout, View
-from .shapes import Lines, Shape, Text
-from .under_curve import curve_of
 
 CONTOURS = (0.25, 0.5, 0.75, 0.9, 0.99)  # the shares of the mass that they enclose
 MARK = 4  # the length of a tick, in units

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..common.arrays import Ints, Points
-from ..common.colors import Colors, is_dark, pack
-from ..common.labels import counted_divergences
-from ..sampling.trace import Imported
-from .axes import axis_name
-from .axis_labels import GAP, LINE, TEXT, width_of
-from .layout import Layout
-from .scene import Frame, Placement, Scene
-from .shapes import Lines, Shape, Text
-from .styles.dots import CROSS
-from .under_curve import area_under, curve_of, lifted
+from ...common.arrays import Ints, Points
+from ...common.colors import Colors, is_dark, pack
+from ...common.labels import counted_divergences
+from ...sampling.trace import Imported
+from ..scene import Frame, Placement, Scene
+from ..shapes import Lines, Shape, Text
+from ..space.axes import axis_name
+from ..space.axis_labels import GAP, LINE, TEXT, width_of
+from ..space.layout import Layout
+from ..styles.dots import CROSS
+from ..under_curve import area_under, curve_of, lifted
 
 ON_LIGHT, ON_DARK = (214, 32, 32), (255, 112, 92)
 REACH, STROKE, KEYLINE = 3.0, 1.7, 0.8  # units

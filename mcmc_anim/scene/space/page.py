@@ -5,16 +5,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..common.arrays import Floats
-from ..common.colors import NEAR_BLACK, VANISHING, WHITE, is_dark, visibility
-from ..options.kinds import RGB
-from ..options.stages import LookOptions
-from ..options.tables import STYLES
-from ..targets.input import Input
-from . import race
+from ...common.arrays import Floats
+from ...common.colors import NEAR_BLACK, VANISHING, WHITE, is_dark, visibility
+from ...options.kinds import RGB
+from ...options.stages import LookOptions
+from ...options.tables import STYLES
+from ...targets.input import Input
+from ..compositions import race
+from ..shapes import Text
+from ..under_curve import area_under
 from .layout import Layout, proportions, unit_of
-from .shapes import Text
-from .under_curve import area_under
 
 LINE_HEIGHT = 1.3  # in font sizes
 
@@ -83,7 +83,7 @@ def _font_size(lines: Sequence[str], room: Floats, look: LookOptions) -> float:
     """In proportion to the room, but no larger than lets every line fit."""
     if not lines:
         return 0
-    from ..picture.text import open_font
+    from ...picture.text import open_font
 
     font = open_font("".join(lines), look.font or "DejaVuSans", 100)
     widest = max(1, *(font.getlength(line) for line in lines)) / 100

@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Floats, Ints, Points
-from ..common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, mix, pack
-from ..options.kinds import RGB
-from ..options.stages import LookOptions
-from ..options.tables import STYLES
-from ..targets.input import Input
+from ...common.arrays import Floats, Ints, Points
+from ...common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, mix, pack
+from ...options.kinds import RGB
+from ...options.stages import LookOptions
+from ...options.tables import STYLES
+from ...targets.input import Input
 from .axis_labels import axes_room
 
 WORDS_ROOM = 0.17  # under the picture, for a style that has words

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, Points, at, batches
-from ..common.colors import LUMA
-from ..sampling.run import Run
-from .detail import Detail
+from ...common.arrays import Floats, Ints, Points, at, batches
+from ...common.colors import LUMA
+from ...sampling.run import Run
+from ..shapes import Dots, Shape
+from ..space.detail import Detail
+from ..space.layout import Layout, View
+from ..timing.playback import Playback
 from .dot_colors import dot_colors
-from .layout import Layout, View
-from .playback import Playback
-from .shapes import Dots, Shape
 
 # An overlap is the number of dots on a typical point of ink. It leaves exp(−overlap) uncovered.
 PLAIN_OVERLAP = 1.4  # for dots of one size, which must leave room for denser places to show

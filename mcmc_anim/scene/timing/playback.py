@@ -4,11 +4,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..common.arrays import Bools, Floats, Ints, Points, hermite
-from ..common.colors import Colors
-from ..errors import UsageError
-from ..sampling.run import Run
-from ..sampling.trace import Walk
+from ...common.arrays import Bools, Floats, Ints, Points, hermite
+from ...common.colors import Colors
+from ...errors import UsageError
+from ...sampling.run import Run
+from ...sampling.trace import Walk
 
 FOLLOWED = 8  # chains that an eye can follow at once
 BEND = np.linspace(0, 1, 7)[:, None]  # where a curved leg has its waypoints

@@ -3,13 +3,13 @@
 import numpy as np
 from PIL import Image
 
-from ..common.arrays import Floats
-from ..common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
-from ..sampling.run import Run
-from ..targets.artwork import Artwork
-from ..targets.on_page import on_page
-from .layout import Layout, View
-from .shapes import Bitmap, Source
+from ...common.arrays import Floats
+from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
+from ...sampling.run import Run
+from ...targets.artwork import Artwork
+from ...targets.on_page import on_page
+from ..shapes import Bitmap, Source
+from ..space.layout import Layout, View
 
 
 def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..sampling.run import Morph
-from .exact import paper_parts
-from .layout import Layout
-from .scene import ColorUse, Frame, Placement, Scene
-from .shapes import Dots, Fade, Flight, Particles
-from .styles.swarm import Swarm
+from ...sampling.run import Morph
+from ..marks.exact import paper_parts
+from ..scene import ColorUse, Frame, Placement, Scene
+from ..shapes import Dots, Fade, Flight, Particles
+from ..space.layout import Layout
+from ..styles.swarm import Swarm
 
 REST = 0.3  # of each logo's time
 TURN = 2  # the pose at which a dissolving logo becomes the next

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..common.arrays import Floats
-from ..diagnostics.measures import Bins, running_mixing
-from ..options.tables import STYLES
-from ..sampling.run import Race, Runs
-from .layout import Layout, proportions, unit_of
-from .scene import ColorUse, Frame, Scene
-from .shapes import Text
-from .under_curve import area_under
+from ...common.arrays import Floats
+from ...diagnostics.measures import Bins, running_mixing
+from ...options.tables import STYLES
+from ...sampling.run import Race, Runs
+from ..scene import ColorUse, Frame, Scene
+from ..shapes import Text
+from ..space.layout import Layout, proportions, unit_of
+from ..under_curve import area_under
 
 PANEL_SIDE = 384  # unless --size says otherwise
 HEADER = 0.15  # a label's height, as a share of its panel's width

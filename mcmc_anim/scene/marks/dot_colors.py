@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..common.colors import Colors, pack, unpack
-from ..targets.artwork import Artwork
-from ..targets.on_page import on_page
-from .layout import Layout
-from .playback import Playback
+from ...common.colors import Colors, pack, unpack
+from ...targets.artwork import Artwork
+from ...targets.on_page import on_page
+from ..space.layout import Layout
+from ..timing.playback import Playback
 
 FAINTEST = 13  # levels: the least distance of any sample from the paper
 PLAIN_STRENGTH = 150  # the least distance from the paper of dots that are all equally strong

@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from ..common.progress import track
-from ..options.stages import TimingOptions
+from ...common.progress import track
+from ...options.stages import TimingOptions
+from ..scene import Frame, Scene
+from ..shapes import Group, Mask, Shape, Uncovered
+from ..space.layout import Layout
 from .ending import Ending
-from .layout import Layout
-from .scene import Frame, Scene
-from .shapes import Group, Mask, Shape, Uncovered
 
 DISSOLVE_SHARE = 0.14  # of the frames
 DISSOLVE_SPACING = 9  # units between the dots that the poster shrinks into

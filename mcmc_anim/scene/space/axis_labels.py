@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..common.arrays import Floats
-from ..common.fonts import BUNDLED, bundled_font
-from ..common.labels import Scale, Tick, printable
-from ..picture.text import at_size
-from ..targets.input import Input
+from ...common.arrays import Floats
+from ...common.fonts import BUNDLED, bundled_font
+from ...common.labels import Scale, Tick, printable
+from ...picture.text import at_size
+from ...targets.input import Input
 
 TEXT, LEAST_TEXT = 13, 9  # sizes
 LINE = 17  # the height of a line of text

@@ -1,0 +1,1 @@
+"""Marks that several styles share: dots, comets, crosses and the artwork itself."""

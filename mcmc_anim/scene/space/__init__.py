@@ -1,0 +1,1 @@
+"""Where things go on the canvas: the page, the layout and the axes."""

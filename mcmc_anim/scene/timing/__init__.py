@@ -1,0 +1,1 @@
+"""When things show: the order of the samples, their pace, the ending and the poster."""
