@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib import import_module
 from typing import Self, TypeAlias
 
@@ -15,6 +16,7 @@ from ..options.settings import Panel
 from ..targets.artwork import Artwork
 from ..targets.input import Input
 from ..targets.target import Target
+from .plotted import plotted
 from .subset import subset
 from .trace import Imported, Model, Request, Trace, Walk
 
@@ -28,6 +30,15 @@ class Run:
     @property
     def target(self) -> Target:
         return self.input.target
+
+    @property
+    def plot(self) -> Target:
+        return self.input.plot
+
+    @cached_property
+    def plotted(self) -> Trace:
+        """The trace in the plot's cells, which is what styles draw."""
+        return plotted(self.trace, self.input)
 
     @property
     def artwork(self) -> Artwork:
@@ -46,7 +57,7 @@ class Run:
         record = self.trace.record
         if isinstance(record, Model | Imported) and record.colors is not None:
             return record.colors[: len(self.trace.points)]
-        return self.artwork.color_at(self.trace.points)
+        return self.artwork.color_at(self.plotted.points)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,6 @@ from .space.layout import Layout
 from .space.page import Page
 from .timing import ending
 from .timing.timeline import Timeline
-from .under_curve import under_the_curve
 
 VECTOR_PARTICLES = 0.6  # of those that fly in a raster film
 
@@ -63,11 +62,11 @@ def draw(runs: Runs, layout: Layout) -> Scene:
     layout = replace(layout, plain=layout.plain or not runs.artwork.is_picture)
     if STYLES[layout.look.style].fills_canvas:  # it arranges all of its own canvas
         return draw_run(runs, layout)
-    run = under_the_curve(runs)
+    run = runs
     arguments = layout.view(run.input), layout, layout.unit
     under = [
         *paper_parts(run, layout),
-        *contours(runs.input, *arguments),
+        *contours(run.input, *arguments),
         *axes(run.input, *arguments),
     ]
     scene = with_divergences(draw_run(run, layout), layout)

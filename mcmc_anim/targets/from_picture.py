@@ -34,7 +34,7 @@ def whole_picture(
         separated, box = _moved(separated, box, page)
     target = _target(separated, box, picture.size, options)
     artwork = Artwork(separated, target.cells([(0, 0), picture.size]))
-    return Input(name, target, artwork, notes=picture.notes, words=options.text)
+    return Input(name, target, target, artwork, notes=picture.notes, words=options.text)
 
 
 def color_channels(
@@ -56,7 +56,7 @@ def color_channels(
             artwork = Artwork(separated, target.cells([(0, 0), picture.size]), channel)
             artwork.fuller = Artwork(whole, artwork.page)
             label = f"{name}, {('red', 'green', 'blue')[channel]} channel"
-            inputs.append(Input(label, target, artwork, amount, picture.notes))
+            inputs.append(Input(label, target, target, artwork, amount, picture.notes))
     if not inputs:
         raise AnimationError("nothing on it differs from the background")
     total = sum(each.share for each in inputs)

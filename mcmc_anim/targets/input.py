@@ -18,6 +18,7 @@ from .artwork import Artwork
 from .formula import FormulaTarget
 from .pixels import PixelTarget
 from .target import Target, grid_over
+from .under_curve import area_under
 
 INK = (31, 78, 140)  # of a target that has no picture
 
@@ -25,6 +26,7 @@ INK = (31, 78, 140)  # of a target that has no picture
 class Input(NamedTuple):
     name: str
     target: Target
+    plot: Target  # the grid on which a film shows it
     artwork: Artwork
     share: float = 1  # of the samples
     notes: tuple[str, ...] = ()  # on how it was read
@@ -40,7 +42,7 @@ class Input(NamedTuple):
 def from_formula(formula: str | Callable[..., Any], ranges: Range | None) -> Input:
     target, text = FormulaTarget(formula, ranges), formula if isinstance(formula, str) else None
     name = text if text in NAMED else "formula"
-    return Input(name, target, one_ink(target), words=text, axes=("x", "y")[: target.dimensions])
+    return _without_picture(name, target)._replace(words=text, axes=("x", "y")[: target.dimensions])
 
 
 def from_weights(given: object) -> Input:
@@ -55,7 +57,7 @@ def from_weights(given: object) -> Input:
     if not weights.any():
         raise AnimationError("the weights are all zero")
     target = PixelTarget(weights / weights.max())
-    return Input("weights", target, one_ink(target))
+    return _without_picture("weights", target)
 
 
 def from_draws(draws: Draws, name: str) -> Input:
@@ -79,7 +81,7 @@ def from_draws(draws: Draws, name: str) -> Input:
     counts = np.histogram2d(cells[:, 1], cells[:, 0], (height, width), [(0, height), (0, width)])[0]
     target = Target(blur(counts, 1 + 100 / len(values) ** 0.5) + 1e-12, origin, cell_size)
     target.dimensions, target.known = len(low), False
-    return for_draws(Input(name, target, one_ink(target)), draws)
+    return for_draws(_without_picture(name, target), draws)
 
 
 def for_draws(input: Input, draws: Draws) -> Input:
@@ -88,8 +90,9 @@ def for_draws(input: Input, draws: Draws) -> Input:
     return input._replace(axes=draws.names, divergences=divergences)
 
 
-def one_ink(target: Target) -> Artwork:
-    """Stands in for the artwork of a target that is no picture."""
-    size = target.width, target.height
+def _without_picture(name: str, target: Target) -> Input:
+    """One ink all over the plot stands in for the artwork."""
+    plot = target if target.dimensions == 2 else area_under(target)
+    size = plot.width, plot.height
     inked = Separation(Image.new("RGB", size, INK), WHITE, np.full(size[::-1], 255, np.uint8))
-    return Artwork(inked, target.corners, is_picture=False)
+    return Input(name, target, plot, Artwork(inked, plot.corners, is_picture=False))

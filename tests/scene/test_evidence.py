@@ -12,7 +12,7 @@ from mcmc_anim.scene.compose import make_timeline
 from mcmc_anim.scene.marks.dot_sizes import make_dots
 from mcmc_anim.scene.shapes import Dots, Lines
 from mcmc_anim.scene.timing.playback import Playback
-from mcmc_anim.scene.under_curve import PEAK
+from mcmc_anim.targets.under_curve import PEAK
 
 WHITE = (255, 255, 255)
 RAMP = np.tile(np.linspace(250, 0, 200).astype(np.uint8), (120, 1))
@@ -132,7 +132,7 @@ def test_misses_in_one_dimension_are_crossed_on_the_curve():
         for shape in group.shapes
         if isinstance(shape, Lines)
     ]
-    target, view = placement.run.target, placement.view
+    target, view = placement.run.plot, placement.view
     cells = (np.concatenate(marks) - view.shift) / view.scale
     x, heights = target.coordinates(cells)[:, 0], target.height - cells[:, 1]
     assert x.min() < -3 < 3 < x.max()

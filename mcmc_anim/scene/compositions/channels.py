@@ -24,7 +24,7 @@ def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout],
 
     # The picture's colours, and the same with one or two of the inks still missing.
     points = np.concatenate(
-        [run.trace.points[:: 1 + len(run.trace.points) // 1500] for run in runs]
+        [run.plotted.points[:: 1 + len(run.plotted.points) // 1500] for run in runs]
     )
     rgb = np.tile(layout.paper, (len(points), 1))
     for artwork in (run.artwork for run in runs):

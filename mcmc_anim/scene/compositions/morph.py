@@ -48,8 +48,8 @@ def draw(morph: Morph, layout: Layout) -> Scene:
     passing = [each.at(time).colors for each in flights for time in (0.4, 0.46, 0.52, 0.58)]
     inks = np.concatenate([*(swarm.colors[:20_000] for swarm in swarms), *passing])
     last = runs[moves % len(runs)]
-    counts = np.full(layout.frames, len(last.trace.points))
-    placement = Placement.of(last, last.trace.points, counts, layout)
+    counts = np.full(layout.frames, len(last.plotted.points))
+    placement = Placement.of(last, last.plotted.points, counts, layout)
     return Scene(play, ColorUse(inks, shades=3, moving=True), [placement])
 
 

@@ -13,7 +13,6 @@ from ...sampling.run import Race, Runs
 from ..scene import ColorUse, Frame, Scene
 from ..shapes import Text
 from ..space.layout import Layout, proportions, unit_of
-from ..under_curve import area_under
 
 PANEL_SIDE = 384  # unless --size says otherwise
 HEADER = 0.15  # a label's height, as a share of its panel's width
@@ -21,7 +20,7 @@ HEADER = 0.15  # a label's height, as a share of its panel's width
 
 def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
     count, size = len(race.parts), np.array([layout.width, layout.height])
-    shape = _panel_shape(proportions([area_under(run.input) for run in race.runs], layout.look))
+    shape = _panel_shape(proportions([run.input for run in race.runs], layout.look))
     columns = _columns(shape, count, size)
     rows, scale = math.ceil(count / columns), (size / _extent(shape, count, columns)).min()
     header, width = int(HEADER * shape[0] * scale), max(1, layout.width // columns)
@@ -98,7 +97,7 @@ def _extent(shape: Floats, count: int, columns: int) -> Floats:
 def _figures(scene: Scene, with_ess: bool) -> list[str]:
     """For each frame, the samples so far and their distance to the target."""
     placed = scene.placements
-    each = [Bins(one.run.target).running_tv(one.points, one.counts) for one in placed]
+    each = [Bins(one.run.plot).running_tv(one.points, one.counts) for one in placed]
     distances = np.average(each, 0, [len(one.points) for one in placed])
     counts = np.sum([one.counts for one in placed], axis=0)
     walked = with_ess and len(placed) == 1 and placed[0].run.trace.walked is not None

@@ -14,7 +14,6 @@ from ..space.axes import axis_name
 from ..space.axis_labels import GAP, LINE, TEXT, width_of
 from ..space.layout import Layout
 from ..styles.dots import CROSS
-from ..under_curve import area_under, curve_of, lifted
 
 ON_LIGHT, ON_DARK = (214, 32, 32), (255, 112, 92)
 REACH, STROKE, KEYLINE = 3.0, 1.7, 0.8  # units
@@ -23,7 +22,7 @@ MOST_MARKS = 400  # more would hide the samples, and each frame must draw them a
 
 def with_divergences(scene: Scene, layout: Layout) -> Scene:
     for placed in scene.placements:
-        trace = placed.run.trace
+        trace = placed.run.plotted
         has_any = trace.divergent is not None and trace.divergent.any()
         if has_any and placed.run.input.axes and isinstance(trace.record, Imported):
             scene = _marked(scene, placed, layout)
@@ -63,7 +62,7 @@ def _turns(placed: Placement) -> Ints:
 
     A style may show the samples in any order. Sorting both lists of points pairs them up again.
     """
-    trace = placed.run.trace
+    trace = placed.run.plotted
     assert trace.divergent is not None
     shown, drawn = np.lexsort(placed.points.T), np.lexsort(trace.points.T)
     return np.sort(shown[trace.divergent[drawn]])
@@ -71,16 +70,17 @@ def _turns(placed: Placement) -> Ints:
 
 def _centres(placed: Placement, turns: Ints) -> Points:
     """One that lies beyond the plot is marked at its edge."""
-    points, target = placed.points[turns], placed.run.target
-    if target.dimensions == 1:  # the style shows no single samples, so they go along the axis
-        points = lifted(points, target, curve_of(target), 0)
-    return placed.view(points.clip(*area_under(placed.run.input).target.corners))
+    plot = placed.run.plot
+    points = placed.points[turns].clip(*plot.corners)
+    if len(placed.run.input.axes) == 1:  # a height means nothing, so they go along the axis
+        points[:, 1] = plot.height - 0.5
+    return placed.view(points)
 
 
 def _key_corner(placed: Placement, count: int, layout: Layout) -> tuple[float, float]:
     """Its top right: above the plot if the name of y leaves room there, or else just inside."""
-    input, unit = area_under(placed.run.input), layout.unit
-    (_, top), (right, _) = placed.view(input.target.corners)
+    input, unit = placed.run.input, layout.unit
+    (_, top), (right, _) = placed.view(input.plot.corners)
     if len(input.axes) == 2:
         name = axis_name(input, 1, placed.view, layout, unit)
         name_ends = name.x + width_of(name.words, bold=True) * name.size / TEXT

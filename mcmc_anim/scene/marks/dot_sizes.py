@@ -28,16 +28,16 @@ def make_dots(run: Run, played: Playback, layout: Layout, view: View) -> Dots:
 
 def photo_edge(run: Run, layout: Layout, view: View) -> Ints | None:
     """The corners at which a photo's dots are cut off."""
-    corners: Ints = np.rint(view(run.target.corners)).astype(int)
+    corners: Ints = np.rint(view(run.plot.corners)).astype(int)
     return corners if layout.tonal and run.artwork.is_photo else None
 
 
 def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     """Tonal dots start large and get finer, and keep within their own ink. Others are all alike."""
-    count, target, longer = len(points), run.target, max(layout.width, layout.height)
+    count, target, longer = len(points), run.plot, max(layout.width, layout.height)
     if layout.look.dot_size:
         return np.full(count, layout.look.dot_size / 2, np.float32)
-    if run.trace.even and not layout.in_step:  # panels share one size
+    if run.plotted.even and not layout.in_step:  # panels share one size
         return _stipple_radii(run, points, layout, view)
     (typical,) = target.typical_heights([0.5])
     whole = view.scale / math.sqrt(math.pi * typical)  # one dot as large as all the ink
@@ -73,9 +73,9 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
 def _stipple_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     """Even dots need not overlap, so each one can be seen."""
     count, color, artwork = len(points), layout.look.color, run.artwork
-    typical, high = run.target.typical_heights([0.5, 0.7])
+    typical, high = run.plot.typical_heights([0.5, 0.7])
     if layout.tonal:
-        heights = at(run.target.plateaus, points).clip(min=typical / MOST_GROWTH**2)
+        heights = at(run.plot.plateaus, points).clip(min=typical / MOST_GROWTH**2)
         areas = (0.85 if artwork.has_tones else STIPPLE_COVER) / (count * heights)
     elif artwork.has_tones and isinstance(color, tuple):
         # Equal dots whose total area is the picture's total darkness reproduce its tones.

@@ -5,8 +5,8 @@ import numpy as np
 from ...common.arrays import Points
 from ...targets.input import Input
 from ...targets.target import Target
+from ...targets.under_curve import curve_of
 from ..shapes import Lines, Shape, Text
-from ..under_curve import curve_of
 from .axis_labels import GAP, LINE, TEXT, fitted_name, scale_of, ticks_along
 from .layout import Layout, View
 
@@ -16,7 +16,7 @@ MARK = 4  # the length of a tick, in units
 
 def axes(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
     """Along the bottom of the grid, and along its left side if it has a y."""
-    corners, color, size = view(input.target.corners), layout.text_color, TEXT * unit
+    corners, color, size = view(input.plot.corners), layout.text_color, TEXT * unit
     origin, shapes = np.array([corners[0, 0], corners[1, 1]]), list[Shape]()
     for axis in range(len(input.axes)):
         ends = np.array([origin, origin])
@@ -39,7 +39,7 @@ def axes(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
 
 def axis_name(input: Input, axis: int, view: View, layout: Layout, unit: float) -> Text:
     """With any factor and offset. It is outside the plot, where no sample can cover it."""
-    (left, top), (right, bottom) = view(input.target.corners).tolist()
+    (left, top), (right, bottom) = view(input.plot.corners).tolist()
     note = scale_of(input, axis).note
     words, size = fitted_name(input.axes[axis], note, (right - left) / unit)
     name = Text(words, left, top - (LINE + GAP) * unit, size * unit, layout.text_color, bold=True)

@@ -24,7 +24,7 @@ def width_of(words: str, bold: bool = False) -> float:
 
 def scale_of(input: Input, axis: int) -> Scale:
     """From the grid's left to its right, or from its top to its bottom."""
-    return Scale.of(*input.target.coordinates(input.target.corners)[:, axis].tolist())
+    return Scale.of(*input.plot.coordinates(input.plot.corners)[:, axis].tolist())
 
 
 def axes_room(input: Input) -> Floats:

@@ -68,7 +68,7 @@ def enough_samples(pictures: Sequence[Sequence[Input]], layout: Layout) -> int:
         per_pixel = np.interp(fineness, (0.3, 0.6), (0.5 / layout.unit**1.5, 2.6))
         per_pixel = 2.6 if inputs[0].artwork.is_photo else per_pixel
         for each in inputs:
-            pale, typical = each.target.typical_heights((0.1, 0.5))
+            pale, typical = each.plot.typical_heights((0.1, 0.5))
             pixels = view.scale**2 / max(pale, typical / 4) / each.share
             most = MOST_SAMPLES * layout.unit**0.7 * (1.6 if each.artwork.is_photo else 1)
             needs.append(np.clip(per_pixel * pixels, min(CHEAP_SAMPLES, 4 * pixels), most))

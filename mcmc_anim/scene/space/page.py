@@ -13,7 +13,6 @@ from ...options.tables import STYLES
 from ...targets.input import Input
 from ..compositions import race
 from ..shapes import Text
-from ..under_curve import area_under
 from .layout import Layout, proportions, unit_of
 
 LINE_HEIGHT = 1.3  # in font sizes
@@ -27,7 +26,7 @@ class Page(NamedTuple):
 
     @classmethod
     def of(cls, inputs: Sequence[Input], panels: int, look: LookOptions) -> Self:
-        shape = proportions([area_under(each) for each in inputs], look)
+        shape = proportions(inputs, look)
         shape = race.grid_proportions(shape, panels) if panels > 1 else shape
         lines = (look.caption or "").splitlines()
         size = _canvas_size(shape, len(lines), panels, look)

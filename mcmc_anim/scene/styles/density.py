@@ -31,8 +31,8 @@ def draw(run: Run, layout: Layout) -> Scene:
     counts = schedule.clock(len(points), layout.frames).astype(np.intp)
 
     # The probability, in one pixel of the canvas, at which each sample's colour is the right one.
-    typical = run.target.typical_points
-    heights = at(run.target.plateaus, typical) / view.scale**2
+    typical = run.plot.typical_points
+    heights = at(run.plot.plateaus, typical) / view.scale**2
     if layout.tonal:
         per_level = np.median(heights / _contrast(run.artwork.color_at(typical), run).clip(min=1))
         contrast = _contrast(played.colors, run)

@@ -35,7 +35,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     sizes = schedule.head_sizes(pace, sooner=layout.transparent) * (layout.look.accent != "none")
 
     def pointers() -> Iterator[list[Shape]]:
-        if run.trace.walked is None:
+        if run.plotted.walked is None:
             return _sparks(run, layout, dots._replace(colors=accents), times.astype(np.intp), sizes)
         tail = Tail(4, 110 / (1 + (pace / 3) ** 1.7), 2.2, sizes, curved=False)
         return comets(played, layout, view, times, accents, tail)
@@ -73,7 +73,7 @@ def _sparks(
     run: Run, layout: Layout, dots: Dots, counts: Ints, sizes: Floats
 ) -> Iterator[list[Shape]]:
     """Independent draws have no head to follow: new dots flash, and misses leave a brief cross."""
-    record, view, unit = run.trace.record, layout.view(run.input), layout.unit
+    record, view, unit = run.plotted.record, layout.view(run.input), layout.unit
     misses = record.points if isinstance(record, Misses) else np.empty((0, 2))
     for start, stop, size in zip([0, 0, 0, *counts], counts, sizes, strict=False):
         newest = np.arange(max(start, stop - MOST_SPARKS), stop)

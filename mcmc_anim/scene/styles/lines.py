@@ -26,7 +26,7 @@ LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 
 def draw(run: Run, layout: Layout) -> Scene:
     require_walk(run, "lines")
-    played, view, count = Playback.of(run), layout.view(run.input), len(run.trace.points)
+    played, view, count = Playback.of(run), layout.view(run.input), len(run.plotted.points)
     colors, finest = dot_colors(played, run.artwork, layout), 1.2 * max(layout.unit, 0.9)
 
     def pieces(samples: Ints, width: float) -> tuple[Points, Points, Ints]:
@@ -36,9 +36,9 @@ def draw(run: Run, layout: Layout) -> Scene:
         return starts, ends, samples[piece // (len(legs.starts) // len(samples))]
 
     # Chains cross pale ink less often, so there each line counts for more.
-    plateau, (typical,) = run.target.plateaus, run.target.typical_heights([0.5])
+    plateau, (typical,) = run.plot.plateaus, run.plot.typical_heights([0.5])
     boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if layout.tonal else 1
-    strength = Field((run.target.pmf > plateau / 3) * boost)
+    strength = Field((run.plot.pmf > plateau / 3) * boost)
 
     # Measure how many lines will lie on a point of ink: many must be faint, and few must be broad.
     trial = np.arange(0, count, 1 + count // 1000)
@@ -51,7 +51,7 @@ def draw(run: Run, layout: Layout) -> Scene:
         widths *= (0.62 * np.linspace(0.01, 1, count) ** -0.72).clip(1, 5) ** 1.6  # broad first
 
     page = on_page(run.artwork, layout.paper)
-    strays = run.target.density(played.points) == 0  # the way to these is never faint
+    strays = run.plot.density(played.points) == 0  # the way to these is never faint
 
     def lines_to(samples: Ints) -> Lines:
         width = float(widths[samples[0]])

@@ -64,7 +64,7 @@ class Swarm(NamedTuple):
         poses[1] = poses[1]._replace(opacities=1 + 12 * (1 - delay))
 
         picture = Group(layered(landed, slice(None)), clip=photo_edge(run, layout, view))
-        (pale_ink,) = run.target.typical_heights([0.1])
+        (pale_ink,) = run.plot.typical_heights([0.1])
         reach_all = view.scale * math.sqrt(8 / (math.pi * pale_ink * count)) + flying.radii.max()
         mask = Mask([picture], flying.centres, min(reach_all, 16 * layout.unit))
         return cls([*poses, flying], picture, mask, landed.colors)
@@ -75,7 +75,7 @@ class Swarm(NamedTuple):
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    record = run.trace.record
+    record = run.plotted.record
     if isinstance(record, Relaxation):  # the points land where it started, and settle from there
         swarm, settling = Swarm.of(run, layout, record.states[0]), _settling(run, record, layout)
         landing, picture = 1 - SETTLING, swarm.picture._replace(shapes=[settling.poses[-1]])
@@ -94,8 +94,8 @@ def draw(run: Run, layout: Layout) -> Scene:
                 yield Frame(passing=[picture._replace(shapes=[moving])])
         yield Frame([picture])
 
-    counts = np.full(layout.frames, len(run.trace.points))
-    placement = Placement.of(run, run.trace.points, counts, layout)
+    counts = np.full(layout.frames, len(run.plotted.points))
+    placement = Placement.of(run, run.plotted.points, counts, layout)
     return Scene(play, ColorUse(swarm.colors, shades=3, moving=True), [placement])
 
 
@@ -109,12 +109,12 @@ def _settling(run: Run, record: Relaxation, layout: Layout) -> Flight:
 
 def _stops(run: Run, count: int) -> list[Points]:
     """Where the first `count` particles are at each of STOPS."""
-    match run.trace.record:
+    match run.plotted.record:
         case Ensemble(states):
             return [states[round(stop * (len(states) - 1)), :count] for stop in STOPS]
         case Relaxation(states):  # it starts on the ink, so its gathering is only the film's
             start = states[0, :count]
-            noise = np.random.default_rng(0).normal(0, run.target.side, (len(STOPS), *start.shape))
+            noise = np.random.default_rng(0).normal(0, run.plot.side, (len(STOPS), *start.shape))
             return [start + each * width for each, width in zip(noise, SCATTER, strict=True)]
     # Only a user's own sampler gets this far.
     raise UsageError("--style swarm needs an ensemble's states, and the sampler gave none")

@@ -25,7 +25,7 @@ BRIGHTENING = 0.25  # the last share of the frames
 
 def draw(run: Run, layout: Layout) -> Scene:
     require_walk(run, "trails")
-    count, frames, view = len(run.trace.points), layout.frames, layout.view(run.input)
+    count, frames, view = len(run.plotted.points), layout.frames, layout.view(run.input)
     # Many stretches of the chains play at once, so none has to hurry.
     played = Playback.of(run, lanes=math.ceil(count / (PACE * max(frames, 3))))
     dots = make_dots(run, played, layout, view)
@@ -35,7 +35,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     left *= layout.look.accent != "none"
 
     # On lettering the comets are few, fine and short, so that they keep to its strokes.
-    room = Detail(run.input, view).room(run.target.typical_points, math.ceil(12 * layout.unit))
+    room = Detail(run.input, view).room(run.plot.typical_points, math.ceil(12 * layout.unit))
     boldness = float(np.interp(np.median(room) / layout.unit, (1, 9), (0, 1)))
     lengths, width = (22 + 130 * boldness) * left, 1.5 + 2.3 * boldness
     heads = (0.55 + 0.35 * boldness) * np.sqrt(left)

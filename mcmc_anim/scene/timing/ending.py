@@ -20,7 +20,7 @@ class Ending(NamedTuple):
     @classmethod
     def of(cls, placed: Placement, layout: Layout) -> Self:
         artwork = exact_artwork(placed.run, layout, placed.view)
-        (pale,) = placed.run.target.typical_heights([0.05])
+        (pale,) = placed.run.plot.typical_heights([0.05])
         radius = placed.view.scale * math.sqrt(OVERLAP / (math.pi * pale * len(placed.points)))
         # The discs must also reach past the rims of the dots.
         radius = min(radius, 14 * layout.unit) + 2 + (layout.look.dot_size or 3 * layout.unit) / 2

@@ -27,14 +27,14 @@ class Playback(NamedTuple):
     @classmethod
     def as_drawn(cls, run: Run) -> Self:
         """In the sampler's own order, with no paths."""
-        trace, count = run.trace, len(run.trace.points)
+        trace, count = run.plotted, len(run.plotted.points)
         via = trace.record.via if isinstance(trace.record, Walk) else np.empty((count, 0, 2))
         return cls(trace.points, run.colors, trace.chain, 1, np.zeros(count, bool), via)
 
     @classmethod
     def of(cls, run: Run, lanes: int | None = None) -> Self:
         """Join walking chains end to end, and cut them into `lanes`. Others keep their order."""
-        drawn, trace, count = cls.as_drawn(run), run.trace, len(run.trace.points)
+        drawn, trace, count = cls.as_drawn(run), run.plotted, len(run.plotted.points)
         if trace.walked is None:
             return drawn
 
@@ -80,7 +80,7 @@ class Playback(NamedTuple):
 
 def require_walk(run: Run, style: str) -> None:
     """The options have checked this for all but a user's own sampler."""
-    if run.trace.walked is None:
+    if run.plotted.walked is None:
         raise UsageError(f"--style {style} needs paths, and the sampler gave none")
 
 

@@ -66,5 +66,5 @@ def draw(run: Run, layout: Layout) -> Scene:
     colors = ColorUse(inks, [layout.text_color, CURRENT, *VERDICTS.values()], shades=24)
     counts = np.array([moment.kept for moment in replay])
     inside = area + np.array([(1, 2), (-2, 0)])  # clear of the histograms' base lines
-    scene = Scene(play, colors, [Placement(run, run.trace.points, counts, plot.view, inside)])
+    scene = Scene(play, colors, [Placement(run, run.plotted.points, counts, plot.view, inside)])
     return with_divergences(scene, replace(layout, unit=plot.unit))

@@ -8,12 +8,12 @@ from ....sampling.dmol.distribution import log_bin_probability
 from ....sampling.events import Event
 from ....sampling.facts import Envelope, Loss, Ratio
 from ....sampling.run import Run
+from ....targets.under_curve import curve_of, lifted
 from ...marks.dot_colors import HUES, dot_colors
 from ...shapes import Dots, Lines, Rectangles, Shape, Text
 from ...space.axes import axes, contours
 from ...space.layout import Layout
 from ...timing.playback import Playback
-from ...under_curve import area_under, curve_of, lifted
 from .arrangement import Arrangement
 from .histogram import Histogram
 from .marks import PROPOSED
@@ -22,10 +22,10 @@ from .plot import Plot
 
 class LinePlot(Plot):
     def __init__(self, run: Run, layout: Layout) -> None:
-        self.run, self.layout, self._area = run, layout, area_under(run.input)
-        self.parts = Arrangement.of(self._area, layout, marginals=False)
+        self.run, self.layout = run, layout
+        self.parts = Arrangement.of(self.run.input, layout, marginals=False)
         self.view, self.corners, self.unit = self.parts.view, self.parts.plot, self.parts.unit
-        line, area = run.target, self._area.target
+        line, area = run.target, run.plot
         self._curve, self._outline = (
             curve_of(line),
             contours(run.input, self.view, layout, self.unit),
@@ -72,7 +72,7 @@ class LinePlot(Plot):
         return [Rectangles(np.stack([low, high], axis=1), pale), *self.frame()]
 
     def frame(self) -> list[Shape]:
-        return axes(self._area, self.view, self.layout, self.unit)
+        return axes(self.run.input, self.view, self.layout, self.unit)
 
     def samples(self, which: slice) -> Dots:
         return self.dots.select(slice(0))
