@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 FileName = str | PathLike[str]
 SamplerFunction = Callable[["Target", "SamplingOptions", "Generator"], "Trace | Floats"]
+KernelFunction = Callable[["Floats", Callable[[Any], float], "Generator"], Any]
 
 
 class Keywords(TypedDict, total=False):
@@ -29,6 +30,7 @@ class Keywords(TypedDict, total=False):
     density: Literal["contrast", "darkness", "shape", "edges"]
     gamma: float
     sampler: str | SamplerFunction | Sequence[str | SamplerFunction]
+    kernel: KernelFunction | Sequence[KernelFunction] | None
     samples: int
     burn_in: int
     chains: int | None

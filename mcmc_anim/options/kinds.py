@@ -12,6 +12,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from ..errors import UsageError, listing, suggestion
+from .sampler_choice import OwnKernel
 
 Kind = Callable[[Any], object]
 RGB = tuple[int, int, int]
@@ -40,6 +41,9 @@ def option(
 
 
 def flag(name: str) -> str:
+    """An option as its user writes it."""
+    if name == "kernel":  # which only Python can give
+        return "kernel="
     return "--" + name.replace("_", "-")
 
 
@@ -111,10 +115,22 @@ class Choices(Choice):
         items = value if isinstance(value, list | tuple) else [value]
         if isinstance(value, str):
             items = value.split(",")
-        chosen = tuple(each if callable(each) else Choice(self.names)(each) for each in items)
+        chosen = tuple(map(self._one, items))
         if not chosen or len(set(chosen)) < len(chosen):
             raise ValueError("one or more different names")
         return chosen
+
+    def _one(self, item: object) -> object:
+        if callable(item) or isinstance(item, OwnKernel):
+            return item
+        return super().__call__(item)
+
+
+def kernels(value: object) -> tuple[object, ...]:
+    items = value if isinstance(value, list | tuple) else [value]
+    if not items or not all(map(callable, items)):
+        raise ValueError("a function step(x, log_p, rng), or a list of them")
+    return tuple(items)
 
 
 class Color(Choice):

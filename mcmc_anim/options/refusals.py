@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError, listing
 from .kinds import declared, flag
-from .sampler_choice import name_of, row_of
-from .stages import SamplerChoice, SamplingOptions
+from .sampler_choice import SamplerChoice, name_of, row_of
+from .stages import SamplingOptions
 from .tables import DRAWS, SAMPLERS, STYLES
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ def refuse_unusable(settings: "Settings") -> None:
         raise UsageError("--columns needs --draws")
     style, samplers = STYLES[settings.style], [row_of(choice) for choice in settings.sampler]
     chosen = f"--sampler {','.join(map(name_of, settings.sampler))}"
+    if "kernel" in settings.given:
+        chosen = "kernel="
     sampling = {each.name for each in declared(SamplingOptions)} - {"seed"}
     if settings.draws:
         samplers, chosen = [DRAWS], "--draws"
@@ -74,6 +76,17 @@ def refuse_unusable(settings: "Settings") -> None:
         raise UsageError(f"--color {settings.color} does not work with --style {settings.style}")
     if settings.color == "chains" and not any("walk" in row.records for row in samplers):
         raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
+
+
+def require_enough_chains(options: SamplingOptions) -> None:
+    for choice in options.sampler:
+        least = row_of(choice).least_chains
+        for name, count in (("chains", options.chains), ("samples", options.samples)):
+            if count is not None and count < least:
+                raise UsageError(
+                    f"{name_of(choice)} needs at least {least} chains, so {flag(name)} "
+                    f"cannot be {count}"
+                )
 
 
 def limit_work(settings: "Settings") -> None:

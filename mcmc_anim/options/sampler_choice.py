@@ -1,24 +1,42 @@
-"""A sampler is chosen by name, or is the user's own function. Either has a row and a name."""
+"""A sampler is chosen by name, or is the user's own sampler or kernel. Each has a row and a name."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from .stages import SamplerChoice
-from .tables import OWN_SAMPLER, SAMPLERS, Sampler
+from .tables import OWN_KERNEL, OWN_SAMPLER, SAMPLERS, Sampler
+
+LONGEST_VALUE = 20  # characters of a bound value that go into a name
+
+
+@dataclass(frozen=True, eq=False)
+class OwnKernel:
+    """The user's `step(x, log_p, rng)`, which returns one chain's next point."""
+
+    step: Callable[..., Any]
+
+
+SamplerChoice = str | OwnKernel | Callable[..., Any]
 
 
 def row_of(choice: SamplerChoice) -> Sampler:
-    return SAMPLERS[choice] if isinstance(choice, str) else OWN_SAMPLER
+    if isinstance(choice, str):
+        return SAMPLERS[choice]
+    return OWN_KERNEL if isinstance(choice, OwnKernel) else OWN_SAMPLER
 
 
 def name_of(choice: SamplerChoice) -> str:
     """A user's function goes by its name and bound values, less what a file name cannot hold."""
     if isinstance(choice, str):
         return choice
+    if isinstance(choice, OwnKernel):
+        return name_of(choice.step)
     if isinstance(choice, partial):
         values = [*choice.args, *choice.keywords.values()]
-        shown = [str(each)[:20] for each in values if isinstance(each, int | float | str)]
-        name = "-".join([name_of(choice.func), *shown])
+        plain = [each for each in values if isinstance(each, int | float | str)]
+        name = "-".join([name_of(choice.func), *(str(each)[:LONGEST_VALUE] for each in plain)])
     else:
         name = getattr(choice, "__name__", type(choice).__name__)
     return re.sub(r"[^\w.-]", "", name) or "own"

@@ -8,11 +8,16 @@ from typing import Any, NamedTuple, Self, TypeVar
 from ..errors import UsageError, listing
 from .formula import NAMED, dimensions
 from .kinds import Options, declared, flag, parse
-from .refusals import limit_work, refuse_picture_options, refuse_unusable, require_one_target
-from .sampler_choice import name_of, row_of
+from .refusals import (
+    limit_work,
+    refuse_picture_options,
+    refuse_unusable,
+    require_enough_chains,
+    require_one_target,
+)
+from .sampler_choice import OwnKernel, SamplerChoice, name_of, row_of
 from .stages import (
     LookOptions,
-    SamplerChoice,
     SamplingOptions,
     SavingOptions,
     TargetOptions,
@@ -54,6 +59,11 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             return parse(cls, defaults) | values
 
         require_one_target(asked, pictures)
+        if "kernel" in asked:
+            for rival in ("sampler", "draws"):
+                if rival in asked:
+                    raise UsageError(f"give kernel= or {rival}=, not both")
+            values["sampler"] = tuple(map(OwnKernel, values.pop("kernel")))
         pictured = bool(pictures) or "text" in asked
         if "preset" in asked:
             values = default_to(_preset_defaults(values, pictured))
@@ -81,6 +91,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     def __post_init__(self) -> None:
         super().__post_init__()
         refuse_unusable(self)
+        require_enough_chains(self)
         limit_work(self)
 
     @property

@@ -12,7 +12,8 @@ from ..errors import UsageError, listing
 from . import formula as formulas
 from . import kinds
 from .kinds import RGB, Choice, Choices, Color, Number, Options, option, switch, whole
-from .tables import FORMATS, PRESETS, SAMPLERS, STYLES, THEMES
+from .sampler_choice import SamplerChoice, row_of
+from .tables import FORMATS, PRESETS, SAMPLERS, STYLES, THEMES, Sampler
 
 PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Target", "Sampling", "Look and timing", "Output"
 PYTHON_ONLY = ""
@@ -20,8 +21,10 @@ DENSITIES = ("contrast", "darkness", "shape", "edges")
 DEFAULT_SIDE = 512
 LONGEST_FILM = 3600  # seconds
 MOST_THINNING = 22  # that a chain sampler chooses for itself
-
-SamplerChoice = str | Callable[..., Any]
+CHAINS_PER_ROOT_SAMPLE = 0.32  # which makes 32 chains for 10,000 samples
+SHORTEST_CHAIN = 50  # samples, when the number of chains is automatic
+LONG_CHAIN = 400  # samples, past which more chains are better than longer ones
+MANY_CHAINS = 1000  # past which they no longer step as quickly as one
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -62,6 +65,8 @@ class SamplingOptions(Options):
     # fmt: off
     sampler: tuple[SamplerChoice, ...] = option(("mh",), SAMPLING, Choices(SAMPLERS), "NAME",
         f"{listing(SAMPLERS)}. Several, with commas between, play side by side.", "-s")
+    kernel: tuple[Callable[..., Any], ...] | None = option(None, PYTHON_ONLY, kinds.kernels, "",
+        "In place of a sampler, a function step(x, log_p, rng) that returns a chain's next point.")
     samples: int = option(10_000, SAMPLING, whole(1, 10_000_000), "N",
         "Kept samples, over all chains. Default: from 10,000 up, as the detail needs.", "-n")
     burn_in: int = option(500, SAMPLING, whole(0, 1_000_000), "N",
@@ -100,11 +105,19 @@ class SamplingOptions(Options):
 
     @property
     def chain_count(self) -> int:
-        """Many chains step together almost as quickly as one, but each must be long enough."""
+        """The chains that were asked for, or else as many as suit the sampler."""
+        return self.chains or max(self._automatic_chains(row_of(each)) for each in self.sampler)
+
+    def _automatic_chains(self, row: Sampler) -> int:
         if self.textbook:
-            return self.chains or 1
-        many = max(math.sqrt(self.samples) * 8 / 25, min(self.samples / 400, 1000))
-        return self.chains or math.ceil(min(self.samples / 50, many))
+            return row.least_chains
+        if row.usual_chains:
+            return max(row.least_chains, min(row.usual_chains, self.samples))
+        # Many chains step together almost as quickly as one, but each must be long enough.
+        balanced = CHAINS_PER_ROOT_SAMPLE * math.sqrt(self.samples)
+        quick = min(self.samples / LONG_CHAIN, MANY_CHAINS)
+        most = self.samples / SHORTEST_CHAIN
+        return max(row.least_chains, math.ceil(min(max(balanced, quick), most)))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

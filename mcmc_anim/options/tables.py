@@ -14,6 +14,8 @@ class Sampler(NamedTuple):
     records: tuple[str, ...] = ("events",)  # what its Trace can hold beside the points
     automatic_count: bool = True  # whether more samples only make its picture better
     most_samples: int = 10_000_000
+    least_chains: int = 1
+    usual_chains: int | None = None  # None: the more samples, the more chains
     defaults: Mapping[str, object] = {}
 
 
@@ -62,6 +64,8 @@ SAMPLERS = {
     ),
 }
 OWN_SAMPLER = _WALKER._replace(records=("events", "walk", "ensemble"))  # known only once it has run
+# A user's kernel moves one chain at a time, so more chains would save it nothing.
+OWN_KERNEL = Sampler(uses=_CHAIN, records=("events", "walk"), automatic_count=False, usual_chains=4)
 DRAWS = Sampler(records=("events", "walk"), automatic_count=False)  # stands in for a sampler
 
 STYLES = {
