@@ -16,6 +16,7 @@ Colors: TypeAlias = Array
 WHITE, NEAR_BLACK, MIDDLE_GRAY = (255, 255, 255), (16, 17, 20), (124, 126, 130)
 VANISHING = 24  # the `visibility` below which a dot is lost on its background
 CLEAR = np.zeros((), np.uint32)
+ALL_BITS = 0xFFFFFFFF
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 EVEN_BYTES, ODD_BYTES, HALVES = 0x00FF00FF, 0xFF00FF00, 0x00800080
 

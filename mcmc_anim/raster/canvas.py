@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..common.arrays import Array, Floats, Ints
-from ..common.colors import Colors, mix, over
+from ..common.colors import ALL_BITS, Colors, mix, over
 from ..scene.shapes import (
     Bitmap,
     Dots,
@@ -120,12 +120,12 @@ class Canvas:
 
 
 def _mixed(window: Window, old: Colors, new: Colors, shares: Ints | None = None) -> Colors:
-    """In the window's channel only, if it has one."""
+    """Mix in the new colours, as far as the window's write mask allows."""
     mixed = new if shares is None else mix(old, new, shares)
-    if window.channel is None:
+    if window.write_mask == ALL_BITS:
         return mixed
-    byte = np.uint32(0xFF << 8 * window.channel)
-    merged: Colors = old & ~byte | mixed & byte
+    mask = np.uint32(window.write_mask)
+    merged: Colors = old & ~mask | mixed & mask
     return merged
 
 

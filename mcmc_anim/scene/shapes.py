@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..common.arrays import Floats, Ints, Points, hermite
-from ..common.colors import Colors, mix
+from ..common.colors import ALL_BITS, Colors, mix
 
 
 class Dots(NamedTuple):
@@ -127,7 +127,7 @@ class Group(NamedTuple):
     shapes: Iterable["Shape"]  # may be gone through more than once
     offset: tuple[int, int] = (0, 0)
     clip: Ints | None = None  # two corners, after the offset, outside which nothing is drawn
-    channel: int | None = None  # the only one of red, green and blue that is drawn on
+    write_mask: int = ALL_BITS  # the bits of a packed colour that its shapes may change
     bounds_only: bool = False  # the clip marks a scene's room, and next to nothing reaches past it
 
 

@@ -5,13 +5,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..common.arrays import Ints
+from ..common.colors import ALL_BITS
 from .shapes import Group
 
 
 class Window(NamedTuple):
     offset: Ints
     clip: Ints  # two corners, on the canvas
-    channel: int | None = None
+    write_mask: int = ALL_BITS
     cuts: bool = False  # whether the clip is part of the picture
 
     @classmethod
@@ -21,9 +22,8 @@ class Window(NamedTuple):
     def inside(self, group: Group) -> Self:
         offset = self.offset + group.offset
         clip = self.clip if group.clip is None else (group.clip + offset).clip(*self.clip)
-        channel = self.channel if group.channel is None else group.channel
         cuts = self.cuts or (group.clip is not None and not group.bounds_only)
-        return type(self)(offset, clip, channel, cuts)
+        return type(self)(offset, clip, self.write_mask & group.write_mask, cuts)
 
     def holds(self, other: "Window") -> bool:
         return bool((self.clip[0] <= other.clip[0]).all() and (other.clip[1] <= self.clip[1]).all())

@@ -42,11 +42,11 @@ def test_a_line_has_its_width_and_does_not_darken_itself():
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=lambda shape: type(shape).__name__)
-def test_groups_move_clip_and_keep_to_a_channel(shape):
+def test_groups_move_clip_and_keep_to_a_write_mask(shape):
     moved = drawn(Group([shape], (20, 15), np.array([(5, 5), (12, 14)])), side=40)
     assert (moved[20:29, 25:32] == drawn(shape)[5:14, 5:12]).all()
     assert np.count_nonzero(moved) == np.count_nonzero(moved[20:29, 25:32]) > 0
-    plate = unpack(drawn(Group([shape], channel=0), background=pack(BLUE)))
+    plate = unpack(drawn(Group([shape], write_mask=0xFF), background=pack(BLUE)))
     assert (plate[..., 1:3] == BLUE[1:]).all()
     assert plate[..., 0].max() == RED[0]
 

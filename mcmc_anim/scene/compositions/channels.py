@@ -16,7 +16,7 @@ from ..space.layout import Layout
 def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
     runs = channels.runs
     scenes = [draw_part(run, replace(layout, solid=True)) for run in runs]
-    groups = [Group((), channel=run.artwork.channel) for run in runs]
+    groups = [Group((), write_mask=0xFF << 8 * run.artwork.channel) for run in runs]
 
     def play() -> Iterator[Frame]:
         for frames in zip(*(scene.play() for scene in scenes), strict=True):
