@@ -10,7 +10,7 @@ from common import HERE, logos, table
 from mcmc_anim import Settings, picture
 from mcmc_anim.diagnostics.check import check
 from mcmc_anim.sampling.run import run_panel
-from mcmc_anim.targets.from_picture import whole_picture
+from mcmc_anim.targets.from_picture import Reading, whole_picture
 
 sys.path.append(str(HERE.parent / "tests" / "diagnostics"))
 import made_samplers as made
@@ -49,7 +49,9 @@ def main() -> None:
     pictures = logos(__doc__, 200)
     right, wrong, seconds = defaultdict(list), defaultdict(list), defaultdict(list)
     for index, path in enumerate(pictures):
-        inputs = whole_picture(picture.load(path, 1024), path.name, Settings())
+        inputs = whole_picture(
+            Reading.of(picture.load(path, 1024), path.name, Settings()), Settings()
+        )
         slow = [SLOW[(TURNS * index + turn) % len(SLOW)] for turn in range(TURNS)]
         cases = [(right, case) for case in QUICK + slow]
         cases += [(wrong, case) for case in [*WRONG, SLOW_WRONG[index % len(SLOW_WRONG)]]]

@@ -14,7 +14,7 @@ from mcmc_anim.common.colors import unpack
 from mcmc_anim.sampling.dmol.positions import fit_positions, kl_divergence, position_pmf
 from mcmc_anim.sampling.run import Run, run_panel
 from mcmc_anim.sampling.tiles import Tiles
-from mcmc_anim.targets.from_picture import whole_picture
+from mcmc_anim.targets.from_picture import Reading, whole_picture
 from mcmc_anim.targets.input import Input
 
 RIVALLED = 5  # logos; the rival is slow
@@ -22,7 +22,7 @@ RIVAL_COMPONENTS, RIVAL_SAMPLES = (256, 1024), 30_000
 
 
 def input_of(logo: Path) -> Input:
-    return whole_picture(picture.load(logo, 1024), logo.name, Settings())
+    return whole_picture(Reading.of(picture.load(logo, 1024), logo.name, Settings()), Settings())
 
 
 def quality(logo: Input) -> list[float]:

@@ -21,6 +21,7 @@ from .sampling.run import Race, Runs, limit_tuned_steps, run_panel
 from .sampling.weighted import unweighted
 from .scene.space.detail import enough_samples
 from .scene.space.page import Page
+from .targets.showing import Showing
 
 
 def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Keywords]) -> Film:
@@ -44,7 +45,7 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
 
 def make_film(sources: Sequence[Source], settings: Settings) -> Film:
     draws = unweighted(read_draws(settings.draws, settings.columns)) if settings.draws else None
-    pictures = read_inputs(sources, settings, draws)
+    pictures = read_inputs(sources, settings, draws, Showing.of(settings))
     if draws:
         settings = replace(settings, samples=len(draws.chain))
         runs: Runs = imported_run(draws, pictures[0][0], settings.panels[0])

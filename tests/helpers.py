@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageSequence
 
 from mcmc_anim import Settings, picture
 from mcmc_anim.scene.shapes import Group
-from mcmc_anim.targets.from_picture import whole_picture
+from mcmc_anim.targets.from_picture import Reading, whole_picture
 
 ROOT = Path(__file__).parent.parent
 ASSETS = ROOT / "assets"
@@ -40,7 +40,8 @@ def cut_out(left, right):
 
 
 def input_of(source, **options):
-    return whole_picture(picture.load(source, 512), "test", Settings(**options))
+    settings = Settings(**options)
+    return whole_picture(Reading.of(picture.load(source, 512), "test", settings), settings)
 
 
 def paper_of(source):
@@ -54,7 +55,8 @@ def target_of(source, **options):
 def density_of(source, size=(120, 90), **options):
     """The target's mass in each pixel of the source, once that is resized to `size`."""
     loaded = picture.load(source, 512)
-    target = whole_picture(loaded, "test", Settings(**options)).target
+    settings = Settings(**options)
+    target = whole_picture(Reading.of(loaded, "test", settings), settings).target
     steps = (np.arange(4) + 0.5) / 4
     y, x = (np.add.outer(np.arange(length), steps).ravel() for length in target.pmf.shape)
     points = target.coordinates(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
@@ -50,7 +51,11 @@ def lettering(text: str, font: str | None, side: int) -> Picture:
     from .text import draw
 
     image = draw(text, font, side)
-    return Picture(image, image.size, redraw=lambda finer: lettering(text, font, finer // 2))
+    return Picture(image, image.size, redraw=partial(_finer_lettering, text, font))
+
+
+def _finer_lettering(text: str, font: str | None, side: int) -> Picture:
+    return lettering(text, font, side // 2)
 
 
 def _read(file: BinaryIO, side: int) -> Picture:
@@ -61,8 +66,7 @@ def _read(file: BinaryIO, side: int) -> Picture:
     if not _is_drawn(head):
         return picture
     file.seek(0)
-    data = file.read()
-    return picture._replace(redraw=lambda finer: _decode(io.BytesIO(data), head, finer))
+    return picture._replace(redraw=partial(_decode, io.BytesIO(file.read()), head))
 
 
 def _is_drawn(head: bytes) -> bool:

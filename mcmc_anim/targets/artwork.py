@@ -1,5 +1,6 @@
 """How the picture behind a target looks: its colours, its paper and its page."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -19,18 +20,30 @@ from ..common.arrays import (
 from ..common.colors import Colors, from_image
 from ..picture.paper import Separation
 
+PALE = 30  # the contrast below which a solid part would get too few samples to show
+ENOUGH_DETAIL = 1330  # pixels: on a longer canvas, an ending draws a vector picture again
+# A photo is inked nearly all over, and much of it varies from pixel to pixel.
+PHOTO_INKED = 0.85
+PHOTO_ROUGH = 0.4
+ROUGH_LEVELS = 2
+# Flat artwork has most of its ink in a few levels of contrast.
+FLAT_LEVELS = 8
+FLAT_SHARE = 0.6
+
 
 class Artwork:
     """The part of a picture that has anything on it, and where that lies on a target's grid."""
 
     def __init__(
-        self, picture: Separation, page: Floats, channel: int | None = None, is_picture: bool = True
+        self, picture: Separation, page: Floats, is_picture: bool = True, fill: int = 0
     ) -> None:
         """`page` is the whole picture's corners, in cells."""
-        self.paper, self.page = picture.paper, page
-        self.channel = channel  # if this is only the red, green or blue of a picture
+        self.paper = picture.paper
+        self.page = page
         self.is_picture = is_picture
-        self.fuller: Artwork | None = None  # with all the channels, or in more detail
+        self.fill = fill  # the least weight that the target gives to a solid part of a cut-out
+        self.redraw: Callable[[int], Separation] | None = None  # at a given longer side
+        self._redrawn: dict[int, Artwork] = {}
         shown = picture.contrast > 0
         if picture.cut_out:
             shown |= np.asarray(picture.cut_out.getchannel("A")) > 127
@@ -40,16 +53,20 @@ class Artwork:
         self.cut_out = picture.cut_out.crop(box) if picture.cut_out else None
         self.contrast = picture.contrast[top:bottom, left:right].copy()
 
-    def add_detail(self, finer: "Artwork") -> None:
-        """Take the same picture drawn larger, for an ending to show."""
-        if finer.paper == self.paper:
-            scale = np.ptp(self.page, axis=0) / np.ptp(finer.page, axis=0)
-            finer.corners = self.page[0] + (finer.corners - finer.page[0]) * scale
-            finer.page, self.fuller = self.page, finer
-
     @property
-    def in_full(self) -> "Artwork":
-        return self.fuller or self
+    def frame(self) -> Floats:
+        """The corners of what a film must show."""
+        corners: Floats = self.corners
+        return corners
+
+    def for_ending(self, side: int) -> "Artwork":
+        """The picture in enough detail for a canvas with this longer side, if that can be had."""
+        if not self.redraw or side <= ENOUGH_DETAIL:
+            return self
+        if side not in self._redrawn:
+            self._redrawn[side] = Artwork(self.redraw(side), self.page)
+        finer = self._redrawn[side]
+        return finer if finer.paper == self.paper else self
 
     @property
     def _pixels_per_cell(self) -> Floats:
@@ -63,18 +80,36 @@ class Artwork:
     def color_at(self, points: Points) -> Colors:
         return self.at(self.ink_colors, points)
 
-    def resampled(self, x: Floats, y: Floats) -> Colors:
-        """The picture on its paper, at a lattice of points."""
-        (left, top), (across, down) = self.corners[0], self._pixels_per_cell
+    def fill_at(self, points: Points) -> Floats:
+        """The weight that the target gives each point for being solid, whatever its colour."""
+        if not self.fill or not self.cut_out:
+            return np.zeros(len(points))
+        weights: Floats = self.at(self._alpha, points) / 255 * self.fill
+        return weights
+
+    @cached_property
+    def _alpha(self) -> Ints:
+        assert self.cut_out
+        return np.asarray(self.cut_out.getchannel("A"))
+
+    def resampled(self, x: Floats, y: Floats) -> Ints:
+        """The picture on its paper at a lattice of points, as (y, x, RGB) levels.
+
+        If parts in the paper's colour are sampled, a fourth level, the opacity, outlines them.
+        """
+        left, top = self.corners[0]
+        across, down = self._pixels_per_cell
         steps = [(each[-1] - each[0]) / (len(each) - 1) for each in (x, y)]
         matrix = (
             *(steps[0] * across, 0, (x[0] - steps[0] / 2 - left) * across),
             *(0, steps[1] * down, (y[0] - steps[1] / 2 - top) * down),
         )
+        image = self.image
+        if self.fill:
+            image = Image.merge("RGBA", [*image.split(), Image.fromarray(self._alpha)])
+        outside = (*self.paper, 0)[: len(image.mode)]
         affine = Image.Transform.AFFINE
-        return from_image(
-            self.image.transform((len(x), len(y)), affine, matrix, fillcolor=self.paper)
-        )
+        return np.asarray(image.transform((len(x), len(y)), affine, matrix, fillcolor=outside))
 
     @cached_property
     def ink_colors(self) -> Colors:
@@ -85,19 +120,25 @@ class Artwork:
         """Inked all over, and much of it rough."""
         cell = -(-max(self.image.size) // 512)
         inked = self.contrast[::cell, ::cell] > 0
-        if inked.mean() <= 0.85:
+        if inked.mean() <= PHOTO_INKED:
             return False
-        gray = (
-            self.image.convert("L") if self.channel is None else self.image.getchannel(self.channel)
-        )
-        levels = np.asarray(gray.reduce(cell))
-        return bool((inked & (dilate(levels) - erode(levels) > 2)).mean() > 0.4)
+        levels = np.asarray(self._gray().reduce(cell))
+        rough = dilate(levels) - erode(levels) > ROUGH_LEVELS
+        return bool((inked & rough).mean() > PHOTO_ROUGH)
+
+    def _gray(self) -> Image.Image:
+        return self.image.convert("L")
+
+    @property
+    def is_painted(self) -> bool:
+        """Whether dots must cover the ink without gaps, broad ones first."""
+        return self.is_photo
 
     @cached_property
     def has_tones(self) -> bool:
         """Whether it is shaded throughout, and not made of a few flat inks."""
-        counts = np.bincount(self.contrast[::3, ::3].ravel(), minlength=9)[1:]
-        return bool(np.sort(counts)[-8:].sum() < 0.6 * counts.sum())
+        counts = np.bincount(self.contrast[::3, ::3].ravel(), minlength=FLAT_LEVELS + 1)[1:]
+        return bool(np.sort(counts)[-FLAT_LEVELS:].sum() < FLAT_SHARE * counts.sum())
 
     @cached_property
     def darkness(self) -> float:
@@ -124,7 +165,8 @@ def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:
     near_paper = erode_with_zeros(contrast) <= peak // 64  # as a soft shadow is not
     fringe = np.flatnonzero(near_paper & (contrast > 0) & (contrast < peak - peak // 8))
     # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
-    bordered, stride = np.pad(contrast, 1), width + 2
+    bordered = np.pad(contrast, 1)
+    stride = width + 2
     neighbours = np.add.outer([0, -stride, stride], [0, -1, 1]).ravel()
     origin = (fringe // width + 1) * stride + fringe % width + 1
     for _ in range(2):

@@ -1,102 +1,108 @@
 """A picture's ink becomes probability."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, Self
+
 import numpy as np
 from PIL import Image
 
 from ..common.arrays import Ints, dilate, erode
-from ..common.colors import WHITE, from_image, to_image, unpack
-from ..errors import AnimationError
-from ..options.kinds import RGB
+from ..common.colors import WHITE, from_image, unpack
+from ..errors import AnimationError, errors_named
 from ..options.stages import TargetOptions
 from ..picture import Picture
 from ..picture.paper import Separation, lay_on, separate
-from .artwork import Artwork
+from .artwork import PALE, Artwork
 from .input import Input
-from .on_page import on_page
 from .pixels import PixelTarget
+from .showing import Showing
 from .target import GRID_SIDE
 
-Box = tuple[int, int, int, int]  # left, top, right, bottom
+OWN_PAPER = Showing()
+SQUARE = 0.02  # the share by which a tile's sides may differ
+STRONG_COLOR = 60  # levels between the highest and the lowest of a tile's red, green and blue
+FEW_PIXELS = 0.001  # of a cut-out: pale parts smaller than this are not worth a change of target
+LEAST_FILL = 64  # the weight of solid parts, if the other ink is pale too
 
 
-def whole_picture(
-    picture: Picture,
-    name: str,
-    options: TargetOptions,
-    page: RGB | None = None,
-    tiles: bool = False,
-) -> Input:
-    """With `tiles`, the strongly coloured paper of a square picture stays part of its artwork."""
-    separated, box = _ink_on_paper(picture, options)
-    if tiles and abs(picture.size[0] / picture.size[1] - 1) < 0.02 and np.ptp(separated.paper) > 60:
-        separated = separated._replace(cut_out=picture.image.convert("RGBA"))
-    if page and page != separated.paper and _hides_parts(separated):
-        separated, box = _moved(separated, box, page)
-    target = _target(separated, box, picture.size, options)
-    artwork = Artwork(separated, target.cells([(0, 0), picture.size]))
-    return Input(name, target, target, artwork, notes=picture.notes, words=options.text)
+class Reading(NamedTuple):
+    """A picture with its ink told from its paper. It is the same however the film will look."""
+
+    name: str
+    picture: Picture
+    separated: Separation
+
+    @classmethod
+    def of(cls, picture: Picture, name: str, options: TargetOptions) -> Self:
+        if options.density == "darkness":
+            separated = lay_on(picture.image, WHITE)
+            problem = "nothing on it is darker than white; try without --density darkness"
+        else:
+            separated = separate(picture.image)
+            problem = "the picture is blank: nothing on it differs from white paper"
+        if not separated.contrast.any():
+            raise AnimationError(problem)
+        return cls(name, picture, separated)
 
 
-def color_channels(
-    picture: Picture, name: str, options: TargetOptions, page: RGB | None
-) -> list[Input]:
-    """An input for each channel that has ink: the paper, with only that channel changed."""
-    whole, box = _ink_on_paper(picture, options)
-    if page and page != whole.paper:  # the inks must add up to the picture on that page
-        whole, box = _moved(whole, box, page)
-    inputs = []
-    for channel, band in enumerate(whole.image.split()):
-        distances = [abs(level - whole.paper[channel]) for level in range(256)]
-        contrast = np.asarray(band.point(distances)) * (whole.contrast > 0)
-        if amount := float(contrast.sum()):
-            bands = [Image.new("L", band.size, level) for level in whole.paper]
-            bands[channel] = band
-            separated = Separation(Image.merge("RGB", bands), whole.paper, contrast)
-            target = _target(separated, box, picture.size, options)
-            artwork = Artwork(separated, target.cells([(0, 0), picture.size]), channel)
-            artwork.fuller = Artwork(whole, artwork.page)
-            label = f"{name}, {('red', 'green', 'blue')[channel]} channel"
-            inputs.append(Input(label, target, target, artwork, amount, picture.notes))
-    if not inputs:
-        raise AnimationError("nothing on it differs from the background")
-    total = sum(each.share for each in inputs)
-    return [each._replace(share=each.share / total) for each in inputs]
+def whole_picture(reading: Reading, options: TargetOptions, showing: Showing = OWN_PAPER) -> Input:
+    separated = _as_shown(reading, showing)
+    fill = _fill(separated) if showing.fills else 0
+    input = make_input(reading._replace(separated=separated), options, fill)
+    if redraw := reading.picture.redraw:
+        input.artwork.redraw = partial(_redrawn, redraw, reading.name, options, showing)
+    return input._replace(words=options.text)
 
 
-def _hides_parts(separated: Separation) -> bool:
-    """Whether solid parts of a cut-out are so like its paper that they would get few samples."""
+def make_input(reading: Reading, options: TargetOptions, fill: int = 0) -> Input:
+    """`fill` is the least weight of a cut-out's solid parts, whatever their colour."""
+    name, picture, separated = reading
+    target = _target(_filled(separated, fill), picture.size, options)
+    artwork = Artwork(separated, target.cells([(0, 0), picture.size]), fill=fill)
+    return Input(name, target, target, artwork, notes=picture.notes)
+
+
+def _as_shown(reading: Reading, showing: Showing) -> Separation:
+    """A tile is a cut-out that fills its picture."""
+    _, picture, separated = reading
+    width, height = picture.size
+    is_tile = abs(width / height - 1) < SQUARE and np.ptp(separated.paper) > STRONG_COLOR
+    if showing.keeps_tiles and is_tile:
+        return separated._replace(cut_out=picture.image.convert("RGBA"))
+    return separated
+
+
+def _redrawn(
+    redraw: Callable[[int], Picture], name: str, options: TargetOptions, showing: Showing, side: int
+) -> Separation:
+    with errors_named(name):
+        return _as_shown(Reading.of(redraw(side), name, options), showing)
+
+
+def _fill(separated: Separation) -> int:
+    """The weight of typical ink, if a cut-out has solid parts that would get few samples; or 0."""
     if not separated.cut_out:
-        return False
-    solid = np.asarray(separated.cut_out.getchannel("A")) == 255
-    return bool(np.count_nonzero(solid & (separated.contrast < 30)) > 0.02 * solid.sum())
+        return 0
+    solid = separated.contrast[np.asarray(separated.cut_out.getchannel("A")) == 255]
+    if np.count_nonzero(solid < PALE) <= FEW_PIXELS * len(solid):
+        return 0
+    ink = solid[solid >= PALE]
+    return max(LEAST_FILL, int(np.median(ink))) if len(ink) else LEAST_FILL
 
 
-def _moved(separated: Separation, box: Box, page: RGB) -> tuple[Separation, Box]:
-    """The picture as it looks on a page, measured against that page."""
-    own = Artwork(separated, np.array([(0, 0), separated.image.size]))
-    cut_out = Image.new("RGBA", separated.image.size)
-    corner = tuple(np.rint(own.corners[0]).astype(int))
-    cut_out.paste(to_image(on_page(own, page).picture).convert("RGBA"), corner)
-    moved = lay_on(cut_out, page)._replace(cut_out=cut_out)
-    found = Image.fromarray(moved.contrast).getbbox()
-    return (moved, found) if found else (separated, box)
-
-
-def _ink_on_paper(picture: Picture, options: TargetOptions) -> tuple[Separation, Box]:
-    on_white = options.density == "darkness"
-    separated = lay_on(picture.image, WHITE) if on_white else separate(picture.image)
-    if box := Image.fromarray(separated.contrast).getbbox():
-        return separated, box
-    raise AnimationError(
-        "nothing on it is darker than white; try without --density darkness"
-        if on_white
-        else "the picture is blank: nothing on it differs from white paper"
-    )
+def _filled(separated: Separation, fill: int) -> Separation:
+    if not fill or not separated.cut_out:
+        return separated
+    least = separated.cut_out.getchannel("A").point([fill * alpha // 255 for alpha in range(256)])
+    return separated._replace(contrast=np.maximum(separated.contrast, np.asarray(least)))
 
 
 def _target(
-    separated: Separation, box: Box, source_size: tuple[float, float], options: TargetOptions
+    separated: Separation, source_size: tuple[float, float], options: TargetOptions
 ) -> PixelTarget:
+    box = Image.fromarray(separated.contrast).getbbox()
+    assert box, "a blank picture has been refused"
     left, top, right, bottom = box
     weights = _weights(separated, options.density)[top:bottom, left:right]
     if options.gamma != 1:
@@ -120,7 +126,6 @@ def _weights(separated: Separation, density: str) -> Ints:
             np.pad(band, 1, "edge" if index else "constant") for index, band in enumerate(bands)
         ]
         change = np.max([dilate(band, reach) - erode(band, reach) for band in bands], axis=0)
-        change = change[1:-1, 1:-1] * (contrast > 0)
-        edges: Ints = change * (change > change.max() // 8)
-        return edges
+        change = np.where(contrast > 0, change[1:-1, 1:-1], 0)
+        return np.where(change > change.max() // 8, change, 0)
     return contrast

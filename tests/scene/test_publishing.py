@@ -206,3 +206,45 @@ def test_a_square_coloured_picture_stays_a_tile_on_a_page(theme):
     frames = frames_of(animate(icon, theme=theme, size=200, frames=10, seed=1))
     assert share_of(ORANGE, frames[-1]) > 0.7
     assert share_of(WHITE, frames[-1, 65:135, 88:112], within=15) > 0.95
+
+
+def test_every_page_gets_the_same_samples():
+    pages = [{"theme": "light"}, {"theme": "dark"}, {"background": "transparent"}]
+    pages.append({"background": "teal"})
+    traces = [animate(face("black"), samples=4000, seed=1, **page).trace for page in pages]
+    assert all(np.array_equal(each.x, traces[0].x) for each in traces)
+
+
+@pytest.mark.parametrize(
+    ("options", "sampled"),
+    [({}, False), ({"theme": "dark"}, True), ({"theme": "dark", "color": "red"}, False)],
+    ids=str,
+)
+def test_white_parts_are_sampled_only_where_they_need_white_dots(options, sampled):
+    trace = animate(face("black"), samples=4000, seed=1, **options).trace
+    assert (np.hypot(trace.x - 80, trace.y - 50) < 8).any() == sampled
+
+
+@pytest.mark.parametrize("style", ["dots", "density", "lines"])
+def test_white_parts_of_a_transparent_film_build_up(style):
+    frames = frames_of(
+        animate(face("black"), style=style, background="transparent", frames=20, **OWN_FRAME)
+    )
+    eye = frames[:, 46:54, 76:84]
+    assert eye[0, ..., 3].mean() < 128
+    assert eye[-1].mean() > 220
+
+
+def test_white_parts_stay_white_on_a_light_page():
+    last = still_of(animate(face("black"), theme="light", **OWN_FRAME))
+    assert last[46:54, 76:84].min() == 255
+
+
+def test_a_large_ending_draws_a_vector_picture_again():
+    Path("bars.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2400 200">'
+        '<path d="M0 0h601v200H0zM1801 0h599v200h-599z"/></svg>'
+    )
+    film = animate("bars.svg", ending="logo", frames=1, size=2400, trim=False, seed=1)
+    row = still_of(film)[100, 590:610, 0]
+    assert np.count_nonzero((row > 40) & (row < 215)) == 0

@@ -1,13 +1,13 @@
 """One scene for each colour channel, printed over each other as cyan, magenta and yellow inks."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from ...common.colors import pack, unpack
 from ...sampling.run import Channels, Runs
+from ...targets.channels import ChannelArtwork
 from ..scene import Frame, Scene
 from ..shapes import Group
 from ..space.layout import Layout
@@ -15,8 +15,9 @@ from ..space.layout import Layout
 
 def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
     runs = channels.runs
-    scenes = [draw_part(run, replace(layout, solid=True)) for run in runs]
-    groups = [Group((), write_mask=0xFF << 8 * run.artwork.channel) for run in runs]
+    plates = [run.artwork for run in runs if isinstance(run.artwork, ChannelArtwork)]
+    scenes = [draw_part(run, layout) for run in runs]
+    groups = [Group((), write_mask=0xFF << 8 * plate.channel) for plate in plates]
 
     def play() -> Iterator[Frame]:
         for frames in zip(*(scene.play() for scene in scenes), strict=True):
@@ -27,8 +28,8 @@ def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout],
         [run.plotted.points[:: 1 + len(run.plotted.points) // 1500] for run in runs]
     )
     rgb = np.tile(layout.paper, (len(points), 1))
-    for artwork in (run.artwork for run in runs):
-        rgb[:, artwork.channel] = unpack(artwork.color_at(points))[:, artwork.channel]
+    for plate in plates:
+        rgb[:, plate.channel] = unpack(plate.color_at(points))[:, plate.channel]
     few = rgb[:: 1 + len(rgb) // 60]
     subsets = np.resize(list(product([False, True], repeat=3)), few.shape)
     inks = pack(np.vstack([rgb, np.where(subsets, few, layout.paper)]))

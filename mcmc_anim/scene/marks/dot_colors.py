@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...common.colors import Colors, pack, unpack
-from ...targets.artwork import Artwork
+from ...targets.artwork import PALE, Artwork
 from ...targets.on_page import on_page
 from ..space.layout import Layout
 from ..timing.playback import Playback
@@ -24,15 +24,21 @@ def dot_colors(played: Playback, artwork: Artwork, layout: Layout) -> Colors:
         return np.full(len(played.points), pack(color))
     if color == "chains":
         return HUES.take(played.chain, mode="wrap")
+    # Where a cut-out is sampled for being solid, the paper's or the page's colour is meant.
+    fill = artwork.fill_at(played.points)
+    solid = fill > artwork.fill / 2
     # A sample on bare paper has no colour of its own, and takes the picture's commonest.
-    own = np.where(played.colors == pack(artwork.paper), artwork.main_color, played.colors)
+    on_paper = (played.colors == pack(artwork.paper)) & (fill == 0)
+    own = np.where(on_paper, artwork.main_color, played.colors)
     if not layout.tonal:
         strengths = np.sort(_distance(own[:: 1 + len(own) // 2000], artwork.paper))
-        own = deepened(own, artwork.paper, max(strengths[len(strengths) * 9 // 10], PLAIN_STRENGTH))
+        strength = max(strengths[len(strengths) * 9 // 10], PLAIN_STRENGTH)
+        pale_part = solid & (_distance(own, artwork.paper) < PALE)
+        own = np.where(pale_part, own, deepened(own, artwork.paper, strength))
     colors = on_page(artwork, layout.paper).ink(own, played.points)
-    # Ink within the picture may have the page's colour, as dark eyes do. It still shows a little.
-    nudged = layout.tint(8)
-    return deepened(np.where(colors == pack(layout.paper), nudged, colors), layout.paper, FAINTEST)
+    # Other ink may have the page's colour, as dark eyes do. It still shows a little.
+    nudged = np.where(colors == pack(layout.paper), layout.tint(8), colors)
+    return np.where(solid, colors, deepened(nudged, layout.paper, FAINTEST))
 
 
 def deepened(colors: Colors, paper: tuple[int, int, int], least: float) -> Colors:

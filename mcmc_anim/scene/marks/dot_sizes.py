@@ -46,7 +46,7 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
         return np.full(count, max(radius, 0.7 * layout.unit, 0.8), np.float32)
 
     # Each doubling of the samples adds the same overlap, until the dots are at their finest.
-    painted = run.artwork.is_photo or layout.solid
+    painted = run.artwork.is_painted
     overlap, first = (2.2, 400) if painted else (1, 1300)
     last_overlap = np.interp(count, (10_000, 50_000), (2.4, 6))
     radii = whole * np.sqrt(overlap / (first + np.arange(count, dtype=np.float32)))

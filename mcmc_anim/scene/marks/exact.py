@@ -13,7 +13,8 @@ from ..space.layout import Layout, View
 
 
 def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:
-    artwork, color = run.artwork.in_full, layout.look.color
+    artwork = run.artwork.for_ending(layout.look.longer_side)
+    color = layout.look.color
     if isinstance(color, tuple):  # one ink, at the strength of the picture's
         strongest = np.quantile(artwork.contrast[artwork.contrast > 0][::7], 0.9)
         shares = (artwork.contrast * (256 / strongest)).clip(max=256).astype(np.uint32)
@@ -24,10 +25,10 @@ def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:
 
 
 def paper_parts(run: Run, layout: Layout) -> list[Bitmap]:
-    """What is solid but has the paper's colour gets no samples. Another background must show it."""
+    """Solid parts in the paper's colour, if they have no samples and the page is another."""
     artwork = run.artwork
     same_paper = layout.paper == artwork.paper and not layout.transparent
-    if same_paper or not layout.tonal or artwork.channel is not None:
+    if same_paper or not layout.tonal or artwork.fill:
         return []
     parts = on_page(artwork, layout.paper).paper_parts
     if np.count_nonzero(parts) < 0.001 * parts.size:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, Points, at, dilate, erode, pool
-from ...common.colors import unpack
 from ...options.stages import DEFAULT_SIDE
 from ...options.tables import STYLES
 from ...targets.input import Input
@@ -29,10 +28,10 @@ class Detail:
             (np.arange(low, max(high, low + 1) + 1) + 0.5 - shift) / view.scale
             for low, high, shift in zip(self._corner, corners[1], view.shift, strict=True)
         )
-        rgb = np.moveaxis(unpack(artwork.resampled(x, y)), -1, 0)[:3].astype(np.int16, order="C")
-        self._gray = ((rgb[0] + 2 * rgb[1] + rgb[2]) // 4).astype(np.uint8)
+        bands = np.moveaxis(artwork.resampled(x, y), -1, 0).astype(np.int16, order="C")
+        self._gray = ((bands[0] + 2 * bands[1] + bands[2]) // 4).astype(np.uint8)
         self.edges: Bools = np.zeros(self._gray.shape, bool)
-        for edges, levels in ((self.edges, rgb), (self.edges.T, rgb.swapaxes(1, 2))):
+        for edges, levels in ((self.edges, bands), (self.edges.T, bands.swapaxes(1, 2))):
             step = np.abs(levels[:, 1:] - levels[:, :-1]).max(axis=0) > EDGE_STEP
             edges[1:] |= step
             edges[:-1] |= step

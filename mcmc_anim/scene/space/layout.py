@@ -48,7 +48,6 @@ class Layout:
     frames: int = 1
     loop: bool = True
     particles: float = 1  # the share of the usual number that may be in flight
-    solid: bool = False  # whether the ink must be covered without gaps, whatever the picture
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
 
@@ -67,7 +66,8 @@ class Layout:
     @property
     def tonal(self) -> bool:
         """Whether dots wear the picture's tones, in sizes to suit. If not, all are alike."""
-        return self.look.color in ("logo", "channels") and not self.plain
+        color = self.look.color
+        return not (self.plain or color == "chains" or isinstance(color, tuple))
 
     def tint(self, share: ArrayLike) -> Colors:
         """From the paper's colour at 0 to the text's at 256."""
@@ -89,7 +89,7 @@ def unit_of(width: float, height: float) -> float:
 
 def framing(input: Input, look: LookOptions) -> Floats:
     """The corners of what the film shows, in cells."""
-    corners = input.artwork.in_full.corners
+    corners = input.artwork.frame
     # The page keeps a margin that was asked for, and then only the dots' rims need room here.
     margin = (MARGIN if look.margin is None else 0.008) * np.ptp(corners, axis=0).max()
     if input.axes:  # their labels have room of their own

@@ -34,8 +34,9 @@ def draw(run: Run, layout: Layout) -> Scene:
     typical = run.plot.typical_points
     heights = at(run.plot.plateaus, typical) / view.scale**2
     if layout.tonal:
-        per_level = np.median(heights / _contrast(run.artwork.color_at(typical), run).clip(min=1))
-        contrast = _contrast(played.colors, run)
+        typical_contrast = _contrast(run.artwork.color_at(typical), typical, run)
+        per_level = np.median(heights / typical_contrast.clip(min=1))
+        contrast = _contrast(played.colors, played.points, run)
         full = np.where(contrast > 0, contrast * per_level, np.median(heights))
     else:
         full = np.full(len(points), np.quantile(heights, 0.9) * 0.8 / ENOUGH)
@@ -90,7 +91,8 @@ class _Histogram:
         return grid.repeat(self.side, axis=1).repeat(self.side, axis=0)
 
 
-def _contrast(colors: Colors, run: Run) -> Floats:
+def _contrast(colors: Colors, points: Points, run: Run) -> Floats:
+    """The weight that the target gives to these colours at these points."""
     levels = np.subtract(unpack(colors)[:, :3], run.artwork.paper, dtype=np.float32)
-    contrast: Floats = np.abs(levels) @ LUMA
+    contrast: Floats = np.maximum(np.abs(levels) @ LUMA, run.artwork.fill_at(points))
     return contrast

@@ -62,6 +62,7 @@ def draw(run: Run, layout: Layout) -> Scene:
             under = page.ink(run.artwork.color_at(middles), middles)
             # At an edge the paper's colour is under it, which would be a halo on another page.
             inked = run.artwork.at(run.artwork.contrast, middles) > VANISHING
+            inked |= run.artwork.fill_at(middles) > VANISHING
             color = np.where((weight > 0) & inked, under, color)
         weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
         weight[strays[sample]] = MOST_OPACITY
