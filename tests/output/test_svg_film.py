@@ -28,8 +28,11 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    # By default Chromium repaints only what changed, and smooths a dot that the repainted area cuts
+    # a little differently. A screenshot would then depend on which frames were shown before it.
+    repeatable = ["--disable-partial-raster"]
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        launched = playwright.chromium.launch(executable_path=chromium, args=quiet + repeatable)
         yield launched
         launched.close()
 
