@@ -1,4 +1,4 @@
-"""A sampler is chosen by name, or is the user's own sampler or kernel. Each has a row and a name."""
+"""A sampler is chosen by name, or is the user's sampler or kernel. Each has a row and a name."""
 
 import re
 from collections.abc import Callable

@@ -41,7 +41,7 @@ def test_help_and_version(cli):
     code, text, _ = cli("-h")
     assert code == 0
     assert re.findall(r"^(\w[\w ]+):$", text, re.M) == ["Common", *GROUPS, "Other", "Examples"]
-    assert all(flag(each.name) in text for each in OPTIONS if each.name != "weights")
+    assert all(flag(each.name) in text for each in OPTIONS if each.metadata["option"].group)
     assert cli("--version") == (0, f"mcmc-anim {mcmc_anim.__version__}\n", "")
 
 
