@@ -11,6 +11,7 @@ from .. import Encoding
 from .animation import animated
 from .drawing import Drawing, escaped
 from .layers import INKSCAPE, in_layers
+from .themes import ThemedPalette
 
 # Inkscape knows a link only as xlink:href.
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
@@ -24,15 +25,17 @@ SHOWN_PAGE = "svg>.page{visibility:visible}"
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
-    themes = [timeline, timeline.in_the_dark] if timeline.in_the_dark else [timeline]
-    layout, drawing = timeline.layout, Drawing(themes, encoding.loss)
+    layout = timeline.layout
+    palette = ThemedPalette(timeline, encoding.loss)
+    indexed = palette.indexed_timeline()
+    drawing = Drawing(indexed, palette, encoding.loss)
     if timeline.timing.frames == 1:
         namespaces = f'{NAMESPACES} xmlns:inkscape="{INKSCAPE}"'
-        body = drawing.background(UNPLOTTED_PAGE) + in_layers(themes, drawing)
+        body = drawing.background(UNPLOTTED_PAGE) + in_layers(indexed, drawing)
         rules = SHOWN_PAGE
     else:
         namespaces = NAMESPACES
-        body = drawing.background() + animated(themes, drawing)
+        body = drawing.background() + animated(indexed, drawing)
         rules = REDUCED_MOTION
     body = drawing.deduplicated(body)
     box = f"0 0 {layout.width * drawing.scale} {layout.height * drawing.scale}"

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....scene.shapes import Fade, Particles, Shape, Uncovered
+from ....scene.shapes import Fade, Flight, Mask, Particles, Shape, Uncovered
 from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
 from .drawing import Drawing
@@ -16,6 +16,8 @@ from .paths import dots_path, number
 
 MOST_DISCS = 1100  # of a mask; more would be slow to play
 ARRIVALS = 4  # groups in which particles appear
+GROWTH_KEYS = 5  # about so many radii describe how a mask's discs grow
+GAP_EXPONENT = 0.7  # discs that are thinned out would keep their area at 0.5, but leave gaps
 
 
 @dataclass
@@ -27,27 +29,28 @@ class _Item:
     values: list[tuple[float, float]] = field(default_factory=list)  # if so: when, and how far on
 
 
-def animated(themes: Sequence[Timeline], drawing: Drawing) -> str:
-    timing = themes[0].timing
-    lasting, passing = _items(themes, drawing)
+def animated(timeline: Timeline, drawing: Drawing) -> str:
+    timing = timeline.timing
+    lasting, passing = _items(timeline, drawing)
 
     # Every time is measured from this one's start. Unlike <animate>, <set> costs nothing meanwhile.
-    repeats = ";t.end" * timing.loop
+    repeats = ";t.end" if timing.loop else ""
     period = f'begin="0s{repeats}" dur="{_seconds(timing.seconds)}"'
     clock = f'<g><set id="t" attributeName="opacity" to="1" {period}/></g>'
     under = _timed(lasting, timing.seconds, drawing)
     # With no background to paint over them, the dots' rims fade as the artwork takes their place.
     growing = [item for item in passing if isinstance(item.leaf.shape, Uncovered)]
-    if themes[0].layout.transparent and themes[0].endings and growing:
+    if timeline.layout.transparent and timeline.endings and growing:
         last = max(growing, key=lambda item: item.end)
         fade = _animate("opacity", ["1", "1", "0"], [0, 0.5, 1], last.start, last.end)
         under = f"<g>{fade}{under}</g>"
     return clock + under + _timed(passing, timing.seconds, drawing)
 
 
-def _items(themes: Sequence[Timeline], drawing: Drawing) -> tuple[list[_Item], list[_Item]]:
+def _items(timeline: Timeline, drawing: Drawing) -> tuple[list[_Item], list[_Item]]:
     """Follow each shape through the frames in which it shows."""
-    layout, total = themes[0].layout, themes[0].timing.seconds
+    layout = timeline.layout
+    total = timeline.timing.seconds
     canvas = Window.whole(layout.width, layout.height)
     lasting: list[_Item] = []
     passing: list[_Item] = []
@@ -58,14 +61,14 @@ def _items(themes: Sequence[Timeline], drawing: Drawing) -> tuple[list[_Item], l
         for item in (each for each in items if window.holds(each.leaf.window)):
             item.end = min(item.end, start)
 
-    for timed in zip(*(theme.frames() for theme in themes), strict=True):
-        frames, end = [frame for frame, _ in timed], max(timed[0][1], start)
-        for leaf in leaves([frame.lasting for frame in frames], canvas):
+    for frame, due in timeline.frames():
+        end = max(due, start)
+        for leaf in leaves(frame.lasting, canvas):
             if isinstance(leaf.shape, Fade):
                 clear(leaf.window, lasting)
             else:
                 lasting.append(_Item(leaf, start, total, drawing.markup(leaf)))
-        over = list(leaves([[*frame.passing, *frame.pointers] for frame in frames], canvas))
+        over = list(leaves([*frame.passing, *frame.pointers], canvas))
         for leaf in over:
             if isinstance(leaf.shape, Fade):
                 clear(leaf.window, lasting)
@@ -80,10 +83,11 @@ def _items(themes: Sequence[Timeline], drawing: Drawing) -> tuple[list[_Item], l
             if motion:
                 latest[key].values.append((start, progress))
         start = end
-    lasting, passing = (
-        [each for each in items if each.end > each.start] for items in (lasting, passing)
-    )
-    return lasting, passing
+    return _ever_shown(lasting), _ever_shown(passing)
+
+
+def _ever_shown(items: Sequence[_Item]) -> list[_Item]:
+    return [each for each in items if each.end > each.start]
 
 
 def _motion(shape: Shape) -> tuple[Hashable, float] | None:
@@ -112,64 +116,66 @@ def _shown(markup: str, start: float, end: float, total: float) -> str:
 
 
 def _moving(item: _Item, drawing: Drawing) -> str:
-    if not item.values:
-        return ""
-    markup = _flight if isinstance(item.leaf.shape, Particles) else _uncovering
-    return drawing.within(item.leaf.window, markup(item, drawing))
+    match item.leaf.shape:
+        case Particles(flight=flight):
+            markup = _flight(flight, item, drawing)
+        case Uncovered(mask=mask):
+            markup = _uncovering(mask, item, drawing)
+        case _:
+            return ""
+    return drawing.within(item.leaf.window, markup)
 
 
-def _uncovering(item: _Item, drawing: Drawing) -> str:
+def _uncovering(mask: Mask, item: _Item, drawing: Drawing) -> str:
     """A picture, seen through discs that grow or shrink."""
-    masks, window = [each.mask for each in item.leaf.themes], item.leaf.window
-    count = min(len(masks[0].centres), MOST_DISCS)
-    chosen = np.random.default_rng(0).permutation(len(masks[0].centres))[:count]
-    discs = drawing.placed(masks[0].centres[chosen], window)
+    window = item.leaf.window
+    count = min(len(mask.centres), MOST_DISCS)
+    chosen = np.random.default_rng(0).permutation(len(mask.centres))[:count]
+    discs = drawing.placed(mask.centres[chosen], window)
     discs = discs[drawing.in_reading_order(discs)]
-    # Fewer discs must be larger, and the more so as chance leaves gaps among them.
-    diameter = 2 * masks[0].radius * drawing.scale * (len(masks[0].centres) / count) ** 0.7
-    some = item.values[:: max(1, len(item.values) // 5)]
+    diameter = 2 * mask.radius * drawing.scale * (len(mask.centres) / count) ** GAP_EXPONENT
+    some = item.values[:: max(1, len(item.values) // GROWTH_KEYS)]
     times, shares = np.transpose([*some, (item.end, item.values[-1][1])])
     widths = [number(diameter * share) for share in shares]
     growth = _animate("stroke-width", widths, times, item.start, item.end)
-    picture = still(leaves([mask.picture for mask in masks], window))
-    mask = drawing.define("mask", f'<path stroke="#fff" d="{dots_path(discs)}">{growth}</path>')
+    picture = still(leaves(mask.picture, window))
+    name = drawing.define("mask", f'<path stroke="#fff" d="{dots_path(discs)}">{growth}</path>')
     content = drawing.background() + "".join(map(drawing.markup, picture))
-    return f'<g mask="url(#{mask})">{content}</g>'
+    return f'<g mask="url(#{name})">{content}</g>'
 
 
-def _flight(item: _Item, drawing: Drawing) -> str:
+def _flight(flight: Flight, item: _Item, drawing: Drawing) -> str:
     """Particles that look alike are one path, whose points move from pose to pose."""
-    flights, (seconds, moments) = (
-        [each.flight for each in item.leaf.themes],
-        np.transpose(item.values),
-    )
-    passed = [time for time in flights[0].times if moments[0] < time < moments[-1]]
+    seconds, moments = np.transpose(item.values)
+    passed = [time for time in flight.times if moments[0] < time < moments[-1]]
     times = np.array([moments[0], *passed, moments[-1]])
-    poses = [[flight.at(time) for flight in flights] for time in times]
-    places = [drawing.placed(pose[0].centres, item.leaf.window) for pose in poses]
+    poses = [flight.at(time) for time in times]
+    places = [drawing.placed(pose.centres, item.leaf.window) for pose in poses]
     when = np.interp(times, moments, seconds)
 
-    # Each has one colour, and changes to another once, where most of the change is.
-    classes = np.array([drawing.color_classes([each.colors for each in pose]) for pose in poses])
-    change = int((classes[1:] != classes[:-1]).sum(axis=1).argmax())
+    # Entries of the palette cannot be mixed, so each time has those of the nearest pose.
+    nearest = np.abs(np.subtract.outer(times, flight.times)).argmin(axis=1)
+    entries = np.array([flight.poses[index].colors for index in nearest])
+    # Each particle changes its colour once, where most of the change is.
+    change = int((entries[1:] != entries[:-1]).sum(axis=1).argmax())
     switch = (when[change] + when[change + 1]) / 2
     trials = np.linspace(times[0], times[min(2, len(times) - 1)], ARRIVALS + 1)
-    arrival = np.sum([flights[0].at(time).opacities < 0.5 for time in trials], axis=0).clip(
-        max=ARRIVALS
-    )
-    widths = drawing.widths(2 * poses[-1][0].radii)
+    unseen = [flight.at(time).opacities < 0.5 for time in trials]
+    arrivals = np.sum(unseen, axis=0).clip(max=ARRIVALS)
+    widths = drawing.widths(2 * poses[-1].radii)
 
     paths = []
-    for (first, last, late, width), members in drawing.alike(
-        classes[change], classes[-1], arrival, widths
+    for (first, last, arrival, width), members in drawing.alike(
+        entries[change], entries[-1], arrivals, widths
     ):
         members = members[drawing.in_reading_order(places[-1][members])]
         shapes = [dots_path(each[members]) for each in places]
         inner = _animate("d", shapes, when, item.start, item.end)
-        inner += _set("class", f"c{first:.0f}", item.start, switch) * (first != last)
-        inner += _set(
-            "display", "none", item.start, np.interp(trials[int(late)], moments, seconds)
-        ) * bool(late)
+        if first != last:
+            inner += _set("class", f"c{first:.0f}", item.start, switch)
+        if arrival:
+            appears = np.interp(trials[int(arrival)], moments, seconds)
+            inner += _set("display", "none", item.start, appears)
         paths.append(f'<path class="c{last:.0f}" stroke-width="{number(width)}">{inner}</path>')
     return "".join(paths)
 

@@ -1,28 +1,23 @@
-"""Shapes out of their groups, with each theme's version side by side."""
+"""Shapes out of their groups, each with the window that it is seen through."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ....scene.shapes import Fade, Group, Shape
 from ....scene.window import Window
 
 
 class Leaf(NamedTuple):
-    themes: Sequence[Any]  # one shape, in the colours of each theme
+    shape: Shape
     window: Window
 
-    @property
-    def shape(self) -> Shape:
-        shape: Shape = self.themes[0]
-        return shape
 
-
-def leaves(themes: Sequence[Iterable[Shape]], window: Window) -> Iterator[Leaf]:
-    for shapes in zip(*themes, strict=True):
-        if isinstance(shapes[0], Group):
-            yield from leaves([each.shapes for each in shapes], window.inside(shapes[0]))
+def leaves(shapes: Iterable[Shape], window: Window) -> Iterator[Leaf]:
+    for shape in shapes:
+        if isinstance(shape, Group):
+            yield from leaves(shape.shapes, window.inside(shape))
         else:
-            yield Leaf(shapes, window)
+            yield Leaf(shape, window)
 
 
 def still(found: Iterable[Leaf]) -> list[Leaf]:
