@@ -15,6 +15,8 @@ from .uneven import on_even_paper
 
 __all__ = ["Separation", "lay_on", "separate"]
 
+PALE_MARGIN = 190  # the least level of a page around a card, in each of red, green and blue
+
 
 def separate(image: Image.Image) -> Separation:
     """Choose the paper of an RGB or RGBA picture, and measure every pixel against it."""
@@ -26,7 +28,7 @@ def separate(image: Image.Image) -> Separation:
     separated = _opaque(image)
     # Around a large card, a pale margin is the page. A strong one may be the logo's own frame.
     red, green, blue = np.asarray(separated.image.crop((0, 0, 1, 1)))[0, 0].tolist()
-    pale_margin = separated.paper == WHITE and min(red, green, blue) >= 190
+    pale_margin = separated.paper == WHITE and min(red, green, blue) >= PALE_MARGIN
     bare = without_card(separated.image, (red, green, blue) if pale_margin else separated.paper)
     return _opaque(bare) if bare else separated
 

@@ -11,6 +11,12 @@ from .contrast import CLEAN, VISIBLE, thumbnail
 PALE = 225  # the least level of a white card, in each channel
 OPAQUE = 245
 OUTLINE = 0.015  # a line around the card that is wider than this share of it is part of a logo
+MOST_KNOCKED_OUT = 0.3  # the share of the mark through which the page may show
+LEAST_PALE = 0.03  # the share of the picture that is white or translucent
+LEAST_CARD = 0.02  # the share that has the card's own colour
+LEAST_SIDE = 12  # of a card, in the thumbnail's pixels
+RECTANGULAR = 0.85  # the share of its box that a card fills; a disc fills 0.79
+BLANK_MARGIN = 0.98  # the share of a card's rim that has nothing on it
 
 
 def without_card(image: Image.Image, page: RGB | None) -> Image.Image | None:
@@ -23,7 +29,8 @@ def without_card(image: Image.Image, page: RGB | None) -> Image.Image | None:
     small[small[..., 3] == 0] = 0
     translucent = color[3] < OPAQUE
     channels = np.s_[3:] if translucent else np.s_[:]
-    off_card, off_page = _apart(small[..., channels], color[channels]), _apart(small, around)
+    off_card = _apart(small[..., channels], color[channels])
+    off_page = _apart(small, around)
     face = _face((off_card <= CLEAN) & (off_card < off_page))
     if face is None or not _stands_alone(small, face, around):
         return None
@@ -32,7 +39,7 @@ def without_card(image: Image.Image, page: RGB | None) -> Image.Image | None:
     mark = inside & (off_card > (CLEAN if translucent else VISIBLE))
     # Where the page shows through, the letters are knocked out of a tile, which is the logo.
     knocked_out = small[..., 3] < color[3] - CLEAN if page is None else off_page <= CLEAN
-    if not mark.any() or knocked_out[mark].mean() > 0.3:
+    if not mark.any() or knocked_out[mark].mean() > MOST_KNOCKED_OUT:
         return None
 
     mask = Image.fromarray(inside).resize(image.size)
@@ -62,12 +69,15 @@ def _card_color(image: Image.Image, around: Ints) -> Ints | None:
     alpha = pixels[:, 3]
     pale = np.minimum(np.minimum(pixels[:, 0], pixels[:, 1]), pixels[:, 2]) >= PALE
     pixels = pixels[(pale | (alpha < OPAQUE)) & (alpha > 0) & (_apart(pixels, around) > 2)]
-    if len(pixels) < 0.03 * len(alpha):
+    if len(pixels) < LEAST_PALE * len(alpha):
         return None
     # A plate may change colour and keep its alpha.
     keys = np.where(pixels[:, 3] < OPAQUE, pixels[:, 3], pixels[:, 1].astype(int) + 256)
     common = pixels[keys == np.bincount(keys).argmax()]
-    return common[len(common) // 2].astype(np.int16) if len(common) > 0.02 * len(alpha) else None
+    if len(common) <= LEAST_CARD * len(alpha):
+        return None
+    color: Ints = common[len(common) // 2].astype(np.int16)
+    return color
 
 
 def _face(blank: Bools) -> Bools | None:
@@ -78,10 +88,10 @@ def _face(blank: Bools) -> Bools | None:
         face &= np.maximum.accumulate(blank, axis)
         face &= np.flip(np.maximum.accumulate(np.flip(blank, axis), axis), axis)
     height, width = face.any(axis=1).sum(), face.any(axis=0).sum()
-    if min(height, width) < 12 or face.sum() < 0.85 * height * width:
+    if min(height, width) < LEAST_SIDE or face.sum() < RECTANGULAR * height * width:
         return None
     margin = face & ~erode_with_zeros(face, 2)
-    return face if blank[margin].mean() > 0.98 else None
+    return face if blank[margin].mean() > BLANK_MARGIN else None
 
 
 def _stands_alone(small: Ints, face: Bools, around: Ints) -> bool:

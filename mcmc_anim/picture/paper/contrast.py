@@ -13,6 +13,9 @@ SAME_COLOR = 20  # levels of contrast within which the border counts as one colo
 CLEAN = 5
 VISIBLE = 44  # the least `visibility` at which a piece of a logo reads well
 FAINT = 10  # contrast that might be noise
+GRAIN_HEIGHT = 2.5  # noise reaches this many times as far as most of it does
+JPEG_BLOCK = 8  # pixels
+MOST_BUMPS = 8  # faint ones, that a clean picture may have
 
 
 class Separation(NamedTuple):
@@ -74,16 +77,17 @@ def without_noise(contrast: Ints, grain: float) -> Ints:
     if not grain and not _is_speckled(contrast, faint):
         return contrast
     floor = min(max(round(grain), faint // 2), strongest // 3)
-    # Ripples stay within one 8-pixel block of their edge, and are much weaker than it.
-    strong = (contrast > min(2 * floor, strongest // 2)) & (contrast > dilate(contrast, 8) // 4)
+    # Ripples stay within one block of their edge, and are much weaker than it.
+    strong = (contrast > min(2 * floor, strongest // 2)) & (
+        contrast > dilate(contrast, JPEG_BLOCK) // 4
+    )
     # Pale ink is weak too, but it is weak evenly.
     even = dilate(erode(contrast, 2) > floor, 2)
-    cleaned: Ints = contrast * (dilate(strong | even) & (contrast > floor))
-    return cleaned
+    return np.where(dilate(strong | even) & (contrast > floor), contrast, 0)
 
 
 def _is_speckled(contrast: Ints, faint: int) -> bool:
     """Whether there are faint bumps, which neither clean edges nor smooth shadows have."""
     left, middle, right = contrast[:, :-2], contrast[:, 1:-1], contrast[:, 2:]
     bumps = (middle > left) & (middle > right) & (dilate(contrast) <= faint)[:, 1:-1]
-    return bool(np.count_nonzero(bumps) > 8)
+    return bool(np.count_nonzero(bumps) > MOST_BUMPS)

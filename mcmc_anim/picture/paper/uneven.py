@@ -15,6 +15,7 @@ from ...options.kinds import RGB
 from .contrast import (
     CLEAN,
     FAINT,
+    GRAIN_HEIGHT,
     SAME_COLOR,
     Separation,
     border_mask,
@@ -30,13 +31,50 @@ KNOTS = 16  # of its spline, a side
 STIFFNESS = 0.02
 MOST_GRAIN = 32
 MOST_SWING = 110  # between the tones of a checkerboard; more is a drawing
+LEAST_SIDE = 40  # pixels
+LEAST_THUMBNAIL_SIDE = 8
+
+# The quick look for plain paper.
+QUICK_SIDE = 64  # pixels that it takes along each side
+MOST_BORDER_EDGES = 6
+UNCHANGING = 0.75  # the share of equal neighbours along a border that has only flat inks
+FLAT_LEVELS = 1.5  # the distance within which a pixel has the border's colour
+MOSTLY = 0.6  # a share of the border, or of the paper
+LEAST_GLOW = 0.03  # as a share of the flat paper
+
+# Checkerboards.
+STRIP = 7  # pixels in from each side, in which squares are looked for
+REGULAR_SQUARES = 0.7  # the share of a strip that squares of the usual length must fill
+SQUARE_RATIO = 1.2  # the most by which their lengths may differ between the sides
+
+# The fit of smooth paper.
+BORDER_TOLERANCES = (40, 20, 10)  # levels, in successive fits to the border
+GROWTH_STEPS = 16
+NEAR_STEPS = 12  # of those, the first ones, which take in only cells nearby
+GROWTH_CELLS = 4
+LEAST_BEND = 8  # levels of change around a cell that are always allowed
+BEND_PER_MISFIT = 6  # and more on noisy paper
+BORDER_FITTED = 0.85  # the least share of the border that the surface must explain
+PICTURE_FITTED = 0.15  # likewise, of the whole picture
+ONE_COLOR = 2  # levels
+
+# The mark that is left.
+GRAIN_QUANTILE = 0.8
+MARK_SIDE = 384  # cells a side in which its edges are measured
+FULL_QUANTILE = 0.75  # of the ink's contrast: its full strength
+EDGE_STRENGTH = 0.55  # the share of that which it must reach at its edge
+SHARP_OUTLINE = 0.7  # the least share of its outline that is sharp
+MOST_ON_BORDER = 0.15  # the share of the border that it may cover
+PIXELS_AT_ONCE = 250_000
 
 
 def on_even_paper(image: Image.Image, small: Ints) -> Separation | None:
     """Move the mark of an RGB picture from uneven paper to flat. `small` is its thumbnail."""
-    if min(image.size) < 40 or min(small.shape[:2]) < 8:
+    if min(image.size) < LEAST_SIDE or min(small.shape[:2]) < LEAST_THUMBNAIL_SIDE:
         return None
-    found = _two_tones(image) or (None if _is_plain(small) else _smooth(image))
+    found = _two_tones(image)
+    if not found and not _is_plain(small):
+        found = _smooth(image)
     if not found:
         return None
     paper, color = found
@@ -46,28 +84,33 @@ def on_even_paper(image: Image.Image, small: Ints) -> Separation | None:
 
 def _is_plain(small: Ints) -> bool:
     """A quick look that spares most logos the fit, since uneven paper changes by small steps."""
-    small = small[:: 1 + len(small) // 64, :: 1 + small.shape[1] // 64]
+    small = small[:: 1 + len(small) // QUICK_SIDE, :: 1 + small.shape[1] // QUICK_SIDE]
     border = np.concatenate([small[0], small[:, -1], small[-1, ::-1], small[::-1, 0]])
     steps = distance(border[1:], border[:-1])
     edges = (steps > 2 * SAME_COLOR).sum()
-    if edges > 6 or (edges and (steps == 0).mean() > 0.75):  # a logo cropped tight
+    # A logo that is cropped tight puts edges on the border.
+    if edges > MOST_BORDER_EDGES or (edges and (steps == 0).mean() > UNCHANGING):
         return True
     color = median_color(border)
-    if (distance(border, color) <= 1.5).mean() < 0.6:
+    if (distance(border, color) <= FLAT_LEVELS).mean() < MOSTLY:
         return False
     # The border is flat, but a glow may lie within it. JPEG ripples are patchy and next to ink.
     off = distance(small, color)
     glow = (erode(off) > 1) & (dilate(off) <= 2 * SAME_COLOR)
     near, further = np.histogram(off[glow], [0, FAINT, SAME_COLOR])[0]
-    return bool(min(near, further) <= 0.03 * (off <= 1.5).sum())
+    return bool(min(near, further) <= LEAST_GLOW * (off <= FLAT_LEVELS).sum())
 
 
 def _two_tones(image: Image.Image) -> tuple[Image.Image, RGB] | None:
     """If two tones alternate along every side, the paper is either, or any mix of them."""
     width, height = image.size
-    boxes = [(0, 1, width, 7), (1, 0, 7, height), (0, height - 7, width, height - 1)]
-    sides, squares = [], []
-    for box in [*boxes, (width - 7, 0, width - 1, height)]:
+    top = (0, 1, width, STRIP)
+    left = (1, 0, STRIP, height)
+    bottom = (0, height - STRIP, width, height - 1)
+    right = (width - STRIP, 0, width - 1, height)
+    sides = []
+    squares = []
+    for box in (top, left, bottom, right):
         strip = image.crop(box)
         gray = np.asarray(strip.convert("L"))
         lines = gray if box[0] == 0 else gray.T
@@ -80,11 +123,12 @@ def _two_tones(image: Image.Image) -> tuple[Image.Image, RGB] | None:
         if len(runs) < 2:
             return None
         usual = np.median(runs)
-        if usual < 2 or runs[abs(runs - usual) <= 1 + usual / 8].sum() < 0.7 * runs.sum():
+        regular = runs[abs(runs - usual) <= 1 + usual / 8]
+        if usual < 2 or regular.sum() < REGULAR_SQUARES * runs.sum():
             return None
         sides.append(np.asarray(strip).reshape(-1, 3))
         squares.append(usual)
-    if max(squares) > 1 + 1.2 * min(squares):
+    if max(squares) > 1 + SQUARE_RATIO * min(squares):
         return None
     border = np.concatenate(sides)
     border = border[np.argsort(border @ LUMA)]
@@ -100,33 +144,34 @@ def _smooth(image: Image.Image) -> tuple[Image.Image, RGB] | None:
     cells = np.asarray(image.resize((GRID, GRID), Image.Resampling.BOX)).astype(float)
     border = border_mask(cells.shape, 2)
     known = border
-    for tolerance in (40, 20, 10):  # let go of any ink that reaches the border
+    for tolerance in BORDER_TOLERANCES:  # let go of any ink that reaches the border
         known = border & (distance(cells, _spline(cells, known, 1)) <= tolerance)
-        if known.sum() < 0.6 * border.sum():
+        if known.sum() < MOSTLY * border.sum():
             return None
-    for step in range(16):
+    for step in range(GROWTH_STEPS):
         surface = _spline(cells, known, STIFFNESS)
         off = distance(cells, surface)
         # Cells next to an edge hold a little ink, which would lead the surface into the mark.
         bend = distance(dilate(cells - surface), erode(cells - surface))
-        fits = (off <= FAINT) & (bend <= 8 + 6 * np.median(off[known]))
-        known = fits & dilate(known, 4 if step < 12 else GRID)
+        fits = (off <= FAINT) & (bend <= LEAST_BEND + BEND_PER_MISFIT * np.median(off[known]))
+        known = fits & dilate(known, GROWTH_CELLS if step < NEAR_STEPS else GRID)
         if not known.any():
             return None
     fits = off <= FAINT
-    if fits[border].mean() < 0.85 or fits.mean() < 0.15 or fits.all():
+    if fits[border].mean() < BORDER_FITTED or fits.mean() < PICTURE_FITTED or fits.all():
         return None
     # A tile that fills the picture is a logo, and shows the real paper in its corners.
-    right, bottom = image.width - 1, image.height - 1
-    corners = [image.getpixel((x, y)) for y in (0, bottom) for x in (0, right)]
+    corners = [image.getpixel((x, y)) for y in (0, image.height - 1) for x in (0, image.width - 1)]
     expected = surface[:: GRID - 1, :: GRID - 1].reshape(4, 3)
     if (distance(np.array(corners), expected) > 1.5 * SAME_COLOR).sum() > 2:
         return None
     # Paper that is mostly one colour is flat, and a shadow on it belongs to the mark.
-    if (distance(surface[known], np.median(surface[border], axis=0)) <= 2).mean() > 0.6:
+    border_color = np.median(surface[border], axis=0)
+    if (distance(surface[known], border_color) <= ONE_COLOR).mean() > MOSTLY:
         return None
     paper = Image.fromarray(surface.round().clip(0, 255).astype(np.uint8))
-    color = np.average(surface, axis=(0, 1), weights=off * ~fits)  # as it is behind the mark
+    # The colour that the paper has behind the mark.
+    color = np.average(surface, axis=(0, 1), weights=np.where(fits, 0, off))
     return paper.resize(image.size, Image.Resampling.BILINEAR), _rgb(color)
 
 
@@ -136,7 +181,7 @@ def _spline(cells: Floats, known: Bools, stiffness: float) -> Floats:
     basis = ((2 - gap).clip(min=0) ** 3 - 4 * (1 - gap).clip(min=0) ** 3) / 6
     pairs = (basis[:, None] * basis).reshape(KNOTS**2, GRID)
     normal = (pairs @ known @ pairs.T).reshape((KNOTS,) * 4).swapaxes(1, 2).reshape(KNOTS**2, -1)
-    sums = basis @ (np.moveaxis(cells, -1, 0) * known) @ basis.T
+    sums = basis @ np.where(known, np.moveaxis(cells, -1, 0), 0) @ basis.T
     weights = np.linalg.solve(normal + stiffness * _bending(), sums.reshape(3, -1).T)
     surface: Floats = basis.T @ weights.T.reshape(3, KNOTS, KNOTS) @ basis
     return np.moveaxis(surface, 0, -1)
@@ -155,12 +200,12 @@ def _mark(off: Ints) -> Ints | None:
     """Clear the noise from each pixel's distance to the paper. Return it if a mark is left."""
     small = np.asarray(thumbnail(Image.fromarray(off)))
     border = border_mask(small.shape)
-    grain = 2.5 * np.quantile(small[border], 0.8)
+    grain = GRAIN_HEIGHT * np.quantile(small[border], GRAIN_QUANTILE)
     if grain > MOST_GRAIN:
         return None
     contrast = without_noise(off, max(grain, FAINT))
     # The fit misses a little where a gradient turns. Unlike ink, that has no edge.
-    cell = -(-max(off.shape) // 384)
+    cell = -(-max(off.shape) // MARK_SIDE)
     reduced = np.asarray(Image.fromarray(off).reduce(cell))
     steep = dilate(reduced, 2) - erode(reduced, 2)
     strongest = int(reduced.max())
@@ -173,24 +218,25 @@ def _mark(off: Ints) -> Ints | None:
     if not outline.any():
         return None
     # Ink reaches its full strength at its edge, and stands well clear of the noise.
-    full_step = min(0.55 * np.quantile(reduced[kept], 0.75), 2 * SAME_COLOR)
+    full_step = min(EDGE_STRENGTH * np.quantile(reduced[kept], FULL_QUANTILE), 2 * SAME_COLOR)
     least_step = max(full_step, 3 * grain, 2 * FAINT)
-    if np.median(steep[outline]) < least_step or sharp[outline].mean() < 0.7:
+    if np.median(steep[outline]) < least_step or sharp[outline].mean() < SHARP_OUTLINE:
         return None
-    if kept[border_mask(kept.shape, 2)].mean() > 0.15:
+    if kept[border_mask(kept.shape, 2)].mean() > MOST_ON_BORDER:
         return None
-    cleaned: Ints = contrast * kept.repeat(cell, 0).repeat(cell, 1)[: len(off), : off.shape[1]]
-    return cleaned
+    kept_pixels = kept.repeat(cell, 0).repeat(cell, 1)[: len(off), : off.shape[1]]
+    return np.where(kept_pixels, contrast, 0)
 
 
 def _moved(image: Image.Image, paper: Image.Image, contrast: Ints, color: RGB) -> Separation:
     """Swap the paper for a colour, also in the share of an edge pixel that the ink leaves bare."""
     full = dilate(contrast, 2).clip(min=1)
     moved = Image.new("RGB", image.size, color)
-    for rows in batches(image.height, 250_000 // image.width):
+    for rows in batches(image.height, PIXELS_AT_ONCE // image.width):
         if (ink := contrast[rows] > 0).any():
             box = (0, rows.start, image.width, rows.stop)
-            pixels, under = np.array(image.crop(box)), np.asarray(paper.crop(box))
+            pixels = np.array(image.crop(box))
+            under = np.asarray(paper.crop(box))
             bare = 1 - contrast[rows][ink] / full[rows][ink]
             change = bare[:, None] * np.subtract(color, under[ink])
             pixels[ink] = (pixels[ink] + change).round().clip(0, 255)
