@@ -19,6 +19,8 @@ from .file_types import HEAD, is_pdf, is_svg
 from .isolated import LARGEST_SIDE, OverLimit
 
 COARSE_SIDE = 720
+ENOUGH_DETAIL = 0.7  # of the side asked for, that what is drawn on a page must span
+DRAWN_LEVELS = 24  # by which a pixel differs from the page, if something is drawn there
 
 Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
 
@@ -99,7 +101,7 @@ def _decode(file: BinaryIO, head: bytes, side: int) -> Picture:
     has_more = side <= length < LARGEST_SIDE if drawn else picture.image.size != picture.size
     if has_more:
         share = _drawn_share(picture.image)
-        if share * length < 0.7 * side:
+        if share * length < ENOUGH_DETAIL * side:
             try:
                 return at_side(round(side / share))
             except OverLimit:
@@ -115,6 +117,6 @@ def _coarse(picture: Picture) -> Picture:
 def _drawn_share(page: Image.Image) -> float:
     """The length of what differs from the page's corner, over the length of the page."""
     corner = Image.new(page.mode, page.size, page.getpixel((0, 0)))
-    drawn = ImageChops.difference(page, corner).point(lambda level: level > 24)
+    drawn = ImageChops.difference(page, corner).point(lambda level: level > DRAWN_LEVELS)
     left, top, right, bottom = drawn.getbbox(alpha_only=False) or (0, 0, *page.size)
     return max(right - left, bottom - top) / max(page.size)

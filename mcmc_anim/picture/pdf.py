@@ -28,5 +28,5 @@ def draw(file: BinaryIO, side: int) -> tuple[Image.Image, tuple[float, float], t
             "this Illustrator file was saved without PDF content; "
             "save it with 'Create PDF Compatible File', or export an SVG"
         )
-    notes = (f"the PDF has {pages} pages, and the first is used",) * (pages > 1)
+    notes = (f"the PDF has {pages} pages, and the first is used",) if pages > 1 else ()
     return Image.frombytes("RGBA", shape, pixels), size, notes

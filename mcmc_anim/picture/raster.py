@@ -81,7 +81,8 @@ def from_array(array: Array) -> Image.Image:
 def _pillow_errors(head: bytes) -> Iterator[None]:
     """Silence Pillow, lift its limit on PNG metadata, and put what it raises in plain words."""
     with global_state_lock():
-        limit, PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_CHUNK, 64 << 20
+        limit = PngImagePlugin.MAX_TEXT_CHUNK
+        PngImagePlugin.MAX_TEXT_CHUNK = 64 << 20
         try:
             yield
         except (AnimationError, MemoryError):
@@ -119,12 +120,14 @@ def _open_heic(file: BinaryIO) -> Image.Image:
 def _fullest_frame(film: Image.Image) -> tuple[Image.Image, tuple[str, ...]]:
     """The frame with the most ink, and a note if there were too many to look at them all."""
     affordable = min(MOST_FRAMES_READ, MOST_FRAME_PIXELS_READ // (film.width * film.height))
-    fullest, most = film, -1.0
+    fullest = film
+    most = -1.0
     for number, frame in enumerate(ImageSequence.Iterator(film)):
         if number == affordable:
             return fullest, (f"the fullest of the animation's first {number} frames is used",)
         if (ink := _ink(frame)) > most:
-            fullest, most = frame.copy(), ink
+            fullest = frame.copy()
+            most = ink
     return fullest, ()
 
 
@@ -184,7 +187,7 @@ def _eight_bits(image: Image.Image) -> Image.Image:
         return image
     gray_modes = ("1", "L", "La")
     mode = "L" if image.mode in gray_modes else "RGB"
-    return image.convert(mode + "A" * image.has_transparency_data)
+    return image.convert(mode + "A" if image.has_transparency_data else mode)
 
 
 def _to_bytes(values: Array) -> Array:
@@ -196,7 +199,12 @@ def _to_bytes(values: Array) -> Array:
         raise AnimationError("the picture has values that are not finite numbers")
     usual = [65535] if values.dtype.str[1:] == "u2" else [1, 255, 65535]
     fitting = [top for top in usual if low >= -0.1 * top and high <= 1.1 * top]
-    black, white = (0, fitting[0]) if fitting else (low, high + (high == low))
+    if fitting:
+        black, white = 0.0, float(fitting[0])
+    elif high > low:
+        black, white = low, high
+    else:
+        black, white = low, low + 1
     levels = (values.astype(np.float32) - black) * (255 / (white - black))
     scaled: Array = levels.clip(0, 255).round().astype(np.uint8)
     return scaled

@@ -11,7 +11,8 @@ CHOICES = {SVG + tag for tag in DRAWN.split()}
 
 def choose_branches(root: Element) -> None:
     for parent in root.iter():
-        is_switch, has_chosen = parent.tag == f"{SVG}switch", False
+        is_switch = parent.tag == f"{SVG}switch"
+        has_chosen = False
         for child in parent:
             passes = _take_conditions(child)
             if is_switch:

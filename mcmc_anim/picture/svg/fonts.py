@@ -51,7 +51,8 @@ def choose_fonts(root: Element) -> tuple[list[Element], tuple[str, ...]]:
         name = next(each for each in class_of(families[0]) if each in installed)
         return name, name
 
-    substituted, notes = [], []
+    substituted = []
+    notes = []
     for text, element, families in runs:
         words = "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
         font, name = choose(families, words)
@@ -88,7 +89,8 @@ def fit_substitutes(root: Element, size: Size, texts: list[Element]) -> tuple[st
         page.attrib.update(
             x=f"{gap}", y=f"{gap}", width=f"{width}", height=f"{height}", overflow="visible"
         )
-        sheet, whole = Element(f"{SVG}svg"), (width + 2 * gap, height + 2 * gap)
+        sheet = Element(f"{SVG}svg")
+        whole = (width + 2 * gap, height + 2 * gap)
         sheet.append(page)
         pixels = np.array(render(sheet, whole, max(whole)))
         pixels[gap:-gap, gap:-gap] = 0
@@ -107,7 +109,10 @@ def fit_substitutes(root: Element, size: Size, texts: list[Element]) -> tuple[st
         if not fits(group, high) and fits(group, low):
             while high - low > 0.02:
                 middle = (low + high) / 2
-                low, high = (middle, high) if fits(group, middle) else (low, middle)
+                if fits(group, middle):
+                    low = middle
+                else:
+                    high = middle
             for text in group:
                 _scale(text, 0.97 * low)  # clear of the edge
             notes = ("text in a substitute font is made smaller to fit the page",)

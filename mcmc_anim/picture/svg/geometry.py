@@ -28,7 +28,8 @@ def bounding_box(
     pen = BoundsPen(None)
     pieces = [(element, Identity)]
     for piece, placed in pieces:
-        tag, children = piece.tag.removeprefix(SVG), list(piece)
+        tag = piece.tag.removeprefix(SVG)
+        children = list(piece)
         if tag in ("text", "svg", "symbol", "foreignObject") or len(pieces) > MOST_PIECES:
             raise NotImplementedError
         if tag in SHAPES:
@@ -119,7 +120,8 @@ def _outline(shape: Element, viewport: Size) -> RecordingPen:
         if re.fullmatch("[cr]?[xy][12]?|r|width|height", name)
     }
     data = {name: shape.get(name, "") for name in ("d", "points")}
-    builder, pen = PathBuilder(), RecordingPen()
+    builder = PathBuilder()
+    pen = RecordingPen()
     try:
         builder.add_path_from_element(Element(tag, lengths | data))
         for path in builder.paths:

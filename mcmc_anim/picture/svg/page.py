@@ -34,7 +34,8 @@ def viewport_of(element: Element, outer: Size) -> Size:
 
 def page_scale(root: Element) -> float:
     """CSS pixels to a user unit."""
-    (width, height), box = stated_size(root), _view_box(root)
+    (width, height) = stated_size(root)
+    box = _view_box(root)
     return min(width / box[2], height / box[3]) if box else 1
 
 
@@ -61,10 +62,8 @@ def fix_page(root: Element) -> Size:
     x, y, *_ = *numbers(root.attrib.pop("transform-origin", "")), width / 2, height / 2
     if transform := root.attrib.pop("transform", ""):
         x, y = left + x / scale, top + y / scale
-        there, back = (
-            f"translate({x} {y}) scale({1 / scale})",
-            f"scale({scale}) translate({-x} {-y})",
-        )
+        there = f"translate({x} {y}) scale({1 / scale})"
+        back = f"scale({scale}) translate({-x} {-y})"
         group = Element(f"{SVG}g", transform=f"{there} {transform} {back}")
         group[:], root[:] = root[:], [group]
     # So that rounding the page to whole pixels leaves no clear sliver.
@@ -81,7 +80,8 @@ def _view_box(element: Element) -> list[float]:
 
 def _extent(root: Element) -> Size:
     """Where the drawing ends, found by drawing ever larger pages."""
-    side, extent = LARGEST_SIDE, (8.0, 8.0)
+    side = LARGEST_SIDE
+    extent = (8.0, 8.0)
     while side <= FARTHEST:
         root.set("viewBox", f"0 0 {side} {side}")
         # Percentages would grow with the page, so they refer to an inner one of a fixed size.

@@ -18,7 +18,8 @@ def finish_animations(root: Element, findings: Findings) -> None:
     for parent, animation in sorted(found, key=lambda pair: _start(pair[1])):
         target = target_of(animation, ids)
         target = parent if target is None else target
-        tag, name = animation.tag.removeprefix(SVG), animation.get("attributeName", "")
+        tag = animation.tag.removeprefix(SVG)
+        name = animation.get("attributeName", "")
         starts = [each.strip() for each in animation.get("begin", "0").split(";")]
         if all(map(WAITING.fullmatch, starts)):
             continue

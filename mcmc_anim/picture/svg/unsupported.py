@@ -91,7 +91,8 @@ class Findings:
 def find_undrawable(root: Element, findings: Findings) -> None:
     """Note the elements that resvg would leave out without a word."""
     for element in [*root.iter()]:
-        tag, address = element.tag.removeprefix(SVG), address_of(element)
+        tag = element.tag.removeprefix(SVG)
+        address = address_of(element)
         has_text = tag in ("flowRoot", "foreignObject") and "".join(element.itertext()).strip()
         if has_text:
             region = element.find(f"{SVG}flowRegion/{SVG}rect")

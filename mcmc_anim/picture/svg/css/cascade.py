@@ -64,7 +64,9 @@ CASES: dict[str, Callable[[str], str]] = {
 
 class Cascade:
     def __init__(self, root: Element, findings: Findings) -> None:
-        self.root, self.findings, self.ids = root, findings, by_id(root)
+        self.root = root
+        self.findings = findings
+        self.ids = by_id(root)
         page = stated_size(root)
         page = page if all(page) else DEFAULT_SIZE
         self.context = Context(page, page)
@@ -170,9 +172,11 @@ class Cascade:
         if self.copied > MOST_COPIES:
             raise AnimationError(f"the SVG's <use> elements copy more than {MOST_COPIES:,} others")
         copy = Element(element.tag, {k: v for k, v in element.items() if k != "id"})
-        copy.text, copy.tail = element.text, element.tail
+        copy.text = element.text
+        copy.tail = element.tail
         copy.extend([self._copy(child) for child in element])
-        self.declared[copy], self.targets[copy] = self.declared[element], self.targets.get(element)
+        self.declared[copy] = self.declared[element]
+        self.targets[copy] = self.targets.get(element)
         return copy
 
     def _winner(
@@ -203,7 +207,8 @@ class Cascade:
         for name in sorted(declared, key=lambda name: (*first, name).index(name)):
             texts = _texts(declared, name, variables)
             if name in UNDRAWABLE or (name in UNDRAWABLE_ON_ROOT and element is self.root):
-                if next(texts, "none").lower() not in (*NO_EFFECT, *RESETS * (name != "all")):
+                harmless = NO_EFFECT if name == "all" else (*NO_EFFECT, *RESETS)
+                if next(texts, "none").lower() not in harmless:
                     self._add_gap(element, name)
                 continue
             if name == "transform-origin" or name not in KNOWN:

@@ -82,7 +82,8 @@ class Sheets:
                 self._add_at_rule(node, selector, layer)
 
     def _add_at_rule(self, rule: Token, selector: str, layer: tuple[str, ...]) -> None:
-        kind, prelude = rule.lower_at_keyword.removeprefix("-webkit-"), significant(rule.prelude)
+        kind = rule.lower_at_keyword.removeprefix("-webkit-")
+        prelude = significant(rule.prelude)
         inside = tinycss2.parse_blocks_contents(rule.content or [])
         if (kind == "media" and self._media(prelude)) or (
             kind == "supports" and _holds(prelude, self._supports)

@@ -17,7 +17,9 @@ def transform(name: str, text: str, box: Box, context: Context) -> str:
     if name == "transform":
         steps = [(function(each), significant(getattr(each, "arguments", []))) for each in tokens]
     else:  # `rotate` may name an axis
-        axis = "".join(map(word, tokens)) or "3d" * (len(tokens) > 2)
+        axis = "".join(map(word, tokens))
+        if not axis and len(tokens) > 2:
+            axis = "3d"
         steps = [(name + axis, [each for each in tokens if not word(each)])]
     return " ".join(_step(*step, box, context) for step in steps)
 
@@ -33,9 +35,11 @@ def _step(name: str, arguments: list[Token], box: Box, context: Context) -> str:
         for index, each in enumerate(arguments)
     )
     y = rest[0] if rest else x if name == "scale" else 0
-    cosine, tan_x, tan_y = math.cos(math.radians(x)), *(math.tan(math.radians(a)) for a in (x, y))
+    cosine = math.cos(math.radians(x))
+    tan_x, tan_y = (math.tan(math.radians(angle)) for angle in (x, y))
     if name == "rotate3d" and len(rest) == 3 and x == y == 0:
-        name, x = "rotate", math.copysign(1, rest[1]) * rest[2]
+        name = "rotate"
+        x = math.copysign(1, rest[1]) * rest[2]
     flat = {
         **dict.fromkeys(("translate", "translatex", "translate3d"), f"translate({x} {y})"),
         **dict.fromkeys(("scale", "scale3d"), f"scale({x} {y})"),

@@ -109,7 +109,8 @@ def measure(token: Token, context: Context, whole: float = 1) -> float:
     if token.type in ("number", "percentage"):
         return float(token.value * (whole / 100 if token.type == "percentage" else 1))
     if token.type == "dimension":
-        em, (vw, vh) = context.font_size, (each / 100 for each in context.page)
+        em = context.font_size
+        (vw, vh) = (each / 100 for each in context.page)
         units = PIXELS_PER | DEGREES_PER | {"em": em, "ex": em / 2, "ch": em / 2}
         units |= {"vw": vw, "vh": vh, "vmin": min(vw, vh), "vmax": max(vw, vh)}
         if token.lower_unit not in units:
@@ -247,7 +248,7 @@ def _parsed_color(token: Token, context: Context) -> Any:
     if not re.fullmatch("rgba?|hsla?|hwb|(ok)?l(ab|ch)|color|contrast-color", function(token)):
         raise ValueError
     arguments = "".join(
-        f"{measure(each, context, 100):f}{'%' * ('%' in each.serialize())}"
+        f"{measure(each, context, 100):f}{'%' if '%' in each.serialize() else ''}"
         if function(each) == "calc"
         else each.serialize()
         for each in token.arguments
@@ -261,7 +262,8 @@ def _parsed_color(token: Token, context: Context) -> Any:
 def _mixed(parts: list[list[Token]], context: Context) -> Any:
     method = [word(each) for each in parts.pop(0)[1:]] if len(parts) == 3 else ["oklab"]
     space, hue, *_ = *method, "shorter"
-    colors, shares = [], []
+    colors = []
+    shares = []
     for part in parts:
         (paint,) = (each for each in part if each.type != "percentage" and function(each) != "calc")
         colors.append(_parsed_color(paint, context))
