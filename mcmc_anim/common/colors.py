@@ -50,7 +50,8 @@ def mix(bottom: Colors, top: Colors, share: Ints) -> Colors:
 
     Bytes are mixed two at a time, with a spare byte above each to take the product.
     """
-    rest, mask = 256 - share, EVEN_BYTES
+    rest = 256 - share
+    mask = EVEN_BYTES
     even = ((bottom & mask) * rest + (top & mask) * share + HALVES) >> 8
     odd = (bottom >> 8 & mask) * rest + (top >> 8 & mask) * share + HALVES
     mixed: Colors = even & mask | odd & ODD_BYTES

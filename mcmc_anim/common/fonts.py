@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 BUNDLED = "DejaVuSans", "DejaVuSans-Bold"
+MOST_NAMED = 12  # characters in one message
 
 
 def bundled_font(name: str) -> Path:
@@ -23,5 +24,7 @@ def visible_characters(text: str) -> list[str]:
 
 
 def name_characters(characters: list[str]) -> str:
-    names = ", ".join(f"{each!r} (U+{ord(each):04X})" for each in characters[:12])
-    return names + f" and {len(characters) - 12} more" * (len(characters) > 12)
+    names = ", ".join(f"{each!r} (U+{ord(each):04X})" for each in characters[:MOST_NAMED])
+    if len(characters) > MOST_NAMED:
+        return f"{names} and {len(characters) - MOST_NAMED} more"
+    return names

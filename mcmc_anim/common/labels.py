@@ -27,7 +27,8 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, start: float, end: float) -> Self:
-        ends, offset = [Decimal(start), Decimal(end)], Decimal(0)
+        ends = [Decimal(start), Decimal(end)]
+        offset = Decimal(0)
         span_power = (ends[1] - ends[0]).adjusted()
         if max(map(abs, ends)).adjusted() - span_power > MOST_SHARED_DIGITS:
             # Rounded toward zero, so that the digits shown carry on from the offset's.
@@ -44,7 +45,8 @@ class Scale(NamedTuple):
         """What follows the axis's name, such as " − 2459123.456 (×10⁻⁴)"."""
         note = ""
         if self.offset:
-            size, power = abs(self.offset), self.offset.adjusted()
+            size = abs(self.offset)
+            power = self.offset.adjusted()
             number = f"{size:f}"
             if power not in PLAIN_OFFSETS:
                 number = f"{size.scaleb(-power):f}{_times_ten_to(power)}"
@@ -56,7 +58,8 @@ class Scale(NamedTuple):
     def tick_choices(self) -> list[list[Tick]]:
         """Rows of round values, 1, 2 or 5 times a power of ten apart, from many down to two."""
         low, high = sorted((self.start, self.end))
-        finest, choices = math.floor(math.log10((high - low) / MOST_TICKS)), []
+        finest = math.floor(math.log10((high - low) / MOST_TICKS))
+        choices = []
         for power in range(finest, finest + 3):
             decimals = max(-power, 0)
             for step in (each * 10.0**power for each in (1, 2, 5)):

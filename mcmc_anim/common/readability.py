@@ -22,14 +22,25 @@ TO_LAB = np.array(
         (0.0259040371, 0.7827717662, -0.8086757660),
     ]
 )
+DARK_PAGE, LIGHT_PAGE = 0.3, 0.6  # in lightness
+NEEDED_ON_DARK, NEEDED_ON_LIGHT = 0.4, 0.25  # the distance from such a page at which a colour reads
+DARKEST, LIGHTEST = 0.2, 0.95  # that a gray is made
+# How far a changed colour goes past just reading, as a share of the change that this took.
+REVERSED_LIGHTER, REVERSED_DARKER, REVERSED_STRONG = 1.4, 2, 0.35
+JUST_LIGHTER, JUST_DARKER = -0.2, -0.55
+WEAK_TO_STRONG = 0.06, 0.13  # in chroma
+TINT_TO_COLOR = 0.04, 0.12
+TINT_KEPT = 0.45  # the share of its chroma that a reversed tint keeps
 
 
 def shortfall(rgb: ArrayLike, page: ArrayLike) -> Floats:
     """How much further from the page's lightness (..., 3) colours must be to read; 0 if they do."""
-    lab, page_lab = _oklab(rgb), _oklab(page)
+    lab = _oklab(rgb)
+    page_lab = _oklab(page)
     hue = np.hypot(*np.moveaxis(lab[..., 1:] - page_lab[1:], -1, 0))
     # Hue helps much on a light page, where yellow reads, and little on a dark one.
-    needed, hue_weight = np.interp(page_lab[0], (0.3, 0.6), (0.4, 0.25)), 0.7 + page_lab[0]
+    needed = np.interp(page_lab[0], (DARK_PAGE, LIGHT_PAGE), (NEEDED_ON_DARK, NEEDED_ON_LIGHT))
+    hue_weight = 0.7 + page_lab[0]
     lightness = np.sqrt((needed**2 - (hue_weight * hue) ** 2).clip(min=0))
     missing: Floats = (lightness - np.abs(lab[..., 0] - page_lab[0])).clip(min=0)
     return missing
@@ -40,19 +51,22 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
 
     If `reverse`, they go on by more than they fell short, so that black becomes white.
     """
-    lab, page_lightness, missing = _oklab(rgb), _oklab(page)[0], shortfall(rgb, page)
-    away = 1 if page_lightness < 0.6 else -1
+    lab = _oklab(rgb)
+    page_lightness = _oklab(page)[0]
+    missing = shortfall(rgb, page)
+    away = 1 if page_lightness < LIGHT_PAGE else -1
     just_enough = page_lightness + away * (np.abs(lab[:, 0] - page_lightness) + missing)
     change = just_enough - lab[:, 0]
     # A strong colour cannot be very light, or very dark.
     chroma: Floats = np.hypot(lab[:, 1], lab[:, 2])
     if reverse:  # a strong colour is a brand's, and changes little more than it must
-        further = np.interp(chroma, (0.06, 0.13), (1.4 if away > 0 else 2, 0.35))
+        if_weak = REVERSED_LIGHTER if away > 0 else REVERSED_DARKER
+        further = np.interp(chroma, WEAK_TO_STRONG, (if_weak, REVERSED_STRONG))
     else:  # stop a little short, so that two inks that touch do not become one
-        further = np.full(len(lab), -0.2 if away > 0 else -0.55)
-    lab[:, 0] = (just_enough + change * further).clip(0.2 + chroma, 0.95 - chroma)
+        further = np.full(len(lab), JUST_LIGHTER if away > 0 else JUST_DARKER)
+    lab[:, 0] = (just_enough + change * further).clip(DARKEST + chroma, LIGHTEST - chroma)
     if reverse:  # a tint that hardly showed near black or white would be loud
-        lab[:, 1:] *= np.interp(chroma, (0.04, 0.12), (0.45, 1))[:, None]
+        lab[:, 1:] *= np.interp(chroma, TINT_TO_COLOR, (TINT_KEPT, 1))[:, None]
     for _ in range(10):  # give up chroma, not hue, to stay within sRGB
         lab[np.abs(_linear(lab) - 0.5).max(axis=1) > 0.501, 1:] *= 0.85
     linear = _linear(lab).clip(0, 1)

@@ -15,13 +15,13 @@ from ..picture import Picture
 from ..picture.paper import Separation, lay_on, separate
 from .artwork import PALE, Artwork
 from .input import Input
+from .on_page import STRONG_COLOR
 from .pixels import PixelTarget
 from .showing import Showing
 from .target import GRID_SIDE
 
 OWN_PAPER = Showing()
 SQUARE = 0.02  # the share by which a tile's sides may differ
-STRONG_COLOR = 60  # levels between the highest and the lowest of a tile's red, green and blue
 FEW_PIXELS = 0.001  # of a cut-out: pale parts smaller than this are not worth a change of target
 LEAST_FILL = 64  # the weight of solid parts, if the other ink is pale too
 

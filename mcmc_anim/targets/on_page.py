@@ -17,13 +17,20 @@ KEPT, JUST_READABLE, REVERSED = range(3)  # what becomes of a piece's colours
 ENCLOSED, FREE_STANDING = 0.4, 0.85
 SLIGHT = 0.09  # a shortfall that a piece makes up for by touching ink that reads
 PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
+SOLID = 100  # the opacity above which a pixel is part of a piece
+SMOOTH = 16  # levels of change around a pixel within a gradient
+TOUCHING = 0.03  # the share of a piece's outline at which it touches something
+FAINT_OUTLINE = 0.3  # the share of its outline that must read badly, for a piece to be changed
+STRONG_COLOR = 60  # levels between the highest and the lowest of red, green and blue
+GRAYISH = 24  # likewise
 
 
 class OnPage:
     """Pieces that would not read there are lightened or darkened. All other colours stay exact."""
 
     def __init__(self, artwork: Artwork, page: RGB) -> None:
-        self._artwork, self._page = artwork, page
+        self._artwork = artwork
+        self._page = page
 
     def ink(self, colors: Colors, points: Points) -> Colors:
         """The colours on the page of samples that have these on the paper."""
@@ -51,7 +58,9 @@ class OnPage:
             return np.where(self._paper_colored, self.picture, pack(self._artwork.paper))
         # They reach a pixel under the ink, to leave no seam, but show none of it.
         rim = mix(CLEAR, pack(self._artwork.paper), 256 * (self.picture >> 24) // 255)
-        return np.where(self._paper_colored, self.picture, rim * dilate(self._paper_colored))
+        return np.where(
+            self._paper_colored, self.picture, np.where(dilate(self._paper_colored), rim, CLEAR)
+        )
 
     @cached_property
     def _cut_out(self) -> tuple[Colors, Ints]:
@@ -80,14 +89,18 @@ class OnPage:
     @cached_property
     def _changes(self) -> Ints:
         """Dark lettering on a dark page is reversed, and dark eyes in a light face are kept."""
-        (colors, alpha), artwork = self._cut_out, self._artwork
+        (colors, alpha) = self._cut_out
+        artwork = self._artwork
+        if artwork.is_photo:
+            return np.full(colors.shape, KEPT, np.uint8)
         distinct, index = np.unique(colors & 0xFCFCFC, return_inverse=True)
         rgb = unpack(distinct)[:, :3]
         missing = shortfall(rgb, self._page)
         lost = missing > shortfall(rgb, artwork.paper)
-        solid = np.pad(alpha > 100, 3)
-        hidden = np.pad(lost[index].reshape(colors.shape) & (not artwork.is_photo), 3) & solid
-        pieces, core = label(hidden), erode(hidden)
+        solid = np.pad(alpha > SOLID, 3)
+        hidden = np.pad(lost[index].reshape(colors.shape), 3) & solid
+        pieces = label(hidden)
+        core = erode(hidden)
         outline = hidden & ~core
 
         def share_of_outline(near: Bools) -> Ints:
@@ -97,10 +110,11 @@ class OnPage:
 
         exposed = share_of_outline(dilate(~solid, 2))
         # A tile cannot take the colour of the letters on it.
-        bears_paper = share_of_outline(dilate(np.pad(self._paper_colored, 3), 3)) > 0.03
+        bears_paper = share_of_outline(dilate(np.pad(self._paper_colored, 3), 3)) > TOUCHING
         contrast = np.pad(artwork.contrast, 3)
-        smooth = (dilate(contrast) - erode(contrast) < 16) & erode(solid, 2)
-        in_a_gradient = share_of_outline(smooth) > 0.03  # which reversing would turn back on itself
+        smooth = (dilate(contrast) - erode(contrast) < SMOOTH) & erode(solid, 2)
+        # Reversing part of a gradient would turn it back on itself.
+        in_a_gradient = share_of_outline(smooth) > TOUCHING
         reverses = (exposed > FREE_STANDING) & ~bears_paper & ~in_a_gradient
         # A letter that touches the mark goes with the other letters of its colour.
         ink = np.zeros(len(exposed), np.uint32)
@@ -111,16 +125,21 @@ class OnPage:
             dilate(np.pad((missing > SLIGHT)[index].reshape(colors.shape), 3), 2)
         )
         change = np.select(
-            [reverses, (exposed > ENCLOSED) & (faint > 0.3)], [REVERSED, JUST_READABLE], KEPT
+            [reverses, (exposed > ENCLOSED) & (faint > FAINT_OUTLINE)],
+            [REVERSED, JUST_READABLE],
+            KEPT,
         )
-        return dilate(change.astype(np.uint8)[pieces] * hidden, 2)[3:-3, 3:-3]
+        changes = np.where(hidden, change.astype(np.uint8)[pieces], KEPT)
+        return dilate(changes, 2)[3:-3, 3:-3]
 
     def _adapted(self, colors: Colors, changes: Ints) -> Colors:
-        adapted, paper = colors.copy(), self._artwork.paper
-        if np.ptp(paper) > 60 and not shortfall(paper, self._page):
+        adapted = colors.copy()
+        paper = self._artwork.paper
+        if np.ptp(paper) > STRONG_COLOR and not shortfall(paper, self._page):
             # The brand's colour was the paper's, so plain lettering takes it over.
-            plain = (changes == REVERSED) & (np.ptp(unpack(colors)[..., :3], axis=-1) < 24)
-            adapted[plain], changes = pack(paper), changes * ~plain
+            plain = (changes == REVERSED) & (np.ptp(unpack(colors)[..., :3], axis=-1) < GRAYISH)
+            adapted[plain] = pack(paper)
+            changes = np.where(plain, KEPT, changes)
         for change in (JUST_READABLE, REVERSED):
             distinct, index = np.unique(colors[changes == change], return_inverse=True)
             readable = made_readable(unpack(distinct)[:, :3], self._page, change == REVERSED)
