@@ -53,7 +53,8 @@ def _cover(dots: Dots, span: int, clip: Ints, canvas_width: int) -> Coverage:
     near = np.floor(centres - radii) + np.arange(span, dtype=np.float32)[:, None]
     squares = np.square(near + (0.5 - centres))
     outside = (near < low) | (near >= high)
-    squares[outside], near[outside] = 1e6, 0
+    squares[outside] = 1e6
+    near[outside] = 0
     columns, rows = near.astype(np.int32)
 
     # Coverage falls from 1 to 0 over the pixel around the rim.

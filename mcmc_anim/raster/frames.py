@@ -34,9 +34,13 @@ def pictures(timeline: Timeline, rate: float, least: int = 1) -> Iterator[Pictur
 
     Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.
     """
-    lasting, screen = _blank(timeline), _blank(timeline)
-    previous, covered = screen.pixels.copy(), np.empty(0, np.intp)
-    total, shown, most = max(tick_count(timeline, rate), least), 0, round(LONGEST_FRAME * rate)
+    lasting = _blank(timeline)
+    screen = _blank(timeline)
+    previous = screen.pixels.copy()
+    covered = np.empty(0, np.intp)
+    total = max(tick_count(timeline, rate), least)
+    shown = 0
+    most = round(LONGEST_FRAME * rate)
     for frame, end in timeline.frames():
         lasting.draw(frame.lasting)
         tick = total if end == timeline.timing.seconds else min(round(end * rate), total - least)

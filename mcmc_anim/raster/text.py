@@ -24,4 +24,6 @@ def text_coverage(words: str, size: float, bold: bool, file: str | None) -> Ints
 
 @lru_cache(maxsize=8)
 def font_of(size: float, bold: bool, file: str | None) -> ImageFont.FreeTypeFont:
-    return at_size(file or str(bundled_font(BUNDLED[bold])), max(size, LEAST_SIZE))
+    regular_name, bold_name = BUNDLED
+    bundled = bundled_font(bold_name if bold else regular_name)
+    return at_size(file or str(bundled), max(size, LEAST_SIZE))

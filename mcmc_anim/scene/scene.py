@@ -73,10 +73,9 @@ class Scene(NamedTuple):
 
     def moved(self, offset: tuple[int, int], layout: Layout) -> "Scene":
         """To its place on a larger canvas. Nothing is drawn outside the room that it had."""
-        group, placements = (
-            Group((), offset, np.array([(0, 0), (layout.width, layout.height)]), bounds_only=True),
-            [],
-        )
+        room = np.array([(0, 0), (layout.width, layout.height)])
+        group = Group((), offset, room, bounds_only=True)
+        placements = []
         for each in self.placements:
             view = each.view._replace(shift=each.view.shift + offset)
             placements.append(each._replace(view=view, area=each.area + offset))

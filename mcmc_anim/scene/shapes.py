@@ -59,7 +59,8 @@ class Flight:
     def at(self, time: float) -> Dots:
         position = float(np.interp(time, self.times, range(len(self.poses))))
         index = min(int(position), len(self.poses) - 2)
-        (start, end), t = self.poses[index : index + 2], position - index
+        (start, end) = self.poses[index : index + 2]
+        t = position - index
         return Dots(
             hermite(start.centres, end.centres, *self._velocities[index : index + 2], t=t),
             start.radii + t * (end.radii - start.radii),

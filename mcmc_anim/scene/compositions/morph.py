@@ -18,6 +18,7 @@ TURN = 2  # the pose at which a dissolving logo becomes the next
 # When the swarm passes each pose of a flight: out through one logo's, in through the next one's.
 TIMES = (0.12, 0.2, 0.3, 0.68, 0.78, 0.86)
 FILLING = 0.2  # of a flight, at each end, in which the other samples go or come
+CROSSING = (0.4, 0.46, 0.52, 0.58)  # times at which particles are between two logos' colours
 
 
 def draw(morph: Morph, layout: Layout) -> Scene:
@@ -26,18 +27,20 @@ def draw(morph: Morph, layout: Layout) -> Scene:
     ways = [_left_to_right(swarm.poses[TURN:]) for swarm in swarms]
     flights = [Flight(TIMES, [*out[::-1], *back]) for out, back in pairwise([*ways, ways[0]])]
     # It starts and ends in the middle of a rest, so the hold is on a logo and a loop has no seam.
-    moves = len(runs) - (not layout.loop)
+    moves = len(runs) if layout.loop else len(runs) - 1
     times = (np.arange(1, layout.frames + 1) / layout.frames * moves + REST / 2) % len(runs)
 
     def play() -> Iterator[Frame]:
         resting = None
         for time in times.tolist():
-            index, flown = int(time), (time % 1 - REST) / (1 - REST)
+            index = int(time)
+            flown = (time % 1 - REST) / (1 - REST)
             if flown > 0:
-                nearer = swarms[(index + (flown > 0.5)) % len(runs)]
+                nearer = swarms[(index + 1) % len(runs) if flown > 0.5 else index]
                 filling = nearer.filling(1 - min(flown, 1 - flown) / FILLING)
                 particles = Particles(flights[index], flown)
-                yield Frame([Fade()] * (resting is not None), [particles, *filling])
+                clearing: list[Fade] = [] if resting is None else [Fade()]
+                yield Frame(clearing, [particles, *filling])
             elif resting != index:
                 yield Frame([Fade(), *paper_parts(runs[index], layout), swarms[index].picture])
             else:
@@ -45,7 +48,7 @@ def draw(morph: Morph, layout: Layout) -> Scene:
             resting = None if flown > 0 else index
 
     # The palette needs the colours that particles pass through, too.
-    passing = [each.at(time).colors for each in flights for time in (0.4, 0.46, 0.52, 0.58)]
+    passing = [each.at(time).colors for each in flights for time in CROSSING]
     inks = np.concatenate([*(swarm.colors[:20_000] for swarm in swarms), *passing])
     last = runs[moves % len(runs)]
     counts = np.full(layout.frames, len(last.plotted.points))

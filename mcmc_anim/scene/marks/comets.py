@@ -15,6 +15,9 @@ from ..timing.playback import Playback
 MOST_COMETS = 40
 PIECES = 6  # that a tail has for each move
 FRAMES_AT_ONCE = 20
+HEAD_RADIUS = 3  # units, beyond half the width of the tail
+RING = 1.45  # times the radius of the head
+FADED = 0.08  # the freshness at which a piece of a tail is no longer drawn
 
 
 class Tail(NamedTuple):
@@ -33,16 +36,20 @@ def comets(
 ) -> Iterator[list[Shape]]:
     """Yield the first lanes at the `times` of a clock. There is one colour, or one a sample."""
     lengths = np.broadcast_to(tail.lengths, times.shape) * layout.unit + 1e-9
-    colors, width = np.broadcast_to(colors, len(played.points)), layout.unit * tail.width
-    radii = np.broadcast_to(tail.heads, times.shape) * (width / 2 + 3 * layout.unit)
-    radii = radii * (layout.look.accent != "none")
+    colors = np.broadcast_to(colors, len(played.points))
+    width = layout.unit * tail.width
+    radii = np.broadcast_to(tail.heads, times.shape) * (width / 2 + HEAD_RADIUS * layout.unit)
+    if layout.look.accent == "none":
+        radii = np.zeros_like(radii)
     for frames in batches(len(times), FRAMES_AT_ONCE):
         if not radii[frames].any():
             yield from ([] for _ in times[frames])
             continue
         # All are shaped (frame, comet, piece), with the pieces running back from the head.
         fronts, backs, ages, goals = _pieces(played, times[frames], tail)
-        fronts, backs, longest = view(fronts), view(backs), lengths[frames, None, None]
+        fronts = view(fronts)
+        backs = view(backs)
+        longest = lengths[frames, None, None]
         sizes = np.hypot(*(backs - fronts).T).T
         before = sizes.cumsum(axis=2) - sizes
         backs = (
@@ -50,15 +57,17 @@ def comets(
         )
         fresh = 1 - np.maximum(ages / tail.moves, before / longest)
 
-        shown = (fresh > 0.08) & (sizes > 0) & (longest > radii[frames, None, None])
-        fresh, color = fresh[shown], colors[goals[shown.nonzero()[:2]]]
-        thinning, fading = width * (0.4 + 0.6 * fresh), np.minimum(2 * fresh, 1)
+        shown = (fresh > FADED) & (sizes > 0) & (longest > radii[frames, None, None])
+        fresh = fresh[shown]
+        color = colors[goals[shown.nonzero()[:2]]]
+        thinning = width * (0.4 + 0.6 * fresh)
+        fading = np.minimum(2 * fresh, 1)
         tails = Lines(fronts[shown], backs[shown], thinning, color, fading)
         stops = pairwise([0, *shown.sum(axis=(1, 2)).cumsum()])
         each_frame = zip(fronts[:, :, 0], goals, stops, radii[frames], strict=True)
         for heads, samples, (start, stop), radius in each_frame:
             # A ring of background sets a head off from ink of its own colour.
-            ring = Dots.of(heads, 1.45 * radius, layout.background)
+            ring = Dots.of(heads, RING * radius, layout.background)
             head = Dots.of(heads, radius, colors[samples])
             yield [ring, tails.select(slice(start, stop)), head] if radius else []
 

@@ -10,6 +10,7 @@ from ..timing.playback import Playback
 
 FAINTEST = 13  # levels: the least distance of any sample from the paper
 PLAIN_STRENGTH = 150  # the least distance from the paper of dots that are all equally strong
+ACCENT_STRENGTH = 90  # likewise, of heads and sparks
 HUES = pack(
     [
         *((232, 65, 66), (30, 125, 230), (245, 160, 20), (20, 165, 120)),
@@ -44,7 +45,8 @@ def dot_colors(played: Playback, artwork: Artwork, layout: Layout) -> Colors:
 def deepened(colors: Colors, paper: tuple[int, int, int], least: float) -> Colors:
     """Move colours straight away from the paper, until some channel is `least` levels from it."""
     distances = _distance(colors, paper)
-    weak, deep = np.flatnonzero(distances < least), colors.copy()
+    weak = np.flatnonzero(distances < least)
+    deep = colors.copy()
     offsets = np.subtract(unpack(colors[weak])[:, :3], paper, dtype=np.float32)
     gain = least / distances[weak, None].clip(min=1)
     deep[weak] = pack(np.rint(paper + gain * offsets).clip(0, 255))
@@ -55,7 +57,7 @@ def accent_colors(inks: Colors, layout: Layout) -> Colors:
     """For each sample, the colour of a head or a spark on it."""
     if isinstance(layout.look.accent, tuple):
         return np.full(len(inks), pack(layout.look.accent))
-    return deepened(inks, layout.paper, 90)
+    return deepened(inks, layout.paper, ACCENT_STRENGTH)
 
 
 def _distance(colors: Colors, paper: tuple[int, int, int]) -> Colors:

@@ -44,7 +44,8 @@ def opaque_colors(bitmap: Bitmap, background: Colors) -> Colors:
 
 def _placed(picture: Colors, artwork: Artwork, view: View) -> Bitmap:
     """Scale a picture to the canvas, to a fraction of a pixel."""
-    corners, size = view(artwork.corners), np.array(picture.shape[::-1])
+    corners = view(artwork.corners)
+    size = np.array(picture.shape[::-1])
     per_pixel: Floats = size / (corners[1] - corners[0])
     whole = np.array([np.floor(corners[0]), np.ceil(corners[1])])
     pad = np.ceil(per_pixel).astype(int) + 1

@@ -14,15 +14,21 @@ EDGE_STEP, TONE_STEP = 40, 30  # in levels: between neighbours, and anywhere und
 BLOCK = 12  # pixels
 LEAST_SAMPLES, CHEAP_SAMPLES = 10_000, 50_000
 MOST_SAMPLES = 150_000  # on a canvas of the default size
+PHOTO_FACTOR = 1.6  # a photo may have this many times more
+PLAIN_TO_FINE = 0.3, 0.6  # in `Detail.fineness`
+PLAIN_RATE, FINE_RATE = 0.5, 2.6  # samples for each pixel of ink
+MOST_ROOM = 40  # pixels
 
 
 class Detail:
     """A picture's edges, at the pixels of the canvas."""
 
     def __init__(self, input: Input, view: View) -> None:
-        artwork, self._view = input.artwork, view
-        # A photo is cut off at its border, so that is no edge.
-        corners = view(artwork.corners) + np.array([[2], [-1]]) * artwork.is_photo
+        artwork = input.artwork
+        self._view = view
+        corners = view(artwork.corners)
+        if artwork.is_photo:  # it is cut off at its border, so that is no edge
+            corners = corners + np.array([[2], [-1]])
         self._corner = np.floor(corners[0]) - 1
         x, y = (
             (np.arange(low, max(high, low + 1) + 1) + 0.5 - shift) / view.scale
@@ -38,11 +44,13 @@ class Detail:
 
     def room(self, points: Points, most: int) -> Floats:
         """How many pixels around each point, up to `most`, have about its colour."""
-        lightest, darkest = self._gray | self.edges * np.uint8(255), self._gray * ~self.edges
+        lightest = np.where(self.edges, 255, self._gray)
+        darkest = np.where(self.edges, 0, self._gray)
         room = np.zeros(self._gray.shape, np.uint8)
-        for _ in range(min(most, 40)):
-            room += lightest - darkest < TONE_STEP
-            lightest, darkest = dilate(lightest), erode(darkest)
+        for _ in range(min(most, MOST_ROOM)):
+            room += lightest - darkest < TONE_STEP  # counts the rounds in which it is even
+            lightest = dilate(lightest)
+            darkest = erode(darkest)
         return at(room, self._view(points) - self._corner).astype(np.float32)
 
     @property
@@ -55,21 +63,26 @@ class Detail:
 
 def enough_samples(pictures: Sequence[Sequence[Input]], layout: Layout) -> int:
     """As many as make the finest and the palest parts of every picture read."""
-    style, needs = STYLES[layout.look.style], []
+    style = STYLES[layout.look.style]
+    needs = []
     for inputs in pictures:
         # Enlarging a picture adds no detail, and makes its pixels look like some.
-        view, artwork = layout.view(inputs[0]), inputs[0].artwork
+        view = layout.view(inputs[0])
+        artwork = inputs[0].artwork
         sharpest = (
             max(2 * max(artwork.image.size), DEFAULT_SIDE) / np.ptp(artwork.corners, axis=0).max()
         )
         view = view._replace(scale=min(view.scale, sharpest))
         fineness = Detail(inputs[0], view).fineness
-        per_pixel = np.interp(fineness, (0.3, 0.6), (0.5 / layout.unit**1.5, 2.6))
-        per_pixel = 2.6 if inputs[0].artwork.is_photo else per_pixel
+        per_pixel = np.interp(fineness, PLAIN_TO_FINE, (PLAIN_RATE / layout.unit**1.5, FINE_RATE))
+        if artwork.is_photo:
+            per_pixel = FINE_RATE
         for each in inputs:
             pale, typical = each.plot.typical_heights((0.1, 0.5))
             pixels = view.scale**2 / max(pale, typical / 4) / each.share
-            most = MOST_SAMPLES * layout.unit**0.7 * (1.6 if each.artwork.is_photo else 1)
+            most = MOST_SAMPLES * layout.unit**0.7
+            if each.artwork.is_photo:
+                most *= PHOTO_FACTOR
             needs.append(np.clip(per_pixel * pixels, min(CHEAP_SAMPLES, 4 * pixels), most))
     wanted = max(needs) * style.samples_factor
     return int(np.clip(round(wanted, -3), LEAST_SAMPLES, style.most_samples))

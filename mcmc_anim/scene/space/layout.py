@@ -17,6 +17,7 @@ from .axis_labels import axes_room
 
 WORDS_ROOM = 0.17  # under the picture, for a style that has words
 MARGIN = 0.06  # around a trimmed logo, as a share of its longer side
+RIM_MARGIN = 0.008
 
 
 class View(NamedTuple):
@@ -91,7 +92,7 @@ def framing(input: Input, look: LookOptions) -> Floats:
     """The corners of what the film shows, in cells."""
     corners = input.artwork.frame
     # The page keeps a margin that was asked for, and then only the dots' rims need room here.
-    margin = (MARGIN if look.margin is None else 0.008) * np.ptp(corners, axis=0).max()
+    margin = (MARGIN if look.margin is None else RIM_MARGIN) * np.ptp(corners, axis=0).max()
     if input.axes:  # their labels have room of their own
         margin /= 2
     trimmed: Floats = corners + np.array([[-margin], [margin]])
@@ -103,7 +104,7 @@ def proportions(inputs: Sequence[Input], look: LookOptions) -> Floats:
     extents = [np.ptp(framing(input, look), axis=0) for input in inputs]
     shape: Floats = np.max([extent / extent.max() for extent in extents], axis=0)
     style = STYLES[look.style]
-    with_words: Floats = shape.clip(min=style.squareness) + np.array(
-        [0, WORDS_ROOM * style.fills_canvas]
-    )
-    return with_words
+    shape = shape.clip(min=style.squareness)
+    if style.fills_canvas:
+        shape[1] += WORDS_ROOM
+    return shape

@@ -23,11 +23,14 @@ COUNT = 24  # samples that a bin of the paler ink expects, at least
 # no pale squares. With fewer samples it fades, and with more it deepens.
 ENOUGH, TOO_MANY = 0.5, 2
 SHADES = 12
+SIZE_STEP = 1.35  # the ratio of one size of bins to the next
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    played, view = Playback.of(run), layout.view(run.input)
-    points, colors = layout.on_canvas(view(played.points)), dot_colors(played, run.artwork, layout)
+    played = Playback.of(run)
+    view = layout.view(run.input)
+    points = layout.on_canvas(view(played.points))
+    colors = dot_colors(played, run.artwork, layout)
     counts = schedule.clock(len(points), layout.frames).astype(np.intp)
 
     # The probability, in one pixel of the canvas, at which each sample's colour is the right one.
@@ -43,8 +46,9 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     wanted = np.sqrt(COUNT / (counts * np.quantile(heights, 0.15)))
     wanted = wanted.clip(1, max(2, max(layout.width, layout.height) / COARSEST))
-    # The size changes in steps of about a third, and the last step is the size wanted at the end.
-    sides = np.ceil(wanted[-1] * 1.35 ** np.rint(np.log(wanted / wanted[-1]) / np.log(1.35)))
+    # The size changes in steps, and the last step is the size wanted at the end.
+    steps = np.rint(np.log(wanted / wanted[-1]) / np.log(SIZE_STEP))
+    sides = np.ceil(wanted[-1] * SIZE_STEP**steps)
     values = np.column_stack([unpack(colors)[:, :3], full]).astype(np.float32)
 
     def play() -> Iterator[Frame]:
@@ -62,7 +66,9 @@ def draw(run: Run, layout: Layout) -> Scene:
 
 class _Histogram:
     def __init__(self, side: int, layout: Layout) -> None:
-        self.side, self.count, self._layout = side, 0, layout
+        self.side = side
+        self.count = 0
+        self._layout = layout
         self._shape = -(-layout.height // side), -(-layout.width // side)
         self._sums = np.zeros((5, self._shape[0] * self._shape[1]))  # of ones, then of each value
 
@@ -74,7 +80,8 @@ class _Histogram:
         self.count += len(points)
 
     def pixels(self) -> Colors:
-        layout, filled = self._layout, np.flatnonzero(self._sums[0])
+        layout = self._layout
+        filled = np.flatnonzero(self._sums[0])
         counts, *sums = self._sums[:, filled]
         *rgb, full = np.array(sums) / counts
         ratio = counts / (self.count * full * self.side**2)

@@ -20,29 +20,34 @@ from ..timing import schedule
 from ..timing.playback import FOLLOWED, Playback
 
 MOST_SPARKS = 8
+LONGEST_TAIL = 110  # units
+HALVING_PACE = 3  # moves in a frame, at which tails are half as long
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
 
 Pointers = Callable[[], Iterator[list[Shape]]]
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    played, view = Playback.of(run), layout.view(run.input)
+    played = Playback.of(run)
+    view = layout.view(run.input)
     dots = make_dots(run, played, layout, view)
     times = schedule.clock(len(played.points), layout.frames)
     accents = accent_colors(dots.colors, layout)
     pace = schedule.pace(times, FOLLOWED)
     # On a clear canvas heads go sooner, since a frame that erases one must repeat all the ink.
-    sizes = schedule.head_sizes(pace, sooner=layout.transparent) * (layout.look.accent != "none")
+    sizes = schedule.head_sizes(pace, sooner=layout.transparent)
+    if layout.look.accent == "none":
+        sizes = np.zeros_like(sizes)
 
     def pointers() -> Iterator[list[Shape]]:
         if run.plotted.walked is None:
             return _sparks(run, layout, dots._replace(colors=accents), times.astype(np.intp), sizes)
-        tail = Tail(4, 110 / (1 + (pace / 3) ** 1.7), 2.2, sizes, curved=False)
+        lengths = LONGEST_TAIL / (1 + (pace / HALVING_PACE) ** 1.7)
+        tail = Tail(moves=4, lengths=lengths, width=2.2, heads=sizes, curved=False)
         return comets(played, layout, view, times, accents, tail)
 
-    colors = ColorUse(
-        dots.colors, [accents[0], layout.text_color], 2 if run.artwork.is_photo else 4
-    )
+    shades = 2 if run.artwork.is_photo else 4
+    colors = ColorUse(dots.colors, [accents[0], layout.text_color], shades)
     return accumulate(run, played, layout, times, partial(layered, dots), pointers, colors)
 
 
@@ -56,7 +61,8 @@ def accumulate(
     colors: ColorUse,
 ) -> Scene:
     """A scene in which each frame adds the shapes of the samples that have come due."""
-    counts, edge = times.astype(np.intp), photo_edge(run, layout, layout.view(run.input))
+    counts = times.astype(np.intp)
+    edge = photo_edge(run, layout, layout.view(run.input))
 
     def play() -> Iterator[Frame]:
         for (start, stop), over in zip(pairwise([0, *counts]), pointers(), strict=True):
@@ -73,7 +79,9 @@ def _sparks(
     run: Run, layout: Layout, dots: Dots, counts: Ints, sizes: Floats
 ) -> Iterator[list[Shape]]:
     """Independent draws have no head to follow: new dots flash, and misses leave a brief cross."""
-    record, view, unit = run.plotted.record, layout.view(run.input), layout.unit
+    record = run.plotted.record
+    view = layout.view(run.input)
+    unit = layout.unit
     misses = record.points if isinstance(record, Misses) else np.empty((0, 2))
     for start, stop, size in zip([0, 0, 0, *counts], counts, sizes, strict=False):
         newest = np.arange(max(start, stop - MOST_SPARKS), stop)

@@ -21,13 +21,18 @@ from .dots import accumulate
 DEPTH = 2.6  # the summed opacity of the lines over a typical point of ink
 OVER_PAPER = 0.07  # a line's strength where it crosses bare paper, so that gaps stay open
 MOST_OPACITY = 0.8
+LEAST_OPACITY = 0.04
+LEAST_CLEAR_OPACITY = 0.3  # on a transparent canvas
 LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 
 
 def draw(run: Run, layout: Layout) -> Scene:
     require_walk(run, "lines")
-    played, view, count = Playback.of(run), layout.view(run.input), len(run.plotted.points)
-    colors, finest = dot_colors(played, run.artwork, layout), 1.2 * max(layout.unit, 0.9)
+    played = Playback.of(run)
+    view = layout.view(run.input)
+    count = len(run.plotted.points)
+    colors = dot_colors(played, run.artwork, layout)
+    finest = 1.2 * max(layout.unit, 0.9)
 
     def pieces(samples: Ints, width: float) -> tuple[Points, Points, Ints]:
         """The legs to these samples, cut short enough for each piece to have one colour."""
@@ -36,16 +41,18 @@ def draw(run: Run, layout: Layout) -> Scene:
         return starts, ends, samples[piece // (len(legs.starts) // len(samples))]
 
     # Chains cross pale ink less often, so there each line counts for more.
-    plateau, (typical,) = run.plot.plateaus, run.plot.typical_heights([0.5])
+    plateau = run.plot.plateaus
+    (typical,) = run.plot.typical_heights([0.5])
     boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if layout.tonal else 1
-    strength = Field((run.plot.pmf > plateau / 3) * boost)
+    strength = Field(np.where(run.plot.pmf > plateau / 3, boost, 0))
 
     # Measure how many lines will lie on a point of ink: many must be faint, and few must be broad.
     trial = np.arange(0, count, 1 + count // 1000)
     starts, ends, _ = pieces(trial, finest)
     on_ink = np.hypot(*(ends - starts).T)[strength(starts) > 0].sum() * count / len(trial)
     layers = on_ink * typical * finest / view.scale + 1e-9
-    opacity = float(np.clip(DEPTH / layers, 0.3 if layout.transparent else 0.04, MOST_OPACITY))
+    least = LEAST_CLEAR_OPACITY if layout.transparent else LEAST_OPACITY
+    opacity = float(np.clip(DEPTH / layers, least, MOST_OPACITY))
     widths = np.full(count, finest * float(np.clip(DEPTH / layers / MOST_OPACITY, 1, 5)) ** 0.8)
     if photo_edge(run, layout, view) is not None:
         widths *= (0.62 * np.linspace(0.01, 1, count) ** -0.72).clip(1, 5) ** 1.6  # broad first
@@ -57,7 +64,8 @@ def draw(run: Run, layout: Layout) -> Scene:
         width = float(widths[samples[0]])
         starts, ends, sample = pieces(samples, width)
         middles = (starts + ends) / 2
-        weight, color = strength(middles), colors[sample]
+        weight = strength(middles)
+        color = colors[sample]
         if layout.tonal:
             under = page.ink(run.artwork.color_at(middles), middles)
             # At an edge the paper's colour is under it, which would be a halo on another page.
@@ -73,7 +81,8 @@ def draw(run: Run, layout: Layout) -> Scene:
         samples = np.arange(new.start, new.stop)
         return [lines_to(samples[batch]) for batch in batches(len(samples), LEGS_AT_ONCE)]
 
-    heads, times = accent_colors(colors, layout), schedule.clock(count, layout.frames)
+    heads = accent_colors(colors, layout)
+    times = schedule.clock(count, layout.frames)
 
     pace = schedule.pace(times, played.lanes)
     tail = Tail(moves=1, lengths=60, width=1.6, heads=0.8 * schedule.head_sizes(pace))

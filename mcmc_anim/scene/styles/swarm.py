@@ -25,6 +25,8 @@ SCATTER = (0.08, 0.035, 0.012, 0.004)  # at each stop, for a run that recorded n
 SETTLING = 0.3  # of the film, for points that are evened out
 FLYING = 2600  # particles; each one adds to every frame of the file
 PALE = 120  # the `visibility` below which a particle needs to be larger to be seen
+PALE_GROWTH = 1.3
+STAGGER = 12  # how far from 0 and 1 opacities start, so that particles appear at different times
 
 
 class Swarm(NamedTuple):
@@ -38,14 +40,16 @@ class Swarm(NamedTuple):
         """It lands on the samples, or on other `places`."""
         view = layout.view(run.input)
         landed = make_dots(run, Playback.of(run), layout, view)
-        landed = landed if places is None else landed._replace(centres=view(places))
+        if places is not None:
+            landed = landed._replace(centres=view(places))
         stops = [view(each) for each in _stops(run, math.ceil(FLYING * layout.particles))]
         count = len(stops[0])
         flying = landed.select(slice(count))
         if not layout.look.dot_size:
             pale = visibility(unpack(flying.colors)[:, :3], layout.paper) < PALE
             radius = max(1.08, 1.15 * layout.unit**0.6)
-            flying = flying._replace(radii=(radius * (1 + 0.3 * pale)).astype(np.float32))
+            radii = np.where(pale, PALE_GROWTH * radius, radius)
+            flying = flying._replace(radii=radii.astype(np.float32))
 
         # A cloud that the canvas cut off would be a rectangle, so it is squeezed to fit.
         spread = 2.6 * (stops[0] - flying.centres).std(axis=0) / np.sqrt(2) + 1e-9
@@ -60,8 +64,8 @@ class Swarm(NamedTuple):
             )
         # They appear one by one: most start so far below no opacity that they take a while to show.
         delay = np.linspace(0, 1, count, dtype=np.float32) ** 0.5
-        poses[0] = poses[0]._replace(opacities=-12 * delay)
-        poses[1] = poses[1]._replace(opacities=1 + 12 * (1 - delay))
+        poses[0] = poses[0]._replace(opacities=-STAGGER * delay)
+        poses[1] = poses[1]._replace(opacities=1 + STAGGER * (1 - delay))
 
         picture = Group(layered(landed, slice(None)), clip=photo_edge(run, layout, view))
         (pale_ink,) = run.plot.typical_heights([0.1])
@@ -77,11 +81,14 @@ class Swarm(NamedTuple):
 def draw(run: Run, layout: Layout) -> Scene:
     record = run.plotted.record
     if isinstance(record, Relaxation):  # the points land where it started, and settle from there
-        swarm, settling = Swarm.of(run, layout, record.states[0]), _settling(run, record, layout)
-        landing, picture = 1 - SETTLING, swarm.picture._replace(shapes=[settling.poses[-1]])
+        swarm = Swarm.of(run, layout, record.states[0])
+        settling = _settling(run, record, layout)
+        landing = 1 - SETTLING
+        picture = swarm.picture._replace(shapes=[settling.poses[-1]])
     else:
         swarm = Swarm.of(run, layout)
-        landing, picture = 1, swarm.picture
+        landing = 1
+        picture = swarm.picture
     flight = Flight(TIMES, swarm.poses)
 
     def play() -> Iterator[Frame]:
@@ -101,7 +108,8 @@ def draw(run: Run, layout: Layout) -> Scene:
 
 def _settling(run: Run, record: Relaxation, layout: Layout) -> Flight:
     """All the points, through the recorded states to their places, at the end of the film."""
-    view, start = layout.view(run.input), 1 - SETTLING
+    view = layout.view(run.input)
+    start = 1 - SETTLING
     dots = make_dots(run, Playback.of(run), layout, view)
     poses = [dots._replace(centres=view(state)) for state in record.states]
     return Flight([start + 0.04, start + 0.6 * SETTLING, 1], [*poses, dots])

@@ -25,21 +25,28 @@ BRIGHTENING = 0.25  # the last share of the frames
 
 def draw(run: Run, layout: Layout) -> Scene:
     require_walk(run, "trails")
-    count, frames, view = len(run.plotted.points), layout.frames, layout.view(run.input)
+    count = len(run.plotted.points)
+    frames = layout.frames
+    view = layout.view(run.input)
     # Many stretches of the chains play at once, so none has to hurry.
     played = Playback.of(run, lanes=math.ceil(count / (PACE * max(frames, 3))))
     dots = make_dots(run, played, layout, view)
-    times, accents = schedule.clock(count, frames), accent_colors(dots.colors, layout)
+    times = schedule.clock(count, frames)
+    accents = accent_colors(dots.colors, layout)
     # The dots stay dim under the comets. Toward the end the tails shorten and the dots brighten.
     left = np.minimum(1, np.arange(frames)[::-1] / (BRIGHTENING * frames))
-    left *= layout.look.accent != "none"
+    if layout.look.accent == "none":
+        left = np.zeros_like(left)
 
     # On lettering the comets are few, fine and short, so that they keep to its strokes.
     room = Detail(run.input, view).room(run.plot.typical_points, math.ceil(12 * layout.unit))
     boldness = float(np.interp(np.median(room) / layout.unit, (1, 9), (0, 1)))
-    lengths, width = (22 + 130 * boldness) * left, 1.5 + 2.3 * boldness
+    lengths = (22 + 130 * boldness) * left
+    width = 1.5 + 2.3 * boldness
     heads = (0.55 + 0.35 * boldness) * np.sqrt(left)
-    tail = Tail(4, lengths, width, heads, comets=round(14 + 18 * boldness))
+    tail = Tail(
+        moves=4, lengths=lengths, width=width, heads=heads, comets=round(14 + 18 * boldness)
+    )
 
     def pointers() -> Iterator[list[Shape]]:
         # The comets keep their own, even pace along the first lanes.

@@ -27,18 +27,22 @@ class Playback(NamedTuple):
     @classmethod
     def as_drawn(cls, run: Run) -> Self:
         """In the sampler's own order, with no paths."""
-        trace, count = run.plotted, len(run.plotted.points)
+        trace = run.plotted
+        count = len(run.plotted.points)
         via = trace.record.via if isinstance(trace.record, Walk) else np.empty((count, 0, 2))
         return cls(trace.points, run.colors, trace.chain, 1, np.zeros(count, bool), via)
 
     @classmethod
     def of(cls, run: Run, lanes: int | None = None) -> Self:
         """Join walking chains end to end, and cut them into `lanes`. Others keep their order."""
-        drawn, trace, count = cls.as_drawn(run), run.plotted, len(run.plotted.points)
+        drawn = cls.as_drawn(run)
+        trace = run.plotted
+        count = len(run.plotted.points)
         if trace.walked is None:
             return drawn
 
-        lanes, index = lanes or min(trace.chains, FOLLOWED), np.arange(count)
+        lanes = lanes or min(trace.chains, FOLLOWED)
+        index = np.arange(count)
         # In this order, lanes that play together belong to chains of different colours.
         chain = drawn.chain
         end_to_end = np.argsort(chain % FOLLOWED * trace.chains + chain, kind="stable")
@@ -49,12 +53,15 @@ class Playback(NamedTuple):
         order = end_to_end[places]
         follows = (index >= lanes) & (places - np.roll(places, lanes) == 1)
         follows &= chain[order] == np.roll(chain[order], lanes)
-        points, walked = trace.points.take(order, axis=0), trace.walked[order] & follows
+        points = trace.points.take(order, axis=0)
+        walked = trace.walked[order] & follows
         return cls(points, drawn.colors[order], chain[order], lanes, walked, drawn.via[order])
 
     def legs(self, samples: Ints, curved: bool) -> Points:
         """Return (..., waypoints, 2) paths to the samples. After a jump, a path has no length."""
-        points, walked, last = self.points, self.walked, len(self.points) - 1
+        points = self.points
+        walked = self.walked
+        last = len(self.points) - 1
 
         def before(index: Ints) -> Ints:
             return np.where(walked[index], index - self.lanes, index)

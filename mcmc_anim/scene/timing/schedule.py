@@ -8,14 +8,18 @@ from ...common.arrays import Floats
 
 FIRST_PACE = 2.5  # samples in a frame; with eight chains, a move takes about three frames
 AT_A_THIRD = 1100  # samples, by which a logo can be made out
+LEAST_POWER = 2.2  # of time, by which the number of samples grows
+RUSH_START = 0.08  # the share of the film that keeps the first pace
+RUSH_ONSET = 0.27  # the share over which the growth then sets in
+SHRINKING, EARLY_SHRINKING = 16, 6  # the rise in pace over which a head shrinks to nothing
 
 
 def clock(samples: int, frames: int) -> Floats:
     """How many samples are due by each frame. Every sampler keeps this pace, so races are fair."""
     time = np.arange(1, frames + 1) / frames
     steady = min(samples / 4, FIRST_PACE * frames)
-    power = max(2.2, math.log(samples / AT_A_THIRD, 3))
-    rush = time**power * ease((time - 0.08) / 0.27)
+    power = max(LEAST_POWER, math.log(samples / AT_A_THIRD, 3))
+    rush = time**power * ease((time - RUSH_START) / RUSH_ONSET)
     due: Floats = 1 + steady * time + (samples - 1 - steady) * rush
     due[-1] = samples
     return np.maximum.accumulate(due.clip(max=samples))
@@ -29,7 +33,7 @@ def pace(times: Floats, lanes: int) -> Floats:
 
 def head_sizes(pace: Floats, sooner: bool = False) -> Floats:
     """From 1 to 0: heads and tails shrink away as the samples outrun the eye."""
-    return ease(1.25 - pace / (6 if sooner else 16))
+    return ease(1.25 - pace / (EARLY_SHRINKING if sooner else SHRINKING))
 
 
 def ease(time: Floats | float) -> Floats:
