@@ -16,8 +16,9 @@ from .options.tables import STYLES
 from .output.files import identities
 from .picture import Source
 from .reading import read_inputs
+from .sampled import Sampled
 from .sampling.imported import imported_run
-from .sampling.run import Race, Runs, limit_tuned_steps, run_panel
+from .sampling.run import Race, limit_tuned_steps, run_panel
 from .sampling.weighted import unweighted
 from .scene.space.detail import enough_samples
 from .scene.space.page import Page
@@ -46,9 +47,10 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
 def make_film(sources: Sequence[Source], settings: Settings) -> Film:
     draws = unweighted(read_draws(settings.draws, settings.columns)) if settings.draws else None
     pictures = read_inputs(sources, settings, draws, Showing.of(settings))
+    seed = settings.seed or 0
     if draws:
         settings = replace(settings, samples=len(draws.chain))
-        runs: Runs = imported_run(draws, pictures[0][0], settings.panels[0])
+        sampled = Sampled(imported_run(draws, pictures[0][0], settings.panels[0]), seed)
     else:
         if settings.most_samples > settings.samples:
             page = Page.of([inputs[0] for inputs in pictures], 1, settings.only(LookOptions))
@@ -58,6 +60,7 @@ def make_film(sources: Sequence[Source], settings: Settings) -> Film:
             limit_tuned_steps(panel, inputs[0])
         events = STYLES[settings.style].needs == "events"
         runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
+        sampled = Sampled(runs, seed, replayable=() if events else pictures)
     files = [os.fspath(each) for each in sources if isinstance(each, str | os.PathLike)]
     notes = dict.fromkeys(note for inputs in pictures for note in inputs[0].notes)
-    return Film(runs, settings, identities([*files, *settings.files]), tuple(notes))
+    return Film(sampled, settings, identities([*files, *settings.files]), tuple(notes))

@@ -4,77 +4,104 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 from .common.labels import counted_divergences
-from .diagnostics.check import Verdict
-from .diagnostics.measures import Diagnostics, diagnose, divergences, judge
+from .diagnostics.measures import Diagnostics, divergences
 from .diagnostics.table import Samples
 from .errors import CheckError, UsageError, errors_named
-from .options.keywords import FileName
+from .options.keywords import FileName, LookKeywords
 from .options.kinds import parse
-from .options.settings import Panel, Settings
+from .options.settings import Settings
 from .options.stages import BatchOptions, LookOptions, SavingOptions, TimingOptions
-from .options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS
+from .options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, STYLES
 from .output import formats
 from .output.budget import write_within
-from .output.files import Drafts, Identity, Written, drafting, format_of, require_replaceable
-from .sampling.run import Race, Runs
+from .output.files import (
+    Drafts,
+    Identity,
+    Written,
+    drafting,
+    format_of,
+    identities,
+    require_replaceable,
+)
+from .sampled import Sampled
+from .sampling.run import Runs
 from .scene.compose import make_timeline, make_vector_timeline
 from .scene.timing.timeline import Timeline
+from .targets.showing import Showing
 
 
 class Film:
     """What `animate` returns. Frames are drawn as they are saved, and none is kept."""
 
     def __init__(
-        self, runs: Runs, settings: Settings, inputs: set[Identity], notes: tuple[str, ...]
+        self, sampled: Sampled, settings: Settings, inputs: set[Identity], notes: tuple[str, ...]
     ) -> None:
         self.settings = settings
-        self._runs, self._inputs, self._notes = runs, inputs, notes
-        parts = runs.parts if isinstance(runs, Race) else []
-        self._panels = [Film(part, settings, inputs, notes) for part in parts]
+        self._sampled = sampled
+        self._inputs = inputs
+        self._notes = notes
 
     @property
     def seed(self) -> int:
-        return self.settings.seed or 0
+        return self._sampled.seed
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should know about how a picture was read, checked or ended."""
         notes = [*self._notes]
-        for film in self.panels:
-            if count := divergences(film._runs.runs):
-                whose = f" in {film._panel.label}" if self._panels else ""
+        panels = self._sampled.panels
+        for each in panels:
+            if count := divergences(each.runs.runs):
+                whose = f" in {each.panel.label}" if len(panels) > 1 else ""
                 notes.append(f"{counted_divergences(count)}{whose}")
         notes += [f"{each} missed the target, so it ends on its samples" for each in self._missed]
-        if self.settings.check and any(film._verdict.too_few for film in self.panels):
+        if self.settings.check and any(each.verdict.too_few for each in panels):
             notes.append("too few effective samples for the check to tell")
         return tuple(notes)
 
     @property
     def panels(self) -> "list[Film]":
         """A film for each sampler. `trace` and `diagnostics` are those of the first."""
-        return [*self._panels] or [self]
+        panels = self._sampled.panels
+        if len(panels) == 1:
+            return [self]
+        return [Film(each, self.settings, self._inputs, self._notes) for each in panels]
 
-    @cached_property
+    @property
     def trace(self) -> Samples:
         """The kept samples: arrays `chain`, `draw`, `x`, `y`, `r`, `g` and `b`."""
-        return Samples.of(self.panels[0]._runs.runs)
+        return self._sampled.panels[0].table
 
-    @cached_property
+    @property
     def diagnostics(self) -> Diagnostics:
-        return diagnose(self.panels[0]._runs.runs, self.seed, self.panels[0]._verdict)
+        return self._sampled.panels[0].diagnostics
 
     def check(self) -> None:
         """Raise CheckError if any sampler missed the target. Note if it is too soon to tell."""
-        for film in self.panels:
-            if problem := film._verdict.problem:
-                advice = self.settings.advice(film._panel.sampler)
-                known = film._runs.runs[0].target.known
+        for each in self._sampled.panels:
+            if problem := each.verdict.problem:
+                advice = self.settings.advice(each.panel.sampler)
+                known = each.runs.runs[0].target.known
                 outcome = "missed the target" if known else "failed the check"
-                raise CheckError(f"{film._panel.label} {outcome}: {problem}; {advice}")
+                raise CheckError(f"{each.panel.label} {outcome}: {problem}; {advice}")
+
+    def restyled(self, **options: Unpack[LookKeywords]) -> "Film":
+        """A film of the same samples with another look or timing. This one stays as it is.
+
+        The keywords are added to those that made this film, and None takes one back.
+        Raises UsageError for a look that these samples cannot have.
+        """
+        settings = self.settings.restyled(options)
+        self._require_same_target(settings)
+        sampled = self._sampled
+        if STYLES[settings.style].needs == "events":
+            sampled = sampled.with_events()
+        return Film(sampled, settings, self._inputs | identities(settings.files), self._notes)
 
     def save(
         self,
@@ -89,7 +116,8 @@ class Film:
         limit = parse(SavingOptions, {"max_bytes": max_bytes}).get("max_bytes")
         with self._drafting(path, overwrite) as (drafts, name):
             if not format or Path(name).suffix:
-                format, asked = format_of(name, FORMATS), format
+                asked = format
+                format = format_of(name, FORMATS)
                 if asked not in (None, format):
                     raise UsageError(f"format={asked!r} contradicts the extension of {name}")
             return self.draft(drafts, name, format, limit)
@@ -110,10 +138,11 @@ class Film:
         self, drafts: Drafts, name: str, format: str, limit: int | None = None, threads: bool = True
     ) -> Written:
         settings = self.settings.for_format(format)
-        look, timing = settings.only(LookOptions), settings.only(TimingOptions)
-        path, limit, concessions = drafts.new(name), limit or settings.max_bytes, ""
+        path = drafts.new(name)
+        limit = limit or settings.max_bytes
         redraw = partial(self._timeline, format)
-        timeline = redraw(look, timing)
+        timeline = redraw(settings.only(LookOptions), settings.only(TimingOptions))
+        concessions = ""
         with errors_named(name):
             if limit:
                 concessions = write_within(limit, timeline, redraw, path, format, threads)
@@ -122,7 +151,8 @@ class Film:
         return Written(name, path.stat().st_size, concessions, formats.warning(timeline, format))
 
     def draft_samples(self, drafts: Drafts, name: str) -> Written:
-        format, path = format_of(name, SAMPLE_FORMATS), drafts.new(name)
+        format = format_of(name, SAMPLE_FORMATS)
+        path = drafts.new(name)
         with errors_named(name):
             self.trace.write(path, format)
         return Written(name, path.stat().st_size)
@@ -130,7 +160,8 @@ class Film:
     def draft_report(self, drafts: Drafts, name: str) -> Written:
         from .diagnostics.report import write_report
 
-        format, path = format_of(name, REPORT_FORMATS), drafts.new(name)
+        format = format_of(name, REPORT_FORMATS)
+        path = drafts.new(name)
         with errors_named(name):
             write_report(self._runs.runs, self.seed, path, format)
         return Written(name, path.stat().st_size)
@@ -143,20 +174,30 @@ class Film:
             return make_vector_timeline(self._runs, look, timing, self._missed, particles, samples)
         return make_timeline(self._runs, look, timing, self._missed, particles)
 
-    @cached_property
-    def _verdict(self) -> Verdict:
-        return judge(self._runs.runs)
+    def _require_same_target(self, settings: Settings) -> None:
+        """A few looks decide what is sampled."""
+        before = Showing.of(self.settings)
+        after = Showing.of(settings)
+        if before.in_channels != after.in_channels:
+            cause = "--color channels samples each channel apart"
+        elif before.mixed_on != after.mixed_on:
+            cause = "--color channels samples the inks that suit one page"
+        elif settings.color != "logo" and any(run.artwork.fill for run in self._runs.runs):
+            cause = "these samples cover pale parts that this --color would leave open"
+        else:
+            return
+        raise UsageError(f"{cause}, so this look needs new samples; give it to animate()")
 
     @property
-    def _panel(self) -> Panel:
-        """The first sampler. Its channels and pictures all share it."""
-        return self._runs.runs[0].panel
+    def _runs(self) -> Runs:
+        return self._sampled.runs
 
     @property
     def _missed(self) -> list[str]:
         """The panels that asked for the logo ending, and did not earn it."""
-        judged = self.panels if self.settings.ending == "logo" else []
-        return [each._panel.label for each in judged if each._verdict.problem]
+        if self.settings.ending != "logo":
+            return []
+        return [each.panel.label for each in self._sampled.panels if each.verdict.problem]
 
     @contextmanager
     def _drafting(self, path: FileName, overwrite: bool | None) -> Iterator[tuple[Drafts, str]]:
@@ -180,5 +221,5 @@ class Film:
         return f'<img alt="film" src="data:image/gif;base64,{data}">'
 
     def __repr__(self) -> str:
-        samplers = ", ".join(film._panel.label for film in self.panels)
+        samplers = ", ".join(each.panel.label for each in self._sampled.panels)
         return f"<Film: {samplers}, {self.settings.samples:,} samples, seed {self.seed}>"

@@ -19,9 +19,31 @@ SamplerFunction = Callable[["Target", "SamplingOptions", "Generator"], "Trace | 
 KernelFunction = Callable[["Floats", Callable[[Any], float], "Generator"], Any]
 
 
-class Keywords(TypedDict, total=False):
-    text: str | None
+class LookKeywords(TypedDict, total=False):
+    """Those that can change once the samples are drawn."""
+
     font: FileName | None
+    preset: str | None
+    style: str | None
+    color: str | tuple[int, int, int] | None
+    background: str | tuple[int, int, int] | None
+    theme: Literal["light", "dark"] | None
+    accent: str | tuple[int, int, int] | None
+    caption: str | None
+    margin: float | None
+    dot_size: float | None
+    size: int | str | tuple[int, int] | None
+    trim: bool | None
+    frames: int | None
+    fps: float | None
+    hold: float | None
+    loop: bool | None
+    poster: bool | None
+    ending: Literal["samples", "logo"] | None
+
+
+class Keywords(LookKeywords, total=False):
+    text: str | None
     formula: str | Callable[..., Any] | None
     range: str | Sequence[float] | Sequence[Sequence[float]] | None
     weights: Any
@@ -44,24 +66,7 @@ class Keywords(TypedDict, total=False):
     raw: bool
     temperature: float | Sequence[float]
     tau: float | Sequence[float]
-    preset: str | None
-    style: str
     morph: bool
-    color: str | tuple[int, int, int]
-    background: str | tuple[int, int, int] | None
-    theme: Literal["light", "dark"] | None
-    accent: str | tuple[int, int, int] | None
-    caption: str | None
-    margin: float | None
-    dot_size: float | None
-    size: int | str | tuple[int, int] | None
-    trim: bool
-    frames: int
-    fps: float
-    hold: float
-    loop: bool
-    poster: bool
-    ending: Literal["samples", "logo"]
     max_bytes: int | str | None
     overwrite: bool
     check: bool

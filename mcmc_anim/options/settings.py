@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from ..errors import UsageError, listing
 from .formula import NAMED, dimensions
+from .keywords import LookKeywords
 from .kinds import Options, declared, flag, parse
 from .refusals import (
     limit_work,
@@ -26,7 +27,9 @@ from .stages import (
 from .tables import DRAWS, FORMATS, PRESETS, STYLES
 
 BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
-SWEEPABLE, MOST_VALUES = ("step_size", "jump_rate", "components", "temperature", "tau"), 12
+RESTYLABLE = frozenset(LookKeywords.__annotations__)
+SWEEPABLE = ("step_size", "jump_rate", "components", "temperature", "tau")
+MOST_VALUES = 12
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
 
@@ -47,6 +50,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     """How one film is sampled and drawn. `choose` also fills in the defaults that follow."""
 
     given: frozenset[str] = frozenset()  # the options that the user set
+    declined: frozenset[str] = frozenset()  # the switches that the user turned off
+    pictures: int = 1  # how many were given
     sweep: tuple[str, tuple[float, ...]] | None = None  # an option, with a value for each panel
 
     @classmethod
@@ -54,6 +59,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         sweep = _sweep(given)
         values = parse(cls, {**given, **({sweep[0]: sweep[1][0]} if sweep else {})})
         asked = frozenset(name for name, value in values.items() if value is not False)
+        declined = frozenset(values) - asked
 
         def default_to(defaults: Mapping[str, object]) -> dict[str, Any]:
             return parse(cls, defaults) | values
@@ -86,7 +92,28 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         if asked & {"temperature", "tau"}:
             values["raw"] = True
         values.setdefault("seed", int.from_bytes(os.urandom(3)))
-        return cls(**values, given=asked, sweep=sweep)
+        return cls(**values, given=asked, declined=declined, pictures=pictures, sweep=sweep)
+
+    def restyled(self, changes: Mapping[str, object]) -> Self:
+        """With the look that these options would have given, and the same sampling."""
+        parse(type(self), changes)  # which knows a misspelt name
+        for name in changes:
+            if name not in RESTYLABLE:
+                raise UsageError(f"{flag(name)} is no part of a film's look; give it to animate()")
+        chosen = {name: getattr(self, name) for name in self.given | self.declined} | dict(changes)
+        if not self.draws:  # or a style would choose its own sampler
+            chosen["sampler"] = self.sampler
+        fresh = self.choose(chosen, self.pictures)
+        if self.text and fresh.font != self.font:
+            raise UsageError("--font shapes the --text that was sampled; give it to animate()")
+        look = {name: getattr(fresh, name) for name in RESTYLABLE}
+        return replace(
+            self,
+            **look,
+            max_bytes=fresh.max_bytes,  # which a preset may set
+            given=(self.given - RESTYLABLE) | (fresh.given & RESTYLABLE),
+            declined=fresh.declined,
+        )
 
     def __post_init__(self) -> None:
         super().__post_init__()
