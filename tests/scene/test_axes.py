@@ -91,13 +91,13 @@ def test_a_divergence_is_marked_from_its_sample_on(style, columns):
     divergent = NORMAL[:, 0] > 1.5
     scene = scene_of(NORMAL[:, :columns], style, divergent=divergent)
     (placed,) = scene.placements
-    ends = placed.run.target.coordinates(placed.run.target.corners)[:, 0]
-    shown = placed.run.target.coordinates(placed.points)[:, 0]
+    ends = placed.run.plot.coordinates(placed.run.plot.corners)[:, 0]
+    shown = placed.run.plot.coordinates(placed.points)[:, 0]
     left = placed.view(np.zeros(2))[0]
     right = (
         left + 512 * placed.view.scale
         if columns == 1
-        else placed.view(placed.run.target.corners)[1, 0]
+        else placed.view(placed.run.plot.corners)[1, 0]
     )
     for frame, count in zip(scene.play(), placed.counts, strict=True):
         due = shown[:count][shown[:count] > 1.5]
