@@ -40,7 +40,8 @@ class Result:
 
 
 def run_job(job: Job, settings: Settings, threads: bool) -> Result:
-    started, missed = time.perf_counter(), None
+    started = time.perf_counter()
+    missed = None
     try:
         film = make_film(job.sources, settings)
         try:

@@ -41,7 +41,8 @@ def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions
     if len(samplers) > 1 and not all("{sampler}" in each.text for each in samples):
         raise UsageError("with several samplers, --save-samples needs {sampler} in its name")
 
-    jobs, together = [], "-".join(samplers)
+    jobs = []
+    together = "-".join(samplers)
     for group in [inputs] if settings.morph or not inputs else [[each] for each in inputs]:
         first = group[0] if group else Found(settings.stem)
         job = Job(

@@ -75,32 +75,35 @@ def _click_options() -> Iterator[click.Option]:
         option: Option = field.metadata["option"]
         if option.group not in GROUPS:
             continue
-        name, help, extra = flag(field.name), option.help, dict[str, Any]()
+        name = flag(field.name)
+        extra: dict[str, Any] = {"help": _help(option, name, field.default)}
         if option.kind is switch:
-            name += f"/--no-{name[2:]}" if option.negatable else ""
-            help += f" Default: {flag(field.name)}." if field.default else ""
             extra["is_flag"] = True
+            if option.negatable:
+                name += f"/--no-{name[2:]}"
         else:
-            default = (
-                field.default[0]
-                if field.default and isinstance(field.default, tuple)
-                else field.default
-            )
-            help += (
-                f" Default: {default}."
-                if default not in (None, ()) and "Default:" not in help
-                else ""
-            )
-            extra = {"metavar": option.metavar, "multiple": option.kind in (paths, sources)}
+            extra["metavar"] = option.metavar
+            extra["multiple"] = option.kind in (paths, sources)
         if option.kind in (path, paths, sources):
             extra["type"] = click.Path(readable=False)
         if isinstance(option.kind, Choice):
             extra["shell_complete"] = lambda _context, _parameter, start, names=option.kind.names: [
                 each for each in names if each.startswith(start)
             ]
-        made = GroupedOption([*filter(None, [option.short]), name], help=help, **extra)
+        made = GroupedOption([*filter(None, [option.short]), name], **extra)
         made.group = option.group
         yield made
+
+
+def _help(option: Option, name: str, default: object) -> str:
+    """An option's help, with its default if it has one and does not tell it."""
+    if option.kind is switch:
+        default = name if default else None
+    elif isinstance(default, tuple):
+        default = default[0] if default else None
+    if default is None or "Default:" in option.help:
+        return option.help
+    return f"{option.help} Default: {default}."
 
 
 @click.command(
@@ -150,7 +153,8 @@ def command(
 
     alone = len(batch.jobs) == 1
     results: dict[int, Result] = {}
-    bar, printed = console.Bar(), 0
+    bar = console.Bar()
+    printed = 0
     running = batch.run(batch.options.jobs or _cores(), figures=as_json)
     with closing(bar), closing(running), progress.listening(None if quiet else bar.show):
         for index, result in (

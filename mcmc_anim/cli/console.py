@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..diagnostics.measures import Diagnostics
 
 PATIENCE = 1.0  # seconds before a progress bar appears
+REDRAW = 0.1  # seconds between its updates
 
 
 class Bar:
@@ -27,17 +28,19 @@ class Bar:
         self._due = (
             time.monotonic() + PATIENCE if sys.stderr and sys.stderr.isatty() else float("inf")
         )
-        self._open, self._task = ExitStack(), ""
+        self._open = ExitStack()
+        self._task = ""
         self._bar: Any = None
 
     def show(self, task: str, done: int, total: int) -> None:
         if time.monotonic() < self._due:
             return
-        self._due = time.monotonic() + 0.1
+        self._due = time.monotonic() + REDRAW
         if task != self._task or done < self._bar.pos:
             self.close()
             bar: Any = click.progressbar(length=total, label=task, file=sys.stderr, show_eta=False)
-            self._bar, self._task = self._open.enter_context(bar), task
+            self._bar = self._open.enter_context(bar)
+            self._task = task
         self._bar.update(done - self._bar.pos)
 
     def close(self) -> None:

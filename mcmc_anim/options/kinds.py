@@ -16,6 +16,7 @@ from .sampler_choice import OwnKernel
 
 Kind = Callable[[Any], object]
 RGB = tuple[int, int, int]
+LONGEST_TEXT = 2000  # characters
 
 
 class Option(NamedTuple):
@@ -79,7 +80,9 @@ def parse(owner: type[Options], given: Mapping[str, object]) -> dict[str, Any]:
 
 class Number:
     def __init__(self, low: float, high: float, whole: bool = False) -> None:
-        self.low, self.high, self.whole = low, high, whole
+        self.low = low
+        self.high = high
+        self.whole = whole
 
     def __call__(self, value: Any) -> float:
         accepted = isinstance(value, (str, Integral if self.whole else Real))
@@ -90,7 +93,8 @@ class Number:
                     return number
         except (ValueError, OverflowError):
             pass
-        raise ValueError(f"a {'whole ' * self.whole}number from {self.low:,} to {self.high:,}")
+        wanted = "a whole number" if self.whole else "a number"
+        raise ValueError(f"{wanted} from {self.low:,} to {self.high:,}")
 
 
 def whole(low: int, high: int) -> Number:
@@ -173,8 +177,8 @@ def switch(value: object) -> bool:
 
 
 def words(value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or len(value) > 2000:
-        raise ValueError("some visible text, of at most 2,000 characters")
+    if not isinstance(value, str) or not value.strip() or len(value) > LONGEST_TEXT:
+        raise ValueError(f"some visible text, of at most {LONGEST_TEXT:,} characters")
     return value
 
 

@@ -12,7 +12,8 @@ from .tables import DRAWS, SAMPLERS, STYLES
 if TYPE_CHECKING:
     from .settings import Settings
 
-MOST_STEPS, MOST_STEPS_IN_A_CHAIN = 2_000_000_000, 20_000_000
+MOST_STEPS = 2_000_000_000
+MOST_STEPS_IN_A_CHAIN = 20_000_000
 THINNING_BOUND = 1000  # far more than any sampler chooses; tempering chooses the most
 MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
 OTHER_TARGETS = {"text", "formula", "weights"}
@@ -24,7 +25,9 @@ ONLY_FOR_PICTURES = (
 
 
 def require_one_target(asked: frozenset[str], pictures: int) -> None:
-    kinds = ["a picture"] * bool(pictures) + [flag(each) for each in sorted(asked & OTHER_TARGETS)]
+    kinds = [flag(each) for each in sorted(asked & OTHER_TARGETS)]
+    if pictures:
+        kinds.insert(0, "a picture")
     if len(kinds) > 1:
         raise UsageError(f"give {kinds[0]} or {kinds[1]}, not both")
     if not kinds and "draws" not in asked:
@@ -46,13 +49,15 @@ def refuse_unusable(settings: "Settings") -> None:
         raise UsageError("--range needs --formula")
     if settings.columns and not settings.draws:
         raise UsageError("--columns needs --draws")
-    style, samplers = STYLES[settings.style], [row_of(choice) for choice in settings.sampler]
+    style = STYLES[settings.style]
+    samplers = [row_of(choice) for choice in settings.sampler]
     chosen = f"--sampler {','.join(map(name_of, settings.sampler))}"
     if "kernel" in settings.given:
         chosen = "kernel="
     sampling = {each.name for each in declared(SamplingOptions)} - {"seed"}
     if settings.draws:
-        samplers, chosen = [DRAWS], "--draws"
+        samplers = [DRAWS]
+        chosen = "--draws"
         if settings.color == "channels":
             raise UsageError("--color channels samples each channel, and --draws samples nothing")
         if unused := sorted(settings.given & sampling):
@@ -95,10 +100,10 @@ def limit_work(settings: "Settings") -> None:
             raise UsageError(f"--samples is over {name_of(choice)}'s limit of {most:,}")
     redrawn = settings.frames if STYLES[settings.style].needs == "ensemble" else 1
     if settings.dot_size and settings.samples * settings.dot_size**2 * redrawn > MOST_PAINTED:
-        raise UsageError(
-            f"--samples × --dot-size²{' × --frames' * (redrawn > 1)} is over the limit of "
-            f"{MOST_PAINTED:,} pixels"
-        )
+        product = "--samples × --dot-size²"
+        if redrawn > 1:
+            product += " × --frames"
+        raise UsageError(f"{product} is over the limit of {MOST_PAINTED:,} pixels")
     if any(_has_chains(choice) for choice in settings.sampler):
         limit_steps(settings, settings.thin or 1)  # and again once the thinning is tuned
 

@@ -18,6 +18,7 @@ from .refusals import (
 )
 from .sampler_choice import OwnKernel, SamplerChoice, name_of, row_of
 from .stages import (
+    MANY_CHAINS,
     LookOptions,
     SamplingOptions,
     SavingOptions,
@@ -32,6 +33,9 @@ SWEEPABLE = ("step_size", "jump_rate", "components", "temperature", "tau")
 MOST_VALUES = 12
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
+CURVE_COMPONENTS = 6  # of dmol's mixture in one dimension, few enough to be seen apart
+QUICK_CHAIN = 1000  # samples that one chain draws without a wait
+QUICK_STEPS = 5_000_000  # that all chains together take without a wait
 
 Stage = TypeVar("Stage", bound=Options)
 
@@ -84,7 +88,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         if "formula" in asked and dimensions(values["formula"]) == 1:
             if len(values.get("range", ())) == 2:
                 raise UsageError("--range gives a range for y, and the formula has no y")
-            few = {"components": 6} if "dmol" in values.get("sampler", ()) else {}
+            few = {"components": CURVE_COMPONENTS} if "dmol" in values.get("sampler", ()) else {}
             values = default_to({"style": "explain", **few})
         if len(values.get("sampler", ())) == 1:
             values = default_to(row_of(values["sampler"][0]).defaults)
@@ -145,14 +149,17 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
 
     @property
     def panels(self) -> list[Panel]:
-        options, names = self.only(SamplingOptions), [name_of(each) for each in self.sampler]
-        names = ["draws"] if self.draws else names
+        options = self.only(SamplingOptions)
+        names = ["draws"] if self.draws else [name_of(each) for each in self.sampler]
         panels = []
         for index, (name, choice) in enumerate(zip(names, self.sampler, strict=True)):
-            number = f"-{names[: index + 1].count(name)}" * (names.count(name) > 1)
-            label, own = name + number, replace(options, sampler=(choice,))
+            label = name
+            if names.count(name) > 1:
+                label += f"-{names[: index + 1].count(name)}"
+            own = replace(options, sampler=(choice,))
             if self.sweep and len(self.sweep[1]) > 1 and self.sweep[0] in row_of(choice).uses:
-                option, words = self.sweep[0], self.sweep[0].replace("_", " ")
+                option = self.sweep[0]
+                words = self.sweep[0].replace("_", " ")
                 for value in self.sweep[1]:
                     changed: dict[str, Any] = {option: value}
                     title = f"{label}, {words} {value:.12g}"
@@ -204,15 +211,15 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         if fixed or len(self.panels) > 1 or not row_of(self.sampler[0]).automatic_count:
             return self.samples
         # Few chains, or much thinning, would make more samples slow.
-        quick = min(
-            1000 * (self.chains or (1 if self.textbook else 1000)), 5_000_000 // (self.thin or 1)
-        )
+        chains = self.chains or (1 if self.textbook else MANY_CHAINS)
+        quick = min(QUICK_CHAIN * chains, QUICK_STEPS // (self.thin or 1))
         return max(self.samples, min(quick, STYLES[self.style].most_samples))
 
 
 def _preset_defaults(values: Mapping[str, Any], pictured: bool) -> dict[str, object]:
     """The preset's defaults, less those that would not work with what the user asked for."""
-    channels, morph = values.get("color") == "channels", values.get("morph", False)
+    channels = values.get("color") == "channels"
+    morph = values.get("morph", False)
     rows = [DRAWS] if "draws" in values else map(row_of, values.get("sampler", ["mh"]))
     unsuited = {
         "background": channels,

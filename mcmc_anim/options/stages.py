@@ -19,6 +19,7 @@ PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Target", "Sampling", "Look and timin
 PYTHON_ONLY = ""
 DENSITIES = ("contrast", "darkness", "shape", "edges")
 DEFAULT_SIDE = 512
+UNSEEN = 32  # the distance in RGB levels within which a colour is lost on its page
 LONGEST_FILM = 3600  # seconds
 MOST_THINNING = 22  # that a chain sampler chooses for itself
 CHAINS_PER_ROOT_SAMPLE = 0.32  # which makes 32 chains for 10,000 samples
@@ -157,7 +158,11 @@ class LookOptions(FontOption):
             raise UsageError("--color channels mixes inks on paper, which cannot be transparent")
         if self.color == "channels" and self.morph:
             raise UsageError("--morph moves one swarm, and --color channels makes three")
-        if isinstance(self.color, tuple) and self.page and math.dist(self.color, self.page) < 32:
+        if (
+            isinstance(self.color, tuple)
+            and self.page
+            and math.dist(self.color, self.page) < UNSEEN
+        ):
             page = "--background" if isinstance(self.background, tuple) else "--theme"
             raise UsageError(f"this --color would not show on this {page}")
 
