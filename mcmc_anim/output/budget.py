@@ -16,7 +16,11 @@ from .files import readable_size
 
 LEAST_FRAMES = 8
 MOST_TRIALS = 8
-NEARLY_FULL = 0.95
+LEAST_FPS = 0.1
+LEAST_SIDE = 16
+NEARLY_FULL = 0.95  # of the limit; a film that large ends the search
+AIM = 0.98  # of the limit
+LEAST_STEP = 0.15  # of the levels still open, which each trial rules out
 
 
 class Quality(NamedTuple):
@@ -51,15 +55,23 @@ def write_within(
     limit: int, best: Timeline, redraw: Redraw, path: Path, format: str, threads: bool
 ) -> str:
     """Write the best film of at most `limit` bytes, and return what it gave up."""
-    look, timing, side = best.layout.look, best.timing, max(best.layout.width, best.layout.height)
+    look = best.layout.look
+    timing = best.timing
+    side = max(best.layout.width, best.layout.height)
 
     def timeline_at(quality: Quality) -> Timeline:
         least = timing.frames if FORMATS[format].still else min(timing.frames, LEAST_FRAMES)
         frames = max(round(timing.frames * quality.frames), least)
         # Fewer frames play more slowly, so that the film lasts as long.
-        slower = replace(timing, frames=frames, fps=max(timing.fps * frames / timing.frames, 0.1))
+        slower = replace(
+            timing, frames=frames, fps=max(timing.fps * frames / timing.frames, LEAST_FPS)
+        )
         keeps_size = look.size or quality.side == 1  # a size that was asked for stays
-        smaller = look if keeps_size else replace(look, size=(max(16, round(side * quality.side)),))
+        smaller = (
+            look
+            if keeps_size
+            else replace(look, size=(max(LEAST_SIDE, round(side * quality.side)),))
+        )
         return redraw(smaller, slower, quality.particles)
 
     def size_at(level: float) -> int:
@@ -77,24 +89,33 @@ def write_within(
             f"{readable_size(smallest)}; try {advice}"
         )
     # Each trial is a guess between a level that is too large and one that fits.
-    (low, too_large), (high, fitting), written = (0.0, largest), (1.0, smallest), 1.0
+    low = 0.0
+    too_large = largest
+    high = 1.0
+    fitting = smallest
+    written = high
     for _ in range(MOST_TRIALS):
         if fitting >= NEARLY_FULL * limit:
             break
-        share = np.log(too_large / (0.98 * limit)) / np.log(too_large / fitting)
-        written = low + (high - low) * float(np.clip(share, 0.15, 0.85))
+        share = np.log(too_large / (AIM * limit)) / np.log(too_large / fitting)
+        written = low + (high - low) * float(np.clip(share, LEAST_STEP, 1 - LEAST_STEP))
         if (size := size_at(written)) <= limit:
-            high, fitting = written, size
+            high = written
+            fitting = size
         else:
-            low, too_large = written, size
+            low = written
+            too_large = size
     if written != high:
         size_at(high)
 
     made = timeline_at(Quality.at(high))
-    frames, longer = made.timing.frames, max(made.layout.width, made.layout.height)
-    given_up = ["coarser colour"] + ["fewer dots"] * (
-        best.scene.colors.moving or FORMATS[format].vector
-    )
-    given_up += [f"{frames} frames instead of {timing.frames}"] * (frames != timing.frames)
-    given_up += [f"{longer} pixels instead of {side}"] * (longer != side)
+    frames = made.timing.frames
+    longer = max(made.layout.width, made.layout.height)
+    given_up = ["coarser colour"]
+    if best.scene.colors.moving or FORMATS[format].vector:
+        given_up.append("fewer dots")
+    if frames != timing.frames:
+        given_up.append(f"{frames} frames instead of {timing.frames}")
+    if longer != side:
+        given_up.append(f"{longer} pixels instead of {side}")
     return listing(given_up, "and")

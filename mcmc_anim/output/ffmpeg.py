@@ -19,6 +19,8 @@ from .yuv import Planes
 
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time
 PIPE_BYTES = 1 << 20
+LARGE_FRAME = 500_000  # pixels, from which FFmpeg gains by threads
+THREADS = 4
 
 
 def frame_rate(timeline: Timeline) -> float:
@@ -27,7 +29,8 @@ def frame_rate(timeline: Timeline) -> float:
 
 def encode(timeline: Timeline, path: Path, codec: str) -> None:
     """Pipe the frames to FFmpeg, which gets the options in `codec`."""
-    layout, rate = timeline.layout, frame_rate(timeline)
+    layout = timeline.layout
+    rate = frame_rate(timeline)
     inks = timeline.scene.colors.inks
     color = np.sort(inks)[len(inks) // 2] if layout.transparent else layout.background
     planes = Planes(layout.width, layout.height, color, layout.transparent)
@@ -36,7 +39,7 @@ def encode(timeline: Timeline, path: Path, codec: str) -> None:
         "tpad=stop=-1:stop_mode=clone"  # repeats the last frame: players lose a long timestamp
     )
     # The bytes depend on the number of threads, so it follows the film and not the machine.
-    threads = 1 if layout.width * layout.height < 500_000 else 4
+    threads = 1 if layout.width * layout.height < LARGE_FRAME else THREADS
     options = (
         f"-v error -y -f rawvideo -pix_fmt {'yuva420p' if layout.transparent else 'yuv420p'} "
         f"-s {planes.width}x{planes.height} -r {rate} -i - -vf {filters} "

@@ -12,6 +12,13 @@ SIZE = 255  # so that one more than an entry fits in a byte
 TOLERANCES = (5, 14, 28, 48)  # for each loss, the distance at which two inks count as one
 # Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
 AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
+AXIS_SCALE = 7  # what one level of gray measures along those axes
+SHADED_INKS = 22  # that have room kept for their shades
+MOST_RESERVED = 3 * SIZE // 5  # entries, for those shades
+INK_SAMPLE = 20_000  # about so many of a film's colours are looked at
+COMMONEST = 200  # colours that are always candidates for an ink
+RARER = 2000  # about so many of the others are too
+SEARCH_BATCH = 2000  # colours whose nearest entries are sought at once
 KEY_BITS = 22
 PHOTO_COLORS = 3000
 LEAST_ALPHA = 70  # that counts as solid. The smallest dot covers more than this of some pixel.
@@ -21,14 +28,15 @@ class Palette:
     """A few inks in several shades over the background, then more inks at full strength."""
 
     def __init__(self, timeline: Timeline, loss: float) -> None:
-        use, shades = timeline.scene.colors, _shade_count(timeline, loss)
+        use = timeline.scene.colors
+        shades = _shade_count(timeline, loss)
         marks = np.array(list(dict.fromkeys(map(int, use.marks))), np.uint32)
         # Shades get the entries that the inks leave, and some even in a photo that leaves none.
-        reserved = min((shades - 1) * 22, 3 * SIZE // 5)
+        reserved = min((shades - 1) * SHADED_INKS, MOST_RESERVED)
         most = min(round(SIZE / 2**loss), SIZE - 2 - len(marks) - reserved)
         tolerance = float(np.interp(loss, range(4), TOLERANCES))
         inks = np.append(
-            marks, choose_inks(use.inks[:: 1 + len(use.inks) // 20_000], tolerance, most)
+            marks, choose_inks(use.inks[:: 1 + len(use.inks) // INK_SAMPLE], tolerance, most)
         )
         shaded = inks[: max(SIZE - 2 - len(inks), reserved) // max(shades - 1, 1), None]
         shares = np.arange(1, shades, dtype=np.uint32) * 256 // shades
@@ -47,7 +55,7 @@ class Palette:
         keys = _key(colors)
         unknown = np.flatnonzero(self._known.take(keys) == 0)
         new, first = np.unique(keys.take(unknown), return_index=True)
-        for batch in batches(len(new), 2000):
+        for batch in batches(len(new), SEARCH_BATCH):
             found = nearest(colors.take(unknown[first[batch]]), self.colors[self.background :])
             self._known[new[batch]] = self.background + found + 1
         return self._known.take(keys) - 1
@@ -74,8 +82,8 @@ class SolidPalette(Palette):
         ]
 
     def entries(self, colors: Colors) -> Ints:
-        entries: Ints = self._solid.take(super().entries(colors)) * self.shown_alphas(colors)
-        return entries
+        solid = self._solid.take(super().entries(colors))
+        return np.where(self.shown_alphas(colors), solid, UNCHANGED)
 
     def shown_alphas(self, colors: Colors) -> Ints:
         return colors >> 24 >= LEAST_ALPHA
@@ -110,12 +118,15 @@ def choose_inks(inks: Colors, tolerance: float, most: int) -> Colors:
     """Choose inks greedily, the commonest first, until every ink has a chosen one close by."""
     distinct, counts = np.unique(inks, return_counts=True)
     keep = np.argsort(-counts, kind="stable")
-    keep = np.append(keep[:200], keep[200 :: 1 + len(keep) // 2000])
-    red, green, blue, _ = np.ascontiguousarray(_as_vectors(distinct[keep]).T / 7, np.float32)
-    weights, gaps = np.sqrt(counts[keep]), np.full(len(keep), 1e6, np.float32)
+    keep = np.append(keep[:COMMONEST], keep[COMMONEST :: 1 + len(keep) // RARER])
+    red, green, blue, _ = np.ascontiguousarray(
+        _as_vectors(distinct[keep]).T / AXIS_SCALE, np.float32
+    )
+    weights = np.sqrt(counts[keep])
+    gaps = np.full(len(keep), 1e6, np.float32)
     chosen: list[np.intp] = []
     while len(chosen) < most and gaps.max() > tolerance**2:
-        best = (gaps * weights * (gaps > tolerance**2)).argmax()
+        best = np.where(gaps > tolerance**2, gaps * weights, 0).argmax()
         chosen.append(best)
         gap = (red - red[best]) ** 2 + (green - green[best]) ** 2 + (blue - blue[best]) ** 2
         np.minimum(gaps, gap, out=gaps)

@@ -50,7 +50,8 @@ def _covering(
     for index, (pixels, changed, ticks) in enumerate(stream):
         entries = palette.entries(pixels.take(changed))
         differs = np.flatnonzero(entries != screen.take(changed))
-        places, entries = changed.take(differs), entries.take(differs)
+        places = changed.take(differs)
+        entries = entries.take(differs)
         screen.ravel()[places] = entries
         patch = _patch(places, entries, screen.shape[1], ticks)
         if index == 0:
@@ -67,21 +68,26 @@ def _mostly_moved(screen: Ints, changes: int) -> bool:
 
 def _building_up(stream: Iterator[Picture], palette: Palette, screen: Ints) -> Iterator[Patch]:
     """A patch can only add ink to a clear canvas. To take some away, the one before is cleared."""
-    (height, width), waiting = screen.shape, None
+    (height, width) = screen.shape
+    waiting = None
     corners = np.array([0, height * width - 1])
-    alphas, shown = np.zeros(screen.shape, np.uint8), np.zeros(screen.shape, np.uint32)
+    alphas = np.zeros(screen.shape, np.uint8)
+    shown = np.zeros(screen.shape, np.uint32)
     for pixels, changed, ticks in stream:
         colors = pixels.take(changed)
         alpha = palette.shown_alphas(colors)
         fading = changed[alpha < alphas.take(changed)]
-        alphas.ravel()[changed], screen.ravel()[changed] = alpha, palette.entries(colors)
+        alphas.ravel()[changed] = alpha
+        screen.ravel()[changed] = palette.entries(colors)
         if waiting and len(fading):
             waiting = _grown(waiting, fading, width)._replace(cleared=True)
             shown[waiting.box] = CLEAR
             due = np.zeros(screen.shape, bool)
-            due.ravel()[changed], due[waiting.box] = True, screen[waiting.box] != UNCHANGED
+            due.ravel()[changed] = True
+            due[waiting.box] = screen[waiting.box] != UNCHANGED
             changed = np.flatnonzero(due)
-        under, entries = shown.take(changed), screen.take(changed)
+        under = shown.take(changed)
+        entries = screen.take(changed)
         inked = np.flatnonzero(under)
         entries[inked] = palette.entries(
             _topping(palette.colors.take(entries[inked]), under[inked])
@@ -107,7 +113,8 @@ def _topping(wanted: Colors, under: Colors) -> Colors:
 def _patch(places: Ints, entries: Ints, width: int, ticks: int) -> Patch:
     """The smallest patch that holds these flat places of a canvas."""
     rows = places // width
-    (left, right), (top, bottom) = _extent(places - rows * width), _extent(rows)
+    (left, right) = _extent(places - rows * width)
+    (top, bottom) = _extent(rows)
     grid = np.full((bottom - top, right - left), UNCHANGED, np.uint8)
     grid.ravel()[places - rows * (width - grid.shape[1]) - (top * grid.shape[1] + left)] = entries
     return Patch(grid, left, top, ticks)

@@ -13,7 +13,8 @@ from ..diagnostics import table
 from ..options.tables import SIGNATURE
 
 NAME = SIGNATURE.partition(" #")[0].encode()
-DIGITS, PNG_CRC = 8, 4  # bytes
+DIGITS = 8  # of the checksum
+PNG_CRC = 4  # bytes
 
 
 def sign(path: Path) -> None:

@@ -11,6 +11,7 @@ BLUE, RED = np.array([0, 0, 1]) - LUMA, np.array([1, 0, 0]) - LUMA
 TO_YUV = np.array([219 * LUMA, 112 * BLUE / BLUE[2], 112 * RED / RED[0]], np.float32) / 255
 ZERO = np.array([[16.5], [128.5], [128.5]], np.float32)
 BLOCK = np.array([(0, 0, 1, 1), (0, 1, 0, 1)])[..., None]  # the rows and columns in one
+BATCH = 8000  # blocks that are converted at once, to stay in the processor's cache
 
 
 class Planes:
@@ -18,8 +19,9 @@ class Planes:
 
     def __init__(self, width: int, height: int, color: Colors, transparent: bool) -> None:
         self.width, self.height = width + width % 2, height + height % 2
-        self._transparent, area = transparent, self.width * self.height
-        sizes = [area, area // 4, area // 4, area * transparent]
+        self._transparent = transparent
+        area = self.width * self.height
+        sizes = [area, area // 4, area // 4, area if transparent else 0]
         levels = _yuv(unpack(color)[:3, None].astype(np.float32)).ravel()
         self.data = np.repeat(np.append(levels, 0).astype(np.uint8), sizes)
         self._y, self._u, self._v, self._alpha = np.split(self.data, np.cumsum(sizes[:-1]))
@@ -30,23 +32,28 @@ class Planes:
         stale = np.zeros(len(self._u), bool)
         stale[(rows >> 1) * (self.width // 2) + ((changed - rows * width) >> 1)] = True
         blocks = np.flatnonzero(stale)
-        for batch in batches(len(blocks), 8000):  # to stay in the processor's cache
+        for batch in batches(len(blocks), BATCH):
             top = blocks[batch] // (self.width // 2)
-            rows, columns = 2 * top + BLOCK[0], 2 * blocks[batch] - top * self.width + BLOCK[1]
+            rows = 2 * top + BLOCK[0]
+            columns = 2 * blocks[batch] - top * self.width + BLOCK[1]
             colors = pixels.take(rows.clip(max=height - 1) * width + columns.clip(max=width - 1))
             self._convert(colors, blocks[batch], rows * self.width + columns)
 
     def _convert(self, colors: Colors, blocks: Ints, places: Ints) -> None:
         """`colors` and `places` are shaped (4, blocks)."""
         levels = np.moveaxis(unpack(colors), -1, 0).astype(np.float32, order="C")
-        rgb, alpha = levels[:3], levels[3]
+        rgb = levels[:3]
+        alpha = levels[3]
         mean = 255 * rgb.sum(axis=1) / alpha.sum(axis=0).clip(min=1)
         if self._transparent:
             # A codec smears colour onto its neighbours, so a clear pixel takes that of nearby ink,
             # and a clear block keeps the one that it had.
-            self._alpha[places], inked = alpha, alpha.any(axis=0)
+            self._alpha[places] = alpha
+            inked = alpha.any(axis=0)
             rgb = np.where(alpha > 0, 255 * rgb / alpha.clip(min=1), mean[:, None])[..., inked]
-            mean, blocks, places = mean[:, inked], blocks[inked], places[:, inked]
+            mean = mean[:, inked]
+            blocks = blocks[inked]
+            places = places[:, inked]
         self._y[places.ravel()] = _yuv(rgb.reshape(3, -1))[0]
         _, self._u[blocks], self._v[blocks] = _yuv(mean)
 

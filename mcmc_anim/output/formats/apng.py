@@ -20,8 +20,11 @@ MAGIC = b"\x89PNG\r\n\x1a\n"
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     palette = Palette(timeline, encoding.loss)
-    levels, sequence, plays = palette.straight(), count(), int(not timeline.timing.loop)
+    levels = palette.straight()
+    sequence = count()
+    plays = 0 if timeline.timing.loop else 1  # 0 is for ever
     transparent = timeline.layout.transparent
+    threads = 1 if encoding.threads else 0
     with path.open("wb") as file:
         file.write(MAGIC)
         putchunk(
@@ -36,9 +39,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         putchunk(file, b"tRNS", levels[:, 3].tobytes())
         # Pillow cannot lay translucent entries over others.
         stream = patches(timeline, palette, MILLISECONDS, LEAST_DELAY, replacing=transparent)
-        for frames, (patch, data) in enumerate(
-            compressed(stream, _deflate, int(encoding.threads)), 1
-        ):
+        for frames, (patch, data) in enumerate(compressed(stream, _deflate, threads), 1):
             box = *patch.entries.shape[::-1], patch.left, patch.top
             operations = 0, not transparent  # to keep the frame, and to lay it over or not
             control = struct.pack(
@@ -56,13 +57,16 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
 
 def _deflate(entries: Ints) -> bytes:
     """The image data of a still PNG."""
-    image, still = Image.fromarray(entries), io.BytesIO()
+    image = Image.fromarray(entries)
+    still = io.BytesIO()
     image.putpalette(bytes(768))
     image.save(still, "PNG")
     still.seek(len(MAGIC))
-    chunks, data = ChunkStream(still), []
+    chunks = ChunkStream(still)
+    data = []
     while (chunk := chunks.read())[0] != b"IEND":
         kind, _, length = chunk
         content = still.read(length + 4)[:length]  # less the checksum
-        data += [content] if kind == b"IDAT" else []
+        if kind == b"IDAT":
+            data.append(content)
     return b"".join(data)

@@ -27,6 +27,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     # Delays are hundredths of a second, and players slow down those under 2.
     stream = patches(timeline, palette, rate=100, least=2)
     stream = (patch._replace(entries=_code(patch.entries)) for patch in stream)
+    threads = 1 if encoding.threads else 0
 
     with (
         path.open("wb", buffering=1 << 18) as file,
@@ -38,7 +39,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         if timeline.timing.loop:
             file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0")
         file.write(b"!\xfe" + bytes([len(SIGNATURE)]) + SIGNATURE.encode() + b"\0")
-        for patch, data in compressed(stream, partial(_lzw, scratch), int(encoding.threads)):
+        for patch, data in compressed(stream, partial(_lzw, scratch), threads):
             file.write(_frame_header(patch) + data)
         file.write(b";")
 
@@ -67,5 +68,7 @@ def _lzw(scratch: IO[bytes], entries: Ints) -> bytes:
     length = scratch.tell()
     scratch.seek(0)
     still = scratch.read(length)
-    screen, table, descriptor = 13, 3 * (2 << (still[10] & 7)), 10
+    screen = 13
+    table = 3 * (2 << (still[10] & 7))
+    descriptor = 10
     return still[screen + table + descriptor : -1]

@@ -8,7 +8,14 @@ from ..ffmpeg import encode, frame_rate
 from . import Encoding
 
 # What Microsoft documents for the decoder that PowerPoint uses: H.264 up to level 5.1.
-LEAST_SIDE, MOST_WIDTH, MOST_HEIGHT, MOST_BLOCKS_A_SECOND = 48, 4096, 2304, 983_040
+LEAST_SIDE = 48
+MOST_WIDTH = 4096
+MOST_HEIGHT = 2304
+MOST_BLOCKS_A_SECOND = 983_040
+
+CRF = 19  # x264's scale of quality, on which more is coarser
+CRF_PER_LOSS = 6
+CRF_FOR_MOTION = 7  # a swarm costs many bytes, and hides its faults
 
 
 def warning(timeline: Timeline) -> str:
@@ -26,7 +33,10 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     effort = (
         "-preset veryfast -bf 0 -x264-params me=dia:subme=1:scenecut=0:weightp=0:rc-lookahead=5"
     )
-    quality = f"{effort} -crf {19 + 6 * encoding.loss + 7 * timeline.scene.colors.moving:.1f}"
+    crf = CRF + CRF_PER_LOSS * encoding.loss
+    if timeline.scene.colors.moving:
+        crf += CRF_FOR_MOTION
+    quality = f"{effort} -crf {crf:.1f}"
     if timeline.endings and not timeline.timing.poster:  # or the hold keeps traces of the dots
         quality += f" -force_key_frames {(timeline.timing.frames - 1) / timeline.timing.fps:.3f}"
     encode(timeline, path, f"-c:v libx264 {quality} -movflags +faststart -f mp4")

@@ -43,7 +43,8 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         background = levels[palette.background, [2, 1, 0, 3]].tobytes()
         file.write(_chunk(b"ANIM", background + bytes([not timeline.timing.loop, 0])))
         stream = patches(timeline, palette, MILLISECONDS, LEAST_DELAY)
-        for patch, data in compressed(stream, compress, 2 * encoding.threads):
+        threads = 2 if encoding.threads else 0
+        for patch, data in compressed(stream, compress, threads):
             height, width = patch.entries.shape
             header = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.ticks)
             file.write(_chunk(b"ANMF", header + bytes([patch.cleared]) + data))

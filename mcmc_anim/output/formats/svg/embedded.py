@@ -12,16 +12,20 @@ from ....raster.text import font_of
 from ....scene.shapes import Text
 
 PALETTE_LOSS = 1  # from which a PNG is held to 256 colours
+JPEG_QUALITY = 90
+JPEG_QUALITY_PER_LOSS = 15
 
 
 def image(picture: Colors, side: int, loss: float) -> str:
     """The address of a picture that is at most `side` pixels long."""
-    scaled, file = to_image(picture), io.BytesIO()
+    scaled = to_image(picture)
+    file = io.BytesIO()
     scaled.thumbnail((max(side, 1),) * 2, Image.Resampling.HAMMING)
     scaled = scaled.convert("RGBA")
     # SVG promises only these two formats, and Inkscape and librsvg read no WebP.
     if scaled.getchannel("A").getextrema() == (255, 255):
-        scaled.convert("RGB").save(file, "JPEG", quality=round(90 - 15 * loss), subsampling=0)
+        quality = round(JPEG_QUALITY - JPEG_QUALITY_PER_LOSS * loss)
+        scaled.convert("RGB").save(file, "JPEG", quality=quality, subsampling=0)
         return _address("image/jpeg", file)
     if loss >= PALETTE_LOSS:
         scaled = scaled.quantize()
@@ -40,9 +44,11 @@ def font_face(family: str, path: str, characters: set[str]) -> str:
     from fontTools import subset
 
     quiet_font_tools()
-    options, file = subset.Options(font_number=0, flavor="woff2"), io.BytesIO()
+    options = subset.Options(font_number=0, flavor="woff2")
+    file = io.BytesIO()
     with global_state_lock():
-        font, subsetter = subset.load_font(path, options), subset.Subsetter(options)
+        font = subset.load_font(path, options)
+        subsetter = subset.Subsetter(options)
         subsetter.populate(text="".join(characters))
         subsetter.subset(font)
         subset.save_font(font, file, options)

@@ -21,7 +21,7 @@ def lines_path(starts: Points, ends: Points) -> str:
     joined: Bools = np.append(False, np.abs(starts[1:] - ends[:-1]).max(axis=1) < 1e-3)
     headings = np.arctan2(*(ends - starts).T)
     turns = np.abs((np.diff(headings, prepend=0) + np.pi) % (2 * np.pi) - np.pi)
-    bends = np.diff((turns * joined).cumsum() // TURN, prepend=0) > 0
+    bends = np.diff(np.where(joined, turns, 0).cumsum() // TURN, prepend=0) > 0
     # Each piece gives its start if a line begins there, and its end unless it goes straight on.
     kept = np.column_stack([~joined, np.append((~joined | bends)[1:], True)]).ravel()
     commands = np.tile(["m", "l"], len(starts))[kept].tolist()

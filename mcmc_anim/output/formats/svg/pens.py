@@ -8,7 +8,8 @@ from ....common.colors import Colors, pack, unpack
 from ....scene.timing.timeline import Timeline
 from ...palette import choose_inks, nearest
 
-TOLERANCE, MOST_PENS = 4, 200
+TOLERANCE = 4
+MOST_PENS = 200
 COMMON = 0.01  # the share of the marks from which a colour always has its own pen
 FLAT = 0.93  # the share of the marks that have common colours, in artwork of flat inks
 BLEND_LEVELS = 24  # how far a blend of two inks may lie from the straight line between them
@@ -43,7 +44,8 @@ def _is_blend(color: Colors, inks: Colors, paper: Colors) -> bool:
     paled = levels + PALEST_BLEND * (unpack(paper) - levels)
     pairs = [*combinations_with_replacement(levels, 2), *zip(levels, paled, strict=True)]
     first, second = np.swapaxes(pairs, 0, 1)
-    step, offset = second - first, unpack(np.array(color)) - first
+    step = second - first
+    offset = unpack(np.array(color)) - first
     along = (offset * step).sum(axis=1) / np.square(step).sum(axis=1).clip(min=1)
     misses = np.linalg.norm(offset - along.clip(0, 1)[:, None] * step, axis=1)
     return bool(misses.min() <= BLEND_LEVELS)
