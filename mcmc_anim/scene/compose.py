@@ -21,6 +21,7 @@ from .timing import ending
 from .timing.timeline import Timeline
 
 VECTOR_PARTICLES = 0.6  # of those that fly in a raster film
+ENDING_SHADES = 8  # for each ink, so that the artwork's edges are smooth
 
 
 def make_timeline(
@@ -34,14 +35,19 @@ def make_timeline(
     panels = len(runs.parts) if isinstance(runs, Race) else 1
     page = Page.of([run.input for run in runs.runs], panels, look)
     earned = {run.panel.label for run in runs.runs if timing.ending == "logo"} - {*missed}
-    frames = timing.frames - round(ending.SHARE * timing.frames) * bool(earned)
+    frames = timing.frames
+    if earned:
+        frames -= round(ending.SHARE * timing.frames)
     timed = replace(page.content, frames=frames, loop=timing.loop, particles=particles)
     scene = draw(runs, timed).moved(page.offset, timed).with_passing(page.caption)
 
     layout = replace(timed, width=page.size[0], height=page.size[1])
     last = {each.run.panel.label: each for each in scene.placements}  # one channel stands for all
     endings = [ending.Ending.of(each, layout) for label, each in last.items() if label in earned]
-    exact = [ColorUse(opaque_colors(each.artwork, layout.background), shades=8) for each in endings]
+    exact = [
+        ColorUse(opaque_colors(each.artwork, layout.background), shades=ENDING_SHADES)
+        for each in endings
+    ]
     colors = ColorUse.together([scene.colors, *exact]).adding(
         *(each.color for each in page.caption)
     )
@@ -72,9 +78,9 @@ def draw(runs: Runs, layout: Layout) -> Scene:
     scene = with_divergences(draw_run(run, layout), layout)
     inks = [opaque_colors(each, layout.background) for each in under if isinstance(each, Bitmap)]
     colors = ColorUse.together([scene.colors, *map(ColorUse, inks)])
-    return scene._replace(colors=colors.adding(*[layout.text_color] * bool(run.input.axes))).over(
-        under
-    )
+    if run.input.axes:
+        colors = colors.adding(layout.text_color)
+    return scene._replace(colors=colors).over(under)
 
 
 def make_vector_timeline(

@@ -16,34 +16,49 @@ from ..space.layout import Layout, proportions, unit_of
 
 PANEL_SIDE = 384  # unless --size says otherwise
 HEADER = 0.15  # a label's height, as a share of its panel's width
+# Shares of that height.
+TITLE_TOP = 0.16
+TITLE_SIZE = 0.36
+FIGURES_TOP = 0.64
+FIGURES_SIZE = 0.25
+SHORT_FIGURES_SIZE = 0.3  # without the ESS, which a style that fills its canvas shows itself
+TITLE_FIT = 1.5  # the largest font size, in the widths that the panel has for each letter
+FIGURES_TINT = 192  # of 256, from the paper to the text
+LEAST_WIDTH = 0.7  # of a panel, in its picture's longer side, to hold the label
+MOST_IN_ONE_ROW = 3
 
 
 def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
-    count, size = len(race.parts), np.array([layout.width, layout.height])
+    count = len(race.parts)
+    size = np.array([layout.width, layout.height])
     shape = _panel_shape(proportions([run.input for run in race.runs], layout.look))
     columns = _columns(shape, count, size)
-    rows, scale = math.ceil(count / columns), (size / _extent(shape, count, columns)).min()
-    header, width = int(HEADER * shape[0] * scale), max(1, layout.width // columns)
+    rows = math.ceil(count / columns)
+    scale = (size / _extent(shape, count, columns)).min()
+    header = int(HEADER * shape[0] * scale)
+    width = max(1, layout.width // columns)
     height = max(1, layout.height // rows - header)
     fills = STYLES[layout.look.style].fills_canvas
-    height = height if fills else min(height, max(1, round(shape[1] * scale)))
+    if not fills:
+        height = min(height, max(1, round(shape[1] * scale)))
     corner = (size - (columns * width, rows * (header + height))) // 2
     panel = replace(
         layout, width=width, height=height, unit=unit_of(width, height), plain=True, in_step=True
     )
     strong = layout.text_color
-    soft = layout.tint(192)
+    soft = layout.tint(FIGURES_TINT)
 
     def labelled(index: int, part: Runs) -> Scene:
         row, column = divmod(index, columns)
         left, top = (corner + np.array([column * width, row * (header + height)])).tolist()
-        scene, middle = draw_part(part, panel).moved((left, top + header), panel), left + width / 2
+        scene = draw_part(part, panel).moved((left, top + header), panel)
+        middle = left + width / 2
         label = part.runs[0].panel.title
         title = Text(
             label,
             middle,
-            top + 0.16 * header,
-            min(0.36 * header, 1.5 * width / len(label)),
+            top + TITLE_TOP * header,
+            min(TITLE_SIZE * header, TITLE_FIT * width / len(label)),
             strong,
             0.5,
             bold=True,
@@ -56,8 +71,8 @@ def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene])
                 detail = Text(
                     figures,
                     middle,
-                    top + 0.64 * header,
-                    (0.3 if fills else 0.25) * header,
+                    top + FIGURES_TOP * header,
+                    (SHORT_FIGURES_SIZE if fills else FIGURES_SIZE) * header,
                     soft,
                     0.5,
                 )
@@ -75,7 +90,7 @@ def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene])
 
 def grid_proportions(picture: Floats, count: int) -> Floats:
     """The width and height of all the panels together, with a picture's longer side as 1."""
-    columns = count if count <= 3 else math.ceil(count / 2)
+    columns = count if count <= MOST_IN_ONE_ROW else math.ceil(count / 2)
     return _extent(_panel_shape(picture), count, columns)
 
 
@@ -85,7 +100,7 @@ def _columns(shape: Floats, count: int, size: Floats) -> int:
 
 
 def _panel_shape(picture: Floats) -> Floats:
-    shape: Floats = np.maximum(picture, (0.7, 0))  # wide enough for the label
+    shape: Floats = np.maximum(picture, (LEAST_WIDTH, 0))
     return shape
 
 

@@ -16,6 +16,12 @@ from ..shapes import Text
 from .layout import Layout, proportions, unit_of
 
 LINE_HEIGHT = 1.3  # in font sizes
+CAPTION_GAP = 0.5  # font sizes above a caption, where --margin leaves the picture none of its own
+CAPTION_TINT = 190  # of 256, from the paper to the text
+LINE_ROOM = 0.075  # that an automatic canvas adds for each line, as a share of the picture's side
+FONT_SIZE = 0.062  # as a share of the room's mean side
+LEAST_FONT_SIZE = 11  # pixels, unless the words would not fit
+MOST_WIDTH, MOST_HEIGHT = 0.94, 0.45  # shares of the room that a caption may take
 
 
 class Page(NamedTuple):
@@ -34,7 +40,8 @@ class Page(NamedTuple):
         room = np.maximum(size - 2 * margin, 1)
 
         font_size = _font_size(lines, room, look)
-        below = np.ceil(font_size * (LINE_HEIGHT * len(lines) + 0.5 * bool(look.margin)))
+        gap = CAPTION_GAP if look.margin else 0
+        below = np.ceil(font_size * (LINE_HEIGHT * len(lines) + gap))
         extent = np.maximum(room - (0, below), 1)
         if lines and panels == 1 and not STYLES[look.style].fills_canvas:
             # The caption stays close under the logo, and the two are centred together.
@@ -43,7 +50,7 @@ class Page(NamedTuple):
 
         width, height = extent.astype(int).tolist()
         content = Layout(width, height, unit_of(*size), _paper(inputs[0].artwork.paper, look), look)
-        color = content.tint(190)
+        color = content.tint(CAPTION_TINT)
         first = top + height + below - font_size * LINE_HEIGHT * len(lines)
         caption = [
             Text(line, size[0] / 2, y, font_size, color, 0.5, font=look.font)
@@ -66,9 +73,8 @@ def _paper(own: RGB, look: LookOptions) -> RGB:
 def _canvas_size(shape: Floats, lines: int, panels: int, look: LookOptions) -> Floats:
     if look.size and len(look.size) == 2:
         return np.array(look.size)
-    extent = shape + np.array(
-        [0, 0.075 * lines * np.sqrt(shape.prod()) ** 0.5 * shape.max() ** 0.5]
-    )
+    caption = LINE_ROOM * lines * np.sqrt(shape.prod()) ** 0.5 * shape.max() ** 0.5
+    extent = shape + np.array([0, caption])
     margin = look.margin or 0
     extent = extent + 2 * margin * extent.min() / (1 - 2 * margin)
     side = race.PANEL_SIDE * extent.max() if panels > 1 and not look.size else look.longer_side
@@ -86,5 +92,7 @@ def _font_size(lines: Sequence[str], room: Floats, look: LookOptions) -> float:
 
     font = open_font("".join(lines), look.font or "DejaVuSans", 100)
     widest = max(1, *(font.getlength(line) for line in lines)) / 100
-    fitting = min(0.94 * room[0] / widest, 0.45 * room[1] / (LINE_HEIGHT * len(lines)))
-    return float(min(max(0.062 * np.sqrt(room.prod()), 11), fitting))
+    fits_width = MOST_WIDTH * room[0] / widest
+    fits_height = MOST_HEIGHT * room[1] / (LINE_HEIGHT * len(lines))
+    usual = max(FONT_SIZE * np.sqrt(room.prod()), LEAST_FONT_SIZE)
+    return float(min(usual, fits_width, fits_height))

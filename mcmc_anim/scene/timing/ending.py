@@ -10,6 +10,12 @@ from ..space.layout import Layout
 
 SHARE = 0.2  # of the frames
 OVERLAP = 14  # discs on a typical point of ink, by which the picture is whole
+PALE_INK = 0.05  # the quantile of the ink's density at which the discs must still overlap so
+LARGEST_RADIUS = 14  # units
+USUAL_DOT = 3  # units across
+SOFT_RIM = 2  # pixels
+FIRST_SHARE = 0.1  # of their radius, at which the discs start
+SLOW_START = 1.6  # an exponent on time, since most of the change comes while the discs are small
 
 
 class Ending(NamedTuple):
@@ -20,15 +26,17 @@ class Ending(NamedTuple):
     @classmethod
     def of(cls, placed: Placement, layout: Layout) -> Self:
         artwork = exact_artwork(placed.run, layout, placed.view)
-        (pale,) = placed.run.plot.typical_heights([0.05])
+        (pale,) = placed.run.plot.typical_heights([PALE_INK])
         radius = placed.view.scale * math.sqrt(OVERLAP / (math.pi * pale * len(placed.points)))
+        radius = min(radius, LARGEST_RADIUS * layout.unit)
         # The discs must also reach past the rims of the dots.
-        radius = min(radius, 14 * layout.unit) + 2 + (layout.look.dot_size or 3 * layout.unit) / 2
+        dot_size = layout.look.dot_size or USUAL_DOT * layout.unit
+        radius = radius + SOFT_RIM + dot_size / 2
         mask = Mask([artwork], placed.view(placed.points), radius)
         return cls(artwork, mask, Group((), clip=placed.area, bounds_only=True))
 
     def at(self, time: float) -> Shape:
         if time >= 1:
             return self.area._replace(shapes=[Fade(), self.artwork])
-        # Most of the change comes while the discs are small, so that part goes slowly.
-        return self.area._replace(shapes=[Uncovered(self.mask, 0.1 + 0.9 * time**1.6)])
+        share = FIRST_SHARE + (1 - FIRST_SHARE) * time**SLOW_START
+        return self.area._replace(shapes=[Uncovered(self.mask, share)])

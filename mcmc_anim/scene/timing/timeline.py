@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -15,6 +14,11 @@ from .ending import Ending
 
 DISSOLVE_SHARE = 0.14  # of the frames
 DISSOLVE_SPACING = 9  # units between the dots that the poster shrinks into
+ROW_HEIGHT = 0.866  # of a hexagonal lattice, in spacings
+JITTER = 0.28  # spacings by which a dot may leave its place in the lattice
+COVERING_RADIUS = 0.72  # spacings, at which the dots leave next to no gaps
+SOFT_RIM = 1.2  # pixels more, for their anti-aliased edges
+SHRINKING = 0.9  # an exponent on time; below 1, the poster breaks up a little sooner
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +36,15 @@ class Timeline:
 
     def frames(self) -> Iterator[tuple[Frame, float]]:
         """Yield each frame, and the second at which it ends."""
-        timing, start, frames = self.timing, 0.0, self.play()
+        timing = self.timing
+        start = 0.0
+        frames = self.play()
         skipped = []
         if timing.poster and timing.frames > 1:
-            # With no hold to spend, the poster takes the place of the first frame.
-            skipped, start = list(islice(frames, int(timing.hold < 1 / timing.fps))), timing.hold
+            if timing.hold < 1 / timing.fps:
+                # With no hold to spend, the poster takes the place of the first frame.
+                skipped = [next(frames)]
+            start = timing.hold
             poster = self.finished
             yield Frame(passing=[poster]), start + len(skipped) / timing.fps
             yield from ((frame, 0.0) for frame in skipped)
@@ -50,7 +58,8 @@ class Timeline:
         for number, frame in enumerate(track("drawing", self.scene.play(), count), 1):
             if number < count:
                 yield frame
-        left, lasting = self.timing.frames - count, frame.lasting
+        left = self.timing.frames - count
+        lasting = frame.lasting
         for step in range(left + 1):
             time = step / left if left else 1
             ending = [each.at(time) for each in self.endings if time]
@@ -61,17 +70,15 @@ class Timeline:
         """The poster breaks into scattered dots, which shrink away over the first frames."""
         spacing = DISSOLVE_SPACING * self.layout.unit
         rows, columns = np.mgrid[
-            : self.layout.height / (0.866 * spacing) + 1, : self.layout.width / spacing + 1
+            : self.layout.height / (ROW_HEIGHT * spacing) + 1, : self.layout.width / spacing + 1
         ]
-        lattice = spacing * np.dstack([columns + rows % 2 / 2, 0.866 * rows]).reshape(-1, 2)
-        lattice += np.random.default_rng(0).uniform(-0.28, 0.28, lattice.shape) * spacing
-        mask, count = (
-            Mask([poster], lattice, 0.72 * spacing + 1.2),
-            int(DISSOLVE_SHARE * self.timing.frames),
-        )
+        lattice = spacing * np.dstack([columns + rows % 2 / 2, ROW_HEIGHT * rows]).reshape(-1, 2)
+        lattice += np.random.default_rng(0).uniform(-JITTER, JITTER, lattice.shape) * spacing
+        mask = Mask([poster], lattice, COVERING_RADIUS * spacing + SOFT_RIM)
+        count = int(DISSOLVE_SHARE * self.timing.frames)
         for number, frame in enumerate(frames, 1):
             if number <= count:
-                share = 1 - (number / (count + 1)) ** 0.9
+                share = 1 - (number / (count + 1)) ** SHRINKING
                 frame = frame._replace(pointers=[*frame.pointers, Uncovered(mask, share)])
             yield frame
 
