@@ -9,13 +9,15 @@ from common import logos, table
 from scipy import ndimage
 from sklearn.mixture import GaussianMixture
 
-from mcmc_anim import Settings, Target, picture
+from mcmc_anim import Settings, picture
 from mcmc_anim.common.colors import unpack
 from mcmc_anim.sampling.dmol.positions import fit_positions, kl_divergence, position_pmf
 from mcmc_anim.sampling.run import Run, run_panel
 from mcmc_anim.sampling.tiles import Tiles
 from mcmc_anim.targets.from_picture import Reading, whole_picture
+from mcmc_anim.targets.grid import Grid
 from mcmc_anim.targets.input import Input
+from mcmc_anim.targets.plot import Plot
 
 RIVALLED = 5  # logos; the rival is slow
 RIVAL_COMPONENTS, RIVAL_SAMPLES = (256, 1024), 30_000
@@ -28,9 +30,9 @@ def input_of(logo: Path) -> Input:
 def quality(logo: Input) -> list[float]:
     panels = (Settings(sampler="dmol", raw=each, seed=1).panels[0] for each in (True, False))
     raw, corrected = (run_panel(panel, [[logo]], events=False) for panel in panels)
-    x, y = raw.trace.points.astype(int).T
-    pixels_from_ink = ndimage.distance_transform_edt(logo.target.pmf == 0)[y, x] * logo.target.cell
-    on_ink = logo.target.density(raw.trace.points) > 0
+    x, y = raw.plotted.points.astype(int).T
+    pixels_from_ink = ndimage.distance_transform_edt(logo.plot.pmf == 0)[y, x] * logo.target.cell
+    on_ink = logo.plot.density(raw.plotted.points) > 0
     raw_error, error = color_error(raw)[on_ink], color_error(corrected)
     return [
         raw.trace.record.kl,
@@ -43,13 +45,13 @@ def quality(logo: Input) -> list[float]:
 
 
 def color_error(run: Run) -> np.ndarray:
-    ink = unpack(run.artwork.color_at(run.trace.points))
+    ink = unpack(run.artwork.color_at(run.plotted.points))
     return np.abs(unpack(run.colors).astype(int) - ink).max(axis=1)
 
 
-def fit(target: Target, rival_components: int | None) -> tuple[float, float]:
+def fit(target: Plot, rival_components: int | None) -> tuple[float, float]:
     """Return the KL divergence and the seconds that fitting took."""
-    points = Tiles(target.pmf).draw(RIVAL_SAMPLES, np.random.default_rng(0))
+    points = Tiles(Grid(target.pmf), target.pmf).draw(RIVAL_SAMPLES, np.random.default_rng(0))
     started = time.perf_counter()
     if rival_components is None:
         model = fit_positions(target.pmf, Settings.components)
@@ -66,7 +68,7 @@ def fit(target: Target, rival_components: int | None) -> tuple[float, float]:
 
 def main() -> None:
     inputs = [input_of(logo) for logo in logos(__doc__, 60)]
-    targets, figures = [each.target for each in inputs], np.array(list(map(quality, inputs)))
+    targets, figures = [each.plot for each in inputs], np.array(list(map(quality, inputs)))
     names = (
         "KL, nats",
         "Raw draws over 2 px from ink, %",

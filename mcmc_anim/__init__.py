@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from .batch.job import Result
     from .film import Film
     from .options.settings import Settings
+    from .sampling.own_sampler import Target
     from .sampling.trace import Trace
-    from .targets.target import Target
 else:
     # Imported on first use, so that `--help` loads no NumPy.
     _HOMES = {
@@ -35,7 +35,7 @@ else:
         "Film": "film",
         "Result": "batch.job",
         "Settings": "options.settings",
-        "Target": "targets.target",
+        "Target": "sampling.own_sampler",
         "Trace": "sampling.trace",
     }
 

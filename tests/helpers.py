@@ -58,9 +58,9 @@ def density_of(source, size=(120, 90), **options):
     settings = Settings(**options)
     target = whole_picture(Reading.of(loaded, "test", settings), settings).target
     steps = (np.arange(4) + 0.5) / 4
-    y, x = (np.add.outer(np.arange(length), steps).ravel() for length in target.pmf.shape)
-    points = target.coordinates(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))
-    weights = target.pmf.repeat(4, 0).repeat(4, 1).ravel() / 16
+    y, x = (np.add.outer(np.arange(length), steps).ravel() for length in target.grid.pmf.shape)
+    points = target.grid.coordinates(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))
+    weights = target.grid.pmf.repeat(4, 0).repeat(4, 1).ravel() / 16
     extent = [(0, loaded.size[1]), (0, loaded.size[0])]
     return np.histogram2d(*points.T[::-1], size[::-1], extent, weights=weights)[0]
 

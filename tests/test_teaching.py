@@ -78,9 +78,7 @@ def test_chains_start_where_they_are_told_in_the_targets_coordinates():
 
 def test_the_report_shows_the_burn_in():
     film = animate(formula="gaussian", start=(3.9, 3.9), textbook=True, samples=200, seed=1)
-    assert film._runs.target.coordinates(film._runs.trace.record.burn_in[0, 0]) == pytest.approx(
-        3.9
-    )
+    assert film._runs.trace.record.burn_in[0, 0] == pytest.approx(3.9)
     assert "burn-in" in Path(film.save_report("r.svg").path).read_text("utf-8")
 
 
@@ -129,8 +127,8 @@ def test_the_arrows_of_a_u_turn_bring_its_ends_closer():
     turned = [fact for fact in facts if fact is not None and fact.turned]
     assert len(turned) > 50
     for fact in turned:
-        known = ~np.isnan(fact.points[:, 0])
-        points = fact.points[known]
+        known = fact.depths >= 0
+        points = fact.points[known] / fact.leap
         (first, back), (last, on) = u_turn(points, fact.momenta[known])
         span = points[last] - points[first]
         assert span @ back > 0 or span @ on < 0

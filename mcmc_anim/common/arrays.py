@@ -1,7 +1,8 @@
 """Array types, and the few operations on grids that several stages share.
 
 Grids are indexed [row, column]. Points are (..., 2) arrays of x (right) and y (down), and the
-cell [row, column] covers [column, column + 1) × [row, row + 1).
+cell [row, column] covers [column, column + 1) × [row, row + 1). In one dimension a grid is indexed
+[column], and points are (..., 1).
 """
 
 from collections.abc import Callable, Iterator
@@ -20,7 +21,8 @@ Points: TypeAlias = Array
 def dilate(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array:
     """Give each cell the largest value within `reach` rows and columns of it."""
     result = grid.copy()
-    for view in (result, result.swapaxes(0, 1)):
+    for axis in range(min(grid.ndim, 2)):
+        view = result.swapaxes(0, axis)
         for _ in range(reach):
             pairs = combine(view[:-1], view[1:])
             view[:-1] = pairs
@@ -40,7 +42,7 @@ def erode_with_zeros(grid: Array, reach: int = 1) -> Array:
 
 def pool(grid: Array, cell: int, combine: np.ufunc = np.add, dtype: type | None = None) -> Array:
     """Merge each square of `cell` × `cell` into one value. Squares at the far edges are smaller."""
-    for _ in range(2):
+    for _ in range(grid.ndim):
         merged = np.array(grid[::cell], dtype, order="C")
         for offset in range(1, min(cell, len(grid))):
             rows = grid[offset::cell]
@@ -54,8 +56,9 @@ def blur(grid: Floats, width: float) -> Floats:
     reach = int(3 * width + 1)
     weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
     weights = (weights / weights.sum()).astype(grid.dtype)
-    for _ in range(2):
-        padded, total = np.pad(grid, ((reach, reach), (0, 0))), np.zeros(grid.shape, grid.dtype)
+    for _ in range(grid.ndim):
+        padded = np.pad(grid, [(reach, reach), (0, 0)][: grid.ndim])
+        total = np.zeros(grid.shape, grid.dtype)
         for shift, weight in enumerate(weights):
             total += weight * padded[shift : shift + len(grid)]
         grid = np.ascontiguousarray(total.T)
@@ -69,19 +72,23 @@ def coarse_blur(grid: Floats, width: float) -> tuple[Floats, int, int]:
     return blur(np.pad(pool(grid, cell), border), width / cell), cell, border
 
 
+def cell_index(shape: tuple[int, ...], points: Points) -> Ints:
+    """The flat index of the cell under each point, or of the nearest cell if it is outside."""
+    last_axis_first = points.astype(np.intp).T[len(shape) - 1 :: -1]
+    index: Ints = np.ravel_multi_index(tuple(last_axis_first), shape, "clip").T
+    return index
+
+
 def at(grid: Array, points: Points) -> Array:
     """Return the value of the cell under each point, or of the nearest cell if it is outside."""
-    cells = points.astype(np.intp)
-    return grid.ravel()[np.ravel_multi_index((cells[..., 1], cells[..., 0]), grid.shape, "clip")]
+    return grid.ravel()[cell_index(grid.shape, points)]
 
 
-def gradient_field(
-    grid: Floats, spacing: float, cell: int, border: int
-) -> Callable[[Points], Points]:
-    """The slopes at (n, 2) points, of a grid with the `cell` and `border` of `coarse_blur`."""
-    down, right = np.gradient(grid, spacing)
-    both = (right + 1j * down).astype(complex, copy=False)  # one lookup finds both parts
-    return lambda points: at(both, points / cell + border)[:, None].view(float)
+def slopes_of(grid: Floats) -> Callable[[Points], Points]:
+    """A grid's gradient, per cell, as a function of points."""
+    along = [np.gradient(grid, axis=axis).ravel() for axis in reversed(range(grid.ndim))]
+    slopes = np.column_stack(along).astype(float)
+    return lambda points: slopes.take(cell_index(grid.shape, points), axis=0)
 
 
 class Field:

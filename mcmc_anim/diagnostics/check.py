@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Bools, Field, Floats
+from ..common.arrays import Bools, Field, Floats, cell_index
 from ..sampling.trace import Imported, Model, Trace
+from ..targets.grid import Grid
 from ..targets.target import Target
 from .convergence import Chains, Convergence, convergence
 from .regions import Regions, all_regions, near_support, place
@@ -23,6 +25,7 @@ LEAST_EFFECTIVE = 50  # fewer effective samples show only gross errors...
 SHORT_RUN = 1000  # ...and only a run of under so many samples is excused for that
 LONGEST_TIME = 250  # of autocorrelation that is allowed for, or a stuck chain would excuse itself
 BATCHES = 32
+FAR = 1e6  # cells; a sample beyond counts as this far
 
 
 class Screening(NamedTuple):
@@ -31,7 +34,7 @@ class Screening(NamedTuple):
 
 
 # A default chain stays on one piece of a logo for several samples. Draws get no such allowance.
-SAMPLED, IMPORTED = Screening(12_000, 20), Screening(400_000, 2)
+SAMPLED, IMPORTED = Screening(6000, 20), Screening(400_000, 2)
 LEAST_SCREENED = 40  # draws of each chain
 
 
@@ -42,22 +45,24 @@ class Verdict(NamedTuple):
 
 def check(target: Target, trace: Trace, names: Sequence[str] = ("x", "y")) -> Verdict:
     count = len(trace.points)
-    unmixed, time = _mixing(target, trace, names)
+    unmixed, time = _mixing(trace, names[: target.dimensions])
     if not target.known:  # only the chains can be compared with each other
         return _by_mixing(unmixed, count, time)
 
-    inside = Field(target.ceiling > 0)(trace.points)
+    grid = target.grid
+    in_cells = replace(trace, points=grid.cells(trace.points).clip(-FAR, FAR))
+    inside = Field(grid.ceiling > 0)(in_cells.points)
     # Draws that no chain has corrected are as far from the target as their model says it is.
     raw = trace.record if isinstance(trace.record, Model) and trace.acceptance is None else None
-    time = min(max(time, _crossing_time(target, trace)), math.ceil(count / trace.chains))
-    wrong = _strays(target, trace, inside, raw)
-    wrong = wrong or _wrong_share(target, trace, inside, _capped(time, trace), raw)
+    time = min(max(time, _crossing_time(grid, in_cells)), math.ceil(count / trace.chains))
+    wrong = _strays(grid, in_cells, inside, raw)
+    wrong = wrong or _wrong_share(grid, in_cells, inside, _capped(time, trace), raw)
     verdict = _by_mixing(unmixed, count, time)
     if wrong:
         return Verdict(f"{wrong}; {unmixed}" if unmixed else wrong)
     # Bare points may come in any order, such as row by row, if they pass as independent ones.
     bare = trace.chains == 1 and trace.walked is None
-    if verdict.problem and bare and not _wrong_share(target, trace, inside, None, raw):
+    if verdict.problem and bare and not _wrong_share(grid, in_cells, inside, None, raw):
         return Verdict()
     return verdict
 
@@ -73,18 +78,17 @@ def _by_mixing(unmixed: str | None, count: int, time: float) -> Verdict:
     return Verdict(f"it has not mixed: {worth}")
 
 
-def _mixing(target: Target, trace: Trace, names: Sequence[str]) -> tuple[str | None, float]:
+def _mixing(trace: Trace, names: Sequence[str]) -> tuple[str | None, float]:
     """What is wrong with the chains, if anything, and their autocorrelation time."""
-    count, chain, dimensions = len(trace.points), trace.chain, target.dimensions
+    count = len(trace.points)
     screening = IMPORTED if isinstance(trace.record, Imported) else SAMPLED
     if trace.even or trace.chains == count:
         return None, 1
 
     def judge(stride: int) -> Convergence:
         kept = np.flatnonzero(trace.draw % stride == 0)
-        values = trace.points[kept, :dimensions]
         time = max(screening.usual_time / stride, IMPORTED.usual_time)
-        return convergence(Chains(values, chain[kept], names[:dimensions], time))
+        return convergence(Chains(trace.points[kept], trace.chain[kept], names, time))
 
     stride = max(1, count // max(screening.samples, LEAST_SCREENED * trace.chains))
     problem, ess = judge(stride)
@@ -107,11 +111,11 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%" if share > 1e-5 else "0%"
 
 
-def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
+def _strays(grid: Grid, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
     """Samples where the target is zero. No right chain goes there, so correlation is no excuse."""
     tests = [(inside, ROUNDING, "where the target is zero")]
     if raw:
-        near = Field(near_support(target, RAW_REACH))(trace.points + RAW_REACH)
+        near = Field(near_support(grid, RAW_REACH))(trace.points + RAW_REACH)
         tests = [
             (inside, ROUNDING - math.expm1(-raw.kl), "where the target is zero"),
             (near, RAW_STRAYS, "well outside the target"),
@@ -119,12 +123,12 @@ def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> s
     for good, allowed, where in tests:
         share = 1 - np.count_nonzero(good) / len(good)
         if share > allowed and len(good) * _divergence(share, allowed) > EVIDENCE:
-            example = place(target, trace.points[good.argmin()])
+            example = place(grid, trace.points[good.argmin()])
             return f"{_percent(share)} of the samples are {where}, as at {example}"
     return None
 
 
-def _crossing_time(target: Target, trace: Trace) -> float:
+def _crossing_time(grid: Grid, trace: Trace) -> float:
     """A short chain cannot know what it has not seen, but its steps show how slow it is.
 
     This is (1 + ρ) / (1 − ρ), with ρ taken against the target's own variance.
@@ -132,7 +136,7 @@ def _crossing_time(target: Target, trace: Trace) -> float:
     times = [1.0]
     if len(trace.points) > trace.chains:
         for axis, values in enumerate(trace.points.T):
-            mass = target.pmf.sum(axis=axis)
+            mass = np.atleast_2d(grid.pmf).sum(axis=axis)
             positions = np.arange(len(mass))
             variance = mass @ (positions - mass @ positions) ** 2
             steps = values[trace.chains :] - values[: -trace.chains]
@@ -156,7 +160,7 @@ def _time_in(held: Bools, trace: Trace) -> float:
 
 
 def _wrong_share(
-    target: Target, trace: Trace, inside: Bools, time: float | None, raw: Model | None
+    grid: Grid, trace: Trace, inside: Bools, time: float | None, raw: Model | None
 ) -> str | None:
     """Name the region whose share of the samples is surest to be wrong, if any is.
 
@@ -165,10 +169,9 @@ def _wrong_share(
     points = trace.points if inside.all() else trace.points[inside]
     if not (count := len(points)):
         return None
-    x, y = points.astype(np.intp).T
-    cells = y.clip(0, target.height - 1) * target.width + x.clip(0, target.width - 1)
+    cells = cell_index(grid.pmf.shape, points)
     problem, strongest = None, float(EVIDENCE)
-    for regions in all_regions(target, cells):
+    for regions in all_regions(grid, cells):
         if regions.nested and trace.even:
             continue  # a centroid lies half a spacing inside any edge, as it should
         due = regions.totals(regions.mass)

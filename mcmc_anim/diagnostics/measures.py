@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, Points, pool
+from ..common.arrays import Floats, Ints, Points, at, pool
 from ..sampling.run import Run
-from ..sampling.trace import Imported, Model, Trace
-from ..targets.target import Target
+from ..sampling.trace import Model, Trace
+from ..targets.grid import Grid
 from .check import Verdict, check
 from .mixing import Mixing, mixing_of
 
@@ -107,9 +107,7 @@ def _mixing(run: Run) -> list[Mixing]:
     trace = run.trace
     if trace.even:
         return []
-    if isinstance(trace.record, Imported):
-        return [*mixing_of(trace.record.values, trace.chain).values()]
-    return [*mixing_of(run.target.coordinates(trace.points), trace.chain).values()]
+    return [*mixing_of(trace.points, trace.chain).values()]
 
 
 def _worst_r_hat(axes: Iterable[Mixing]) -> float | None:
@@ -139,18 +137,19 @@ def running_mixing(trace: Trace, counts: Iterable[int]) -> list[tuple[float | No
 
 
 class Bins:
-    """The target, and any points, on a coarse grid of squares. A last bin takes points off it."""
+    """A grid's mass, and any points, in coarse squares. A last bin takes points off the grid."""
 
-    def __init__(self, target: Target, across: int = BINS) -> None:
-        self.cell = math.ceil(target.side / across)
-        self.grid = pool(target.pmf, self.cell)
-        self.mass = np.append(self.grid, 0)
+    def __init__(self, grid: Grid, across: int = BINS) -> None:
+        self._grid = grid
+        self.cell = math.ceil(grid.side / across)
+        self.squares = pool(grid.pmf, self.cell)
+        self.mass = np.append(self.squares, 0)
 
     def index(self, points: Points) -> Ints:
-        rows, columns = self.grid.shape
-        x, y = np.floor(points / self.cell).clip(-1, rows + columns).astype(np.intp).T
-        inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
-        return np.where(inside, y * columns + x, self.grid.size)
+        numbers = np.arange(self.squares.size).reshape(self.squares.shape)
+        bordered = np.pad(numbers, 1, constant_values=self.squares.size)
+        squares = (self._grid.cells(points) / self.cell).clip(-1, self._grid.side)
+        return at(bordered, squares + 1)
 
     def running_tv(self, points: Points, counts: Ints) -> Floats:
         """Total variation distance after each of the rising `counts` of the points."""
@@ -171,5 +170,5 @@ class Bins:
 
 
 def _distances(run: Run) -> tuple[float, float]:
-    bins, count = Bins(run.target), len(run.trace.points)
+    bins, count = Bins(run.target.grid), len(run.trace.points)
     return bins.running_tv(run.trace.points, np.array([count]))[0], bins.independent_tv(count)

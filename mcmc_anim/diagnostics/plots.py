@@ -39,8 +39,11 @@ class Plots:
     """Each public method draws one plot on the axes that it is given."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.points = run, run.trace.points
-        ends = run.target.coordinates(run.target.corners).astype(float)
+        self.run = run
+        self.bins = run.target.bins
+        self.points = self.bins.cells(run.trace.points)
+        self.corners = np.array([0 * self.bins.extent, self.bins.extent])
+        ends = self.bins.coordinates(self.corners)
         self.scales = [Scale.of(*ends[:, axis]) for axis in range(run.target.dimensions)]
         self.names = [printable(name) for name in run.input.axes or "xy"]
         divergent = run.trace.divergent
@@ -49,11 +52,10 @@ class Plots:
         self.one_series = run.trace.chains in (1, len(self.points))
 
     def target(self, axes: Axes) -> None:
-        target = self.run.target
-        if target.dimensions == 1:
-            self._bars(axes, len(self.points) * target.pmf[0], "Target")
+        if self.bins.dimensions == 1:
+            self._bars(axes, len(self.points) * self.bins.pmf, "Target")
             return
-        axes.imshow(target.pmf, cmap="gray_r", vmin=0, extent=self._extent(target.corners))
+        axes.imshow(self.bins.pmf, cmap="gray_r", vmin=0, extent=self._extent(self.corners))
         self._frame(axes, "Target")
 
     def samples(self, axes: Axes) -> None:
@@ -69,14 +71,14 @@ class Plots:
         self._frame(axes, "Samples")
 
     def difference(self, axes: Axes) -> None:
-        target, title = self.run.target, "Difference: samples minus expected"
-        if target.dimensions == 1:
-            self._bars(axes, self._cell_counts() - len(self.points) * target.pmf[0], title)
+        title = "Difference: samples minus expected"
+        if self.bins.dimensions == 1:
+            self._bars(axes, self._cell_counts() - len(self.points) * self.bins.pmf, title)
             return
-        bins = Bins(target, across=32)
-        counts = np.bincount(bins.index(self.points), minlength=len(bins.mass))[:-1]
-        excess = counts.reshape(bins.grid.shape) - len(self.points) * bins.grid
-        extent = self._extent(np.array([(0, 0), bins.grid.shape[::-1]]) * bins.cell)
+        bins = Bins(self.bins, across=32)
+        counts = np.bincount(bins.index(self.run.trace.points), minlength=len(bins.mass))[:-1]
+        excess = counts.reshape(bins.squares.shape) - len(self.points) * bins.squares
+        extent = self._extent(np.array([(0, 0), bins.squares.shape[::-1]]) * bins.cell)
         limit = max(np.abs(excess).max(), 1)
         image = axes.imshow(excess, cmap="RdBu_r", vmin=-limit, vmax=limit, extent=extent)
         axes.figure.colorbar(image, ax=axes, shrink=0.7)
@@ -93,7 +95,7 @@ class Plots:
             width = 2 if values[part.samples].std() < NARROW * values.std() else 0.7
             axes.plot(draw[kept], values[kept], color=part.color, lw=width, marker=marker)
         if isinstance(record := trace.record, Walk) and len(record.burn_in):
-            discarded = self._shown(record.burn_in[..., axis], axis)
+            discarded = self._shown(self.bins.cells(record.burn_in)[..., axis], axis)
             first = -self.run.panel.options.burn_in / record.tuning.thin
             axes.plot(np.linspace(first, 0, len(discarded)), discarded, color="0.55", lw=0.7)
             axes.axvspan(first, 0, color="0.92", label="burn-in")
@@ -103,7 +105,7 @@ class Plots:
         axes.set(title=self._title("Traces", parts), xlabel="draw", ylabel=self._name(axis))
 
     def marginals(self, axes: Axes, axis: int) -> None:
-        parts, side = self._parts(axis), self.run.target.corners[1, axis]
+        parts, side = self._parts(axis), self.corners[1, axis]
         longest = max(len(part.samples) for part in parts)
         edges = np.linspace(0, side, min(MOST_BARS, 2 * math.isqrt(longest)) + 1)
         for part in parts:
@@ -133,7 +135,7 @@ class Plots:
 
     def autocorrelation(self, axes: Axes) -> None:
         chain = np.zeros(len(self.points), int) if self.one_series else self.run.trace.chain
-        if mixing := mixing_of(self.points[:, : len(self.scales)], chain):
+        if mixing := mixing_of(self.run.trace.points, chain):
             lines = [
                 axes.plot(each.bulk.autocorrelation[:MOST_LAGS])[0] for each in mixing.values()
             ]
@@ -144,9 +146,11 @@ class Plots:
         axes.set(title="Autocorrelation", xlabel="lag", ylabel="correlation", ylim=(-0.2, 1.05))
 
     def distance(self, axes: Axes) -> None:
-        bins = Bins(self.run.target)
+        bins = Bins(self.run.target.grid)
         counts = np.unique(np.geomspace(1, len(self.points), 60).round().astype(int))
-        axes.loglog(counts, bins.running_tv(self.points, counts), label=self.run.panel.label)
+        axes.loglog(
+            counts, bins.running_tv(self.run.trace.points, counts), label=self.run.panel.label
+        )
         independent = [bins.independent_tv(count) for count in counts.tolist()]
         axes.loglog(counts, independent, "k--", label="independent draws")
         for axis in (axes.xaxis, axes.yaxis):  # plain numbers: the usual labels are maths text
@@ -157,7 +161,7 @@ class Plots:
 
     def _shown(self, cells: ArrayLike, axis: int) -> Floats:
         """From the grid's cells to the numbers along the axis."""
-        scale, side = self.scales[axis], self.run.target.corners[1, axis]
+        scale, side = self.scales[axis], self.corners[1, axis]
         shown: Floats = scale.start + np.asarray(cells, float) / side * (scale.end - scale.start)
         return shown
 
@@ -186,7 +190,7 @@ class Plots:
         ]
 
     def _cell_counts(self) -> Floats:
-        width = self.run.target.width
+        width = self.bins.side
         return np.histogram(self.points[:, 0], width, (0, width))[0].astype(float)
 
     def _bars(self, axes: Axes, heights: Floats, title: str) -> None:
@@ -201,14 +205,12 @@ class Plots:
 
     def _in_frame(self, samples: Ints) -> tuple[Floats, Floats]:
         """A sample far from the rest shows near the edge."""
-        target = self.run.target
-        beyond = 0.8 * MARGIN * target.side
-        x, y = self.points[samples].clip(-beyond, target.corners[1] + beyond).T
+        beyond = 0.8 * MARGIN * self.bins.side
+        x, y = self.points[samples].clip(-beyond, self.corners[1] + beyond).T
         return self._shown(x, 0), self._shown(y, 1)
 
     def _frame(self, axes: Axes, title: str) -> None:
-        target = self.run.target
-        corners = target.corners + MARGIN * target.side * np.array([[-1], [1]])
+        corners = self.corners + MARGIN * self.bins.side * np.array([[-1], [1]])
         left, right, bottom, top = self._extent(corners)
         width, height = np.ptp(corners, axis=0)
         axes.set(title=title, xlabel=self._name(0), ylabel=self._name(1))
@@ -217,7 +219,7 @@ class Plots:
         axes.locator_params(axis="x", nbins=4 if width >= height else 2)
 
     def _rug(self, axes: Axes, axis: int) -> None:
-        cells = self.points[self.divergent, axis].clip(0, self.run.target.corners[1, axis])
+        cells = self.points[self.divergent, axis].clip(0, self.corners[1, axis])
         self._mark_divergences(axes, self._shown(cells, axis), np.zeros(len(cells)))
 
     def _mark_divergences(self, axes: Axes, x: Floats | Ints, y: Floats) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.arrays import Bools, Floats, Ints, Points, dilate, erode, pool
 from ..common.pieces import label
-from ..targets.target import Target
+from ..targets.grid import Grid
 
 FINEST_SQUARES = 64  # along the longer side
 LEVELS = 64  # of density, four to each halving
@@ -31,33 +31,39 @@ class Regions(NamedTuple):
         return held
 
 
-def place(target: Target, point: Points) -> str:
-    x, y = target.coordinates(point)
-    return f"({x:.4g}, {y:.4g})" if target.dimensions == 2 else f"x = {x:.4g}"
+def place(grid: Grid, cell: Points) -> str:
+    """With enough digits to tell it from the cells around it."""
+    point, beside = grid.coordinates(cell), grid.coordinates(cell + grid.side / FINEST_SQUARES)
+    spare = np.log10(
+        1 + np.abs(point) / np.maximum(np.abs(beside - point), np.spacing(np.abs(point)))
+    )
+    words = [f"{value:.{max(4, 2 + int(more))}g}" for value, more in zip(point, spare, strict=True)]
+    return f"({', '.join(words)})" if len(words) > 1 else words[0]
 
 
-def all_regions(target: Target, cells: Ints) -> Iterator[Regions]:
+def all_regions(grid: Grid, cells: Ints) -> Iterator[Regions]:
     """`cells` has each sample's flat index in the grid. The plainest kinds come first."""
-    yield _pieces(target, cells)
-    yield from _levels_and_edges(target, cells)
-    yield from _squares(target, cells)
+    pmf = np.atleast_2d(grid.pmf)
+    yield _pieces(grid, pmf, cells)
+    yield from _levels_and_edges(grid, pmf, cells)
+    yield from _squares(grid, pmf, cells)
 
 
-def _pieces(target: Target, cells: Ints) -> Regions:
-    inside = target.pmf > 0
+def _pieces(grid: Grid, pmf: Floats, cells: Ints) -> Regions:
+    inside = pmf > 0
     pieces = label(inside).ravel()
 
     def name(region: int) -> str:
         own = np.flatnonzero((pieces == region) & inside.ravel())
-        row, column = divmod(own[len(own) // 2], target.width)
-        return f"the piece at {place(target, np.array([column, row]) + 0.5)}"
+        row, column = divmod(own[len(own) // 2], pmf.shape[1])
+        return f"the piece at {place(grid, np.array([column, row]) + 0.5)}"
 
-    return Regions(np.bincount(pieces, target.pmf.ravel()), pieces[cells], name)
+    return Regions(np.bincount(pieces, pmf.ravel()), pieces[cells], name)
 
 
-def _levels_and_edges(target: Target, cells: Ints) -> Iterator[Regions]:
+def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:
     """A wrong acceptance rule shows where the density is low, and where it falls steeply."""
-    relative = np.multiply(target.pmf, 2 ** (LEVELS / 4) / target.pmf.max(), dtype=np.float32)
+    relative = np.multiply(pmf, 2 ** (LEVELS / 4) / pmf.max(), dtype=np.float32)
     level = (4 * np.log2(relative.clip(1, None))).astype(np.uint8).clip(0, LEVELS - 1)
 
     depth, lowest, reached = np.zeros_like(level), np.pad(level, 1), 0
@@ -66,39 +72,41 @@ def _levels_and_edges(target: Target, cells: Ints) -> Iterator[Regions]:
         depth += lowest[1:-1, 1:-1] + 4 >= level  # nothing in reach is under half as dense
 
     both = depth.astype(np.uint16).ravel() * LEVELS + level.ravel()
-    mass = np.bincount(both, target.pmf.ravel(), (len(EDGE_REACHES) + 1) * LEVELS)
+    mass = np.bincount(both, pmf.ravel(), (len(EDGE_REACHES) + 1) * LEVELS)
     mass = mass.reshape(-1, LEVELS)
 
     def faint(region: int) -> str:
         return f"the area under {100 * 2 ** ((region + 1 - LEVELS) / 4):.2g}% of the peak density"
 
     def rim(region: int) -> str:
-        distance = np.ptp(target.coordinates(np.array([[0, 0], [EDGE_REACHES[region], 0]]))[:, 0])
+        distance = EDGE_REACHES[region] * abs(grid.cell_size[0])
         return f"the area within {distance:.3g} of an edge"
 
     yield Regions(mass.sum(axis=0), level.ravel()[cells], faint, nested=True)
     yield Regions(mass.sum(axis=1), depth.ravel()[cells], rim, nested=True)
 
 
-def _squares(target: Target, cells: Ints) -> Iterator[Regions]:
+def _squares(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:
     """Squares of every size, each twice as wide as the last."""
-    side = math.ceil(target.side / FINEST_SQUARES)
-    grid = pool(target.pmf, side)
-    rows, columns = (np.arange(length) // side for length in target.pmf.shape)
-    square = np.add.outer(rows * grid.shape[1], columns).ravel()[cells]
-    while grid.size > 1:
+    side = math.ceil(grid.side / FINEST_SQUARES)
+    squares = pool(pmf, side)
+    rows, columns = (np.arange(length) // side for length in pmf.shape)
+    square = np.add.outer(rows * squares.shape[1], columns).ravel()[cells]
+    while squares.size > 1:
 
-        def name(region: int, side: int = side, across: int = grid.shape[1]) -> str:
+        def name(region: int, side: int = side, across: int = squares.shape[1]) -> str:
             corner = np.array(divmod(region, across)[::-1]) * side
-            opposite = np.minimum(corner + side, target.corners[1])
-            return f"the box from {place(target, corner)} to {place(target, opposite)}"
+            opposite = np.minimum(corner + side, pmf.shape[::-1])
+            shape = "box" if grid.dimensions == 2 else "range"
+            return f"the {shape} from {place(grid, corner)} to {place(grid, opposite)}"
 
-        yield Regions(grid.ravel(), square, name)
-        if max(grid.shape) > FINEST_SQUARES // 8:
-            yield _sparse(grid, square)
-        rows, columns = (np.arange(length) // 2 for length in grid.shape)
-        grid, side = pool(grid, 2), 2 * side
-        square = np.add.outer(rows * grid.shape[1], columns).ravel()[square]
+        yield Regions(squares.ravel(), square, name)
+        if max(squares.shape) > FINEST_SQUARES // 8:
+            yield _sparse(squares, square)
+        rows, columns = (np.arange(length) // 2 for length in squares.shape)
+        squares = pool(squares, 2)
+        side *= 2
+        square = np.add.outer(rows * squares.shape[1], columns).ravel()[square]
 
 
 def _sparse(grid: Floats, square: Ints) -> Regions:
@@ -108,6 +116,6 @@ def _sparse(grid: Floats, square: Ints) -> Regions:
     return Regions(mass, eighth[square], lambda _: "the thin or sparse area", nested=True)
 
 
-def near_support(target: Target, reach: int) -> Bools:
+def near_support(grid: Grid, reach: int) -> Bools:
     """The cells within `reach` of any mass, on a grid with that much border."""
-    return dilate(np.pad(target.pmf > 0, reach), reach)
+    return dilate(np.pad(grid.pmf > 0, reach), reach)

@@ -1,4 +1,4 @@
-"""The kept samples as a table, in the source picture's own pixels."""
+"""The kept samples as a table, in the target's own coordinates."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,10 @@ from typing import Self
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, Points, batches
+from ..common.arrays import Floats, Ints, batches
 from ..common.colors import unpack
 from ..options.tables import SAMPLE_COLUMNS, SIGNATURE
 from ..sampling.run import Run
-from ..sampling.trace import Imported
 
 HEADER = ",".join(SAMPLE_COLUMNS).encode()
 ROW = "%d,%d,%s,%s,%d,%d,%d\n"
@@ -41,7 +40,10 @@ class Samples:
         for run in runs:
             draw, chain = run.trace.draw, run.trace.chain
             rgb = unpack(run.colors)[:, :3]
-            parts.append([first_chain + chain, draw, *_coordinates(run).T, *rgb.T])
+            x, y = np.pad(
+                run.trace.points, ((0, 0), (0, 2 - run.target.dimensions))
+            ).T  # y is 0 on a line
+            parts.append([first_chain + chain, draw, x, y, *rgb.T])
             first_chain += run.trace.chains
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -68,15 +70,6 @@ class Samples:
                     cells["x"][long_row - batch.start] = _with_room(self.x[long_row])
                 rows = zip(*cells.values(), strict=True)
                 file.write("".join([ROW % row for row in rows]).encode())
-
-
-def _coordinates(run: Run) -> Points:
-    """Draws are given back as they were read, since the way through the grid's cells rounds."""
-    record, points = run.trace.record, run.trace.points
-    if isinstance(record, Imported):
-        values = record.values[: len(points)]
-        return np.pad(values, ((0, 0), (0, 2 - values.shape[1])))
-    return run.target.coordinates(points)
 
 
 def _with_room(value: float) -> str:

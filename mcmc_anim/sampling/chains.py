@@ -9,7 +9,7 @@ from ..common.progress import track
 from ..options.stages import SamplingOptions
 from ..targets.target import Target
 from .events import Event, logged
-from .kernel import Kernel, State, thinned
+from .kernel import Kernel, Move, State
 from .start import starting_state
 from .trace import Request, Trace, Walk
 from .tuning import LocalKernel, Tuning, tune
@@ -25,7 +25,14 @@ def run_chains(
     request: Request,
 ) -> Trace:
     kernel, tuning = tune(local, target, options, rng)
-    chains, events = options.chain_count, list[Event]()
+    return run_tuned(kernel, tuning, starting_state(target, options, rng), options, request)
+
+
+def run_tuned(
+    kernel: Kernel, tuning: Tuning, state: State, options: SamplingOptions, request: Request
+) -> Trace:
+    chains, dimensions = state.position.shape
+    events: list[Event] = []
     burning_in = sampling = kernel
     if request.events:
         steps = math.ceil(options.samples / chains) * tuning.thin
@@ -36,45 +43,57 @@ def run_chains(
         burning_in = logged(kernel, events, "burn-in", options.burn_in, lambda _: 0)
         sampling = logged(kernel, events, "sampling", steps, kept_by)
 
-    state, discarded = starting_state(target, options, rng), []
+    discarded = []
     every = 1 + options.burn_in // MOST_DISCARDED
     for step in track("burning in", range(options.burn_in), options.burn_in):
         if step % every == 0:
             discarded.append(state.position[:TRACED].copy())
         state, _move = burning_in(state)
-    burn_in = np.reshape(discarded, (-1, min(chains, TRACED), 2))
+    burn_in = np.reshape(discarded, (-1, min(chains, TRACED), dimensions))
     return _keep(sampling, state, options.samples, tuning, burn_in, events)
 
 
 def _keep(
     kernel: Kernel, state: State, samples: int, tuning: Tuning, burn_in: Points, events: list[Event]
 ) -> Trace:
-    chains = len(state.position)
-    draws, step = math.ceil(samples / chains), thinned(kernel, tuning.thin)
-    points, walked = np.zeros((draws, chains, 2)), np.ones((draws, chains), bool)
-    via, accepted = np.empty((draws, chains, 0, 2), np.float32), 0
+    chains, dimensions = state.position.shape
+    draws = math.ceil(samples / chains)
+    points = np.zeros((draws, chains, dimensions))
+    walked = np.ones((draws, chains), bool)
+    paths: dict[int, Points] = {}
+    accepted = 0
     for draw in track("sampling", range(draws), draws):
-        before, (state, moves) = state.position, step(state)
-        points[draw] = state.position
-        for move in moves:
+        start = state.position
+        for _ in range(tuning.thin):
+            state, move = kernel(state)
             accepted += int(np.count_nonzero(move.accepted))
             if not move.local:
                 walked[draw] &= ~move.accepted
             if move.swapped is not None:
                 walked[draw] &= ~move.swapped
-        if curved := [move for move in moves if move.via]:
-            if not via.size:  # until a kernel has moved, nobody knows how many waypoints it has
-                via = points[:, :, None].repeat(len(curved[0].via), axis=2).astype(np.float32)
-            via[draw] = before[:, None]
-            for move in curved:  # the last move that succeeded wins
-                np.copyto(via[draw], np.stack(move.via, axis=1), where=move.accepted[:, None, None])
-        elif via.size:
-            via[draw] = before[:, None]
+            if move.via:
+                paths[draw] = _latest_path(move, paths.get(draw, start[:, None]))
+        points[draw] = state.position
     return Trace(
-        points.reshape(-1, 2)[:samples],
+        points.reshape(-1, dimensions)[:samples],
         chains,
         acceptance=accepted / (draws * tuning.thin * chains),
         walked=walked.ravel()[:samples],
-        record=Walk(via.reshape(draws * chains, *via.shape[2:])[:samples], tuning, burn_in),
+        record=Walk(_waypoints(points, paths)[:samples], tuning, burn_in),
         events=events,
     )
+
+
+def _latest_path(move: Move, earlier: Points) -> Points:
+    """Of the moves between two kept samples, the last that succeeded gives the path."""
+    return np.where(move.accepted[:, None, None], np.stack(move.via, axis=1), earlier)
+
+
+def _waypoints(points: Points, paths: dict[int, Points]) -> Points:
+    """(samples, waypoints, dimensions). A draw that only jumped has them all at its sample."""
+    draws, chains, dimensions = points.shape
+    count = max((path.shape[1] for path in paths.values()), default=0)
+    via = points[:, :, None].repeat(count, axis=2)
+    for draw, path in paths.items():
+        via[draw] = path
+    return via.reshape(draws * chains, count, dimensions)

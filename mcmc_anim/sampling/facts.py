@@ -1,111 +1,149 @@
-"""What a sampler can record about one step. The explained view makes the geometry and the words.
+"""What a move can say of itself. A fact has its own words, and the explained view draws its shape.
 
-An array has a value for each chain, until `of_chain` picks one. Lengths are in cells.
+A sampler may define more kinds. Places and lengths are in the target's own coordinates.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Self
 
 import numpy as np
 
 from ..common.arrays import Bools, Floats, Ints, Points
 
-
-class Ratio(NamedTuple):
-    """The proposal is accepted if the uniform draw is below the ratio."""
-
-    ratio: Floats
-    uniform: Floats
+LARGEST_SHOWN = 100  # of a ratio, or of a change in energy
 
 
-class NormalProposal(NamedTuple):
+@dataclass(slots=True)
+class Fact:
+    """An array has a value for each chain. What all the chains share is a number or a tuple."""
+
+    def reason(self, decided: bool) -> str:
+        """A few words for the caption, before or after the verdict is out."""
+        return ""
+
+    def of_chain(self, chain: int) -> Self:
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+        return replace(self, **{name: value[chain].copy() for name, value in arrays.items()})
+
+
+@dataclass(slots=True)
+class Ratio(Fact):
+    """A verdict: the proposal is accepted if the uniform draw is below the ratio."""
+
+    log_ratio: Floats
+    log_uniform: Floats
+    accepted: Bools
+
+    @property
+    def ratio(self) -> float:
+        return float(np.exp(min(float(self.log_ratio), np.log(2 * LARGEST_SHOWN))))
+
+    @property
+    def uniform(self) -> float:
+        return float(np.exp(self.log_uniform))
+
+    def reason(self, decided: bool) -> str:
+        words = f"ratio {_ratio_in_words(self.log_ratio)}"
+        if not decided:
+            return words
+        return f"{words} {'>' if self.accepted else '<'} u {self.uniform:.2f}"
+
+
+@dataclass(slots=True)
+class Proposals(Fact):
+    """The points at which a user's kernel asked for the density. Its verdict is its own."""
+
+    points: Points  # (chains, proposals, dimensions)
+    log_ratio: Floats  # of the density at the proposal to that at the current point
+
+    def reason(self, decided: bool) -> str:
+        if len(self.points) > 1:
+            return f"{len(self.points)} points were tried"
+        return f"p(proposal) / p(current) is {_ratio_in_words(self.log_ratio)}"
+
+
+@dataclass(slots=True)
+class NormalProposal(Fact):
     mean: Points
-    deviation: float
+    deviations: tuple[float, ...]  # along each axis
 
 
-class Conditionals(NamedTuple):
-    """The column that y was drawn from, and then the row that x was drawn from."""
-
-    column: Floats
-    row: Floats
-
-
-class Slice(NamedTuple):
-    height: Floats  # as a share of the density at the current point
-    start: Points  # of the interval, after stepping out
-    end: Points
-
-
-class Trajectory(NamedTuple):
-    momentum: Points  # at its start
-    energy_change: Floats
-
-
-class FarJump(NamedTuple):
-    pass
-
-
-class Envelope(NamedTuple):
-    heights: Floats  # a grid of tiles, the same for every draw
-    side: int
-
-
-class ModelDraw(NamedTuple):
-    pass
-
-
-class Loss(NamedTuple):
-    """A mixture as it is trained. Its means and scales are those of x."""
-
-    nats: float
-    weights: Floats
-    means: Floats
-    scales: Floats
-
-
-class Blur(NamedTuple):
-    share: float  # of the target's longer side; 0 once the particles are taken as samples
-
-
-class Centroids(NamedTuple):
-    """All the points, and the centroid of each one's cell."""
-
-    points: Points
-    centroids: Points
-
-
-class Drift(NamedTuple):
+@dataclass(slots=True)
+class Drift(Fact):
     """The part of a proposal that follows the gradient."""
 
     start: Points
     end: Points
 
 
-class Doublings(NamedTuple):
+@dataclass(slots=True)
+class Conditional(Fact):
+    """One coordinate was drawn along the line through a point."""
+
+    axis: int
+    through: Points
+
+
+@dataclass(slots=True)
+class Slice(Fact):
+    height: Floats  # as a share of the density at the current point
+    start: Points  # of the interval, after stepping out
+    end: Points
+
+    def reason(self, decided: bool) -> str:
+        return f"its height is {self.height:.2f} × p(current)"
+
+
+@dataclass(slots=True)
+class Trajectory(Fact):
+    momentum: Points  # at its start
+    energy_change: Floats
+
+    def reason(self, decided: bool) -> str:
+        if abs(self.energy_change) < LARGEST_SHOWN:
+            return f"ΔH {self.energy_change:+.2f}".replace("-", "−")
+        return "ΔH large"
+
+
+@dataclass(slots=True)
+class Doublings(Fact):
     """A trajectory that grew in both directions, from one end to the other."""
 
-    points: Points  # (chains, most points, 2), padded with NaN
-    depths: Ints  # (chains, most points) the doubling that added each point; 0 for the start
-    turned: Bools  # whether it stopped at a U-turn, and not at a limit
+    points: Points  # (chains, points, dimensions)
     momenta: Points  # at each point
+    depths: Ints  # the doubling that added each point: 0 for the start, −1 if it was never reached
+    turned: Bools  # whether it stopped at a U-turn, and not at a limit or a divergence
+    leap: tuple[float, ...]  # along each axis, for a momentum of 1
+
+    def reason(self, decided: bool) -> str:
+        if not decided:
+            return "the path doubles until it turns back"
+        count = int(self.depths.max())
+        doublings = "1 doubling" if count == 1 else f"{count} doublings"
+        return f"{doublings}, then {'a U-turn' if self.turned else 'stopped'}"
 
 
-def turns_back(span: Points, first_momentum: Points, last_momentum: Points) -> Bools:
-    """The U-turn test: whether going on from either end of a span would bring its ends closer."""
-    turns: Bools = (
-        np.minimum((span * first_momentum).sum(axis=-1), (span * last_momentum).sum(axis=-1)) < 0
-    )
-    return turns
-
-
-class Ladder(NamedTuple):
+@dataclass(slots=True)
+class Ladder(Fact):
     """Chains at rising temperatures, coldest first, after this step's swaps."""
 
-    positions: Points  # (chains, rungs, 2)
+    positions: Points  # (chains, rungs, dimensions)
     powers: tuple[float, ...]
     swapped: Bools  # (chains, rungs − 1) whether each rung traded places with the next
 
 
-class Weights(NamedTuple):
+@dataclass(slots=True)
+class Envelope(Fact):
+    log_height: Callable[[Points], Floats]
+
+
+# The rest describe a whole method at one moment, and no single chain.
+
+
+@dataclass(slots=True)
+class Weights(Fact):
     """The latest draws from a proposal, and what all of them are worth."""
 
     points: Points
@@ -113,33 +151,42 @@ class Weights(NamedTuple):
     draws: int
     effective: float
 
-
-class Resampled(NamedTuple):
-    """Samples are being chosen from so many weighted draws."""
-
-    draws: int
+    def reason(self, decided: bool) -> str:
+        return f"{self.draws:,} draws are worth {self.effective:,.0f}"
 
 
-Fact: TypeAlias = (
-    Drift
-    | Doublings
-    | Ladder
-    | Weights
-    | Resampled
-    | Centroids
-    | Ratio
-    | NormalProposal
-    | Conditionals
-    | Slice
-    | Trajectory
-    | FarJump
-    | Envelope
-    | ModelDraw
-    | Loss
-    | Blur
-)
+@dataclass(slots=True)
+class Centroids(Fact):
+    """All the points, and the centroid of each one's cell."""
+
+    points: Points
+    centroids: Points
 
 
-def of_chain(fact: Fact, chain: int) -> Fact:
-    values: list[Any] = [v[chain].copy() if isinstance(v, np.ndarray) else v for v in fact]
-    return type(fact)(*values)
+@dataclass(slots=True)
+class Loss(Fact):
+    """A mixture as it is trained. Its means and scales are those of x, in the grid's cells."""
+
+    nats: float
+    weights: Floats
+    means: Floats
+    scales: Floats
+
+    def reason(self, decided: bool) -> str:
+        count = len(self.weights)
+        components = "1 component" if count == 1 else f"{count:,} components"
+        return f"{components}, loss {self.nats:.2f} nats"
+
+
+@dataclass(slots=True)
+class Remark(Fact):
+    words: str
+
+    def reason(self, decided: bool) -> str:
+        return self.words
+
+
+def _ratio_in_words(log_ratio: Floats) -> str:
+    if log_ratio < np.log(LARGEST_SHOWN):
+        return f"{np.exp(log_ratio):.2f}"
+    return f"over {LARGEST_SHOWN}"

@@ -21,14 +21,12 @@ def imported_run(draws: Draws, input: Input, panel: Panel) -> Run:
     lengths = np.bincount(draws.chain)
     draw = np.arange(len(draws.chain)) - (lengths.cumsum() - lengths)[draws.chain]
     order = np.lexsort((draws.chain, draw))
-    values = draws.values[order]
-    points = target.cells(np.pad(values, ((0, 0), (0, 2 - columns))))
     colors = pack(draws.rgb[order]) if draws.rgb is not None and not target.known else None
     trace = Trace(
-        points,
+        draws.values[order],
         len(lengths),
         walked=draw[order] > 0,
-        record=Imported(draws.chain[order], draw[order], colors, values),
+        record=Imported(draws.chain[order], draw[order], colors),
         divergent=None if draws.divergent is None else draws.divergent[order],
     )
     return Run(panel, input, trace)

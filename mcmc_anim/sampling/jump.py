@@ -1,28 +1,23 @@
-"""The far jump that lets every chain sampler reach the separate pieces of a logo."""
+"""The far jump that lets every chain sampler reach the separate pieces of a target."""
 
 import math
 from itertools import count
 
 import numpy as np
 
-from ..targets.target import Density
-from .facts import FarJump, Ratio
-from .kernel import Kernel, Move, State
+from ..targets.target import LogDensity
+from .kernel import Kernel, Move, State, metropolis
 from .tiles import Tiles
 
 
-def far_jump(p: Density, q: Tiles, rng: np.random.Generator) -> Kernel:
+def far_jump(log_p: LogDensity, q: Tiles, rng: np.random.Generator) -> Kernel:
     """Independence Metropolis-Hastings: propose from q, wherever the chain is."""
 
     def step(state: State) -> tuple[State, Move]:
-        proposal = q.draw(len(state.position), rng)
-        p_proposal = p(proposal)
-        hastings = q.height(state.position) / q.height(proposal)
-        ratio = p_proposal / state.density * hastings
-        uniform = rng.random(len(proposal))
-        accepted = uniform < ratio
-        move = Move(proposal, accepted, (FarJump(), Ratio(ratio, uniform)), local=False)
-        return state.moved(accepted, proposal, p_proposal), move
+        proposal = State.at(q.draw(len(state.position), rng), log_p)
+        log_hastings = q.log_density(state.position) - q.log_density(proposal.position)
+        after, ratio = metropolis(state, proposal, rng, log_hastings)
+        return after, Move("far jump", proposal.position, ratio.accepted, [ratio], local=False)
 
     return step
 

@@ -1,6 +1,8 @@
 """A kernel is one step of a Markov chain: from a state to the next, with a record of the move.
 
-All chains step together, so every array's first axis is the chain.
+All chains step together, so points are shaped (chains, dimensions), in the target's own
+coordinates. NumPy's warnings are off while a sampler runs: −∞ is an ordinary log density, and a
+verdict refuses a ratio that is not a number.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,29 +11,30 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..common.arrays import Bools, Floats, Points
-from ..targets.target import Density
-from .facts import Fact
+from ..targets.target import LogDensity
+from .facts import Fact, Ratio
 
 
 class State(NamedTuple):
     position: Points
-    density: Floats  # of the target there, which is never 0
+    log_density: Floats  # of the target there
     auxiliary: Floats | None = None  # whatever else a kernel carries from step to step
 
     @classmethod
-    def at(cls, position: Points, p: Density) -> Self:
-        return cls(position, p(position))
+    def at(cls, position: Points, log_p: LogDensity) -> Self:
+        return cls(position, log_p(position))
 
-    def moved(self, accepted: Bools, proposal: Points, density: Floats) -> "State":
+    def moved(self, accepted: Bools, proposal: "State") -> "State":
         """A chain that rejects stays where it is, and that repeat counts as a sample."""
         return State(
-            np.where(accepted[:, None], proposal, self.position),
-            np.where(accepted, density, self.density),
+            np.where(accepted[:, None], proposal.position, self.position),
+            np.where(accepted, proposal.log_density, self.log_density),
             self.auxiliary,
         )
 
 
 class Move(NamedTuple):
+    name: str  # for the caption
     proposal: Points
     accepted: Bools
     facts: Sequence[Fact] = ()
@@ -43,14 +46,29 @@ class Move(NamedTuple):
 Kernel = Callable[[State], tuple[State, Move]]
 
 
-def thinned(kernel: Kernel, steps: int) -> Callable[[State], tuple[State, list[Move]]]:
-    """Several steps as one, from a kept sample to the next."""
+def metropolis(
+    state: State, proposal: State, rng: np.random.Generator, log_hastings: Floats | None = None
+) -> tuple[State, Ratio]:
+    """Move with probability min(1, p(proposal) / p(current) × the Hastings term).
 
-    def step(state: State) -> tuple[State, list[Move]]:
-        moves = []
-        for _ in range(steps):
-            state, move = kernel(state)
-            moves.append(move)
-        return state, moves
+    That term is q(current | proposal) / q(proposal | current). A symmetric proposal needs none.
+    """
+    log_ratio = proposal.log_density - state.log_density
+    if log_hastings is not None:
+        log_ratio += log_hastings
+    ratio = verdict(log_ratio, rng)
+    return state.moved(ratio.accepted, proposal), ratio
 
-    return step
+
+def verdict(log_ratio: Floats, rng: np.random.Generator) -> Ratio:
+    """Accept with probability min(1, ratio)."""
+    log_uniform = log_uniforms(log_ratio.shape, rng)
+    return Ratio(log_ratio, log_uniform, accepts(log_ratio, log_uniform))
+
+
+def accepts(log_ratio: Floats, log_uniform: Floats) -> Bools:
+    return log_uniform < log_ratio
+
+
+def log_uniforms(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+    return np.log(rng.random(shape))

@@ -1,26 +1,27 @@
-"""A trace as a film draws it: in the cells of its input's plot."""
+"""A trace as a film draws it: in the cells of its target's plot."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..targets.input import Input
-from ..targets.under_curve import curve_of, lifted
-from .trace import Ensemble, Misses, Relaxation, Trace, Walk
+from ..targets.plot import CurvePlot, Plot
+from .trace import Ensemble, Relaxation, Trace, Walk
 
 
-def plotted(trace: Trace, input: Input) -> Trace:
-    line = input.target
-    if line.dimensions == 2:
-        return trace
-    curve, record = curve_of(line), trace.record
+def plotted(trace: Trace, plot: Plot) -> Trace:
+    if isinstance(plot, CurvePlot):
+        return _under_the_curve(trace, plot)
+    return trace.mapped(plot.place)
+
+
+def _under_the_curve(trace: Trace, plot: CurvePlot) -> Trace:
+    """Each sample gets a random height. That of a miss is not recorded, so it goes on the curve."""
     shares = np.random.default_rng(0).random(len(trace.points))
-    match record:
-        case Walk():
-            record = record._replace(via=record.via[:, :0])
-        case Misses(missed):  # the height of a throw is not recorded, so they go on the curve
-            record = Misses(lifted(missed, line, curve, 1))
-        case Ensemble(states) | Relaxation(states):
-            flying = lifted(states, line, curve, shares[: states.shape[1]])
-            record = Ensemble(np.concatenate([flying[:1], flying]))
-    return replace(trace, points=lifted(trace.points, line, curve, shares), record=record)
+    record = trace.mapped(plot.place).record
+    if isinstance(record, Walk):
+        record = record._replace(via=record.via[:, :0])
+    if isinstance(trace.record, Ensemble | Relaxation):
+        states = trace.record.states
+        flying = plot.place(states, shares[: states.shape[1]])
+        record = Ensemble(np.concatenate([flying[:1], flying]))
+    return replace(trace, points=plot.place(trace.points, shares), record=record)

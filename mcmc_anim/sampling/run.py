@@ -1,7 +1,6 @@
 """Run one panel's sampler on one input, and compose several such runs."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
@@ -10,12 +9,14 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from ..common.colors import Colors
-from ..errors import AnimationError
 from ..options.refusals import limit_steps, may_pass_step_limit
+from ..options.sampler_choice import OwnKernel, row_of
 from ..options.settings import Panel
 from ..targets.artwork import Artwork
 from ..targets.input import Input
+from ..targets.plot import Plot
 from ..targets.target import Target
+from . import own_kernel, own_sampler
 from .plotted import plotted
 from .subset import subset
 from .trace import Imported, Model, Request, Trace, Walk
@@ -32,13 +33,13 @@ class Run:
         return self.input.target
 
     @property
-    def plot(self) -> Target:
+    def plot(self) -> Plot:
         return self.input.plot
 
     @cached_property
     def plotted(self) -> Trace:
         """The trace in the plot's cells, which is what styles draw."""
-        return plotted(self.trace, self.input)
+        return plotted(self.trace, self.plot)
 
     @property
     def artwork(self) -> Artwork:
@@ -104,40 +105,28 @@ def run_panel(panel: Panel, pictures: Sequence[Sequence[Input]], events: bool) -
 
 
 def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, events: bool) -> Run:
-    chains = panel.options.chains and min(panel.options.chains, samples)
-    options, target = replace(panel.options, samples=samples, chains=chains), input.target
-    if isinstance(panel.sampler, str):
-        sample = import_module(f".samplers.{panel.sampler}", __package__).sample
-        trace = sample(target, options, rng, Request(events, input.artwork.color_at))
-    else:  # a copy, so that it cannot change the target for its rivals or for the check
-        trace = _checked(panel.sampler(deepcopy(target), options, rng), samples)
-    trace = replace(trace, points=target.refine(trace.points))
-    return Run(panel, input, trace)
+    least = row_of(panel.sampler).least_chains
+    chains = panel.options.chains and max(least, min(panel.options.chains, samples))
+    samples = max(samples, least)
+    options = replace(panel.options, samples=samples, chains=chains)
+    target = input.target
+    request = Request(events, lambda points: input.artwork.color_at(input.plot.place(points)))
+    with np.errstate(all="ignore"):
+        if isinstance(panel.sampler, str):
+            sample = import_module(f".samplers.{panel.sampler}", __package__).sample
+            trace = sample(target, options, rng, request)
+        elif isinstance(panel.sampler, OwnKernel):
+            trace = own_kernel.sample(panel.sampler, target, options, rng, request)
+        else:
+            trace = own_sampler.sample(panel.sampler, target, options, rng)
+    return Run(panel, input, replace(trace, points=target.refine(trace.points)))
 
 
 def limit_tuned_steps(panel: Panel, input: Input) -> None:
     """Thinning is tuned to the target, so only a trial run tells whether the steps are too many."""
     if not isinstance(panel.sampler, str) or not may_pass_step_limit(panel.options):
         return
-    shortest = panel._replace(options=replace(panel.options, samples=1, chains=1, burn_in=0))
+    shortest = panel._replace(options=replace(panel.options, chains=1, burn_in=0))
     trial = _run(shortest, input, 1, np.random.default_rng(panel.options.seed), False)
     if isinstance(trial.trace.record, Walk):
         limit_steps(panel.options, trial.trace.record.tuning.thin)
-
-
-def _checked(result: object, samples: int) -> Trace:
-    """Take what a user's sampler returned: a Trace or bare points."""
-    trace = result if isinstance(result, Trace) else Trace(result)  # type: ignore[arg-type]
-    wrong = f"a sampler must return {samples:,} finite points, shaped (samples, 2)"
-    try:
-        points = np.array(trace.points, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise AnimationError(wrong) from error
-    if points.shape != (samples, 2) or not np.isfinite(points).all():
-        raise AnimationError(wrong)
-    if not 1 <= trace.chains <= samples:
-        raise AnimationError("a sampler must have from one chain to one for each sample")
-    if trace.walked is not None and np.shape(trace.walked) != (samples,):
-        raise AnimationError("a sampler must give `walked` one value for each sample")
-    walked = None if trace.walked is None else np.array(trace.walked, bool)
-    return replace(trace, points=points, walked=walked)

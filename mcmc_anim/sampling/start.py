@@ -1,4 +1,4 @@
-"""States to start from: the user's point, points spread over the support, or exact draws."""
+"""States to start from: the user's point, points spread over the bulk, or the grid's own draws."""
 
 import numpy as np
 
@@ -8,32 +8,37 @@ from ..targets.target import Target
 from .kernel import State
 from .tiles import Tiles
 
+FAINTEST_START = 0.01  # of a typical cell's mass; from a steeper tail, a path may never get out
+MOST_TRIES = 10_000
+
 
 def starting_state(target: Target, options: SamplingOptions, rng: np.random.Generator) -> State:
-    """Where the user said, or else scattered evenly over wherever the target has any mass."""
+    """Where the user said, or else scattered evenly."""
+    grid, chains = target.grid, options.chain_count
     if options.start is None:
-        support = Tiles(target.pmf > 1e-9 * target.pmf.max())
-        return _state_on(target, support, options.chain_count, rng)
+        typical = np.square(grid.pmf).sum()
+        return _state_on(target, Tiles(grid, grid.pmf > FAINTEST_START * typical), chains, rng)
     if len(options.start) != target.dimensions:
-        raise UsageError(f"--start needs {('X', 'X,Y')[target.dimensions - 1]} for this target")
-    position = target.cells((*options.start, 0)[:2])
-    state = State.at(np.tile(position.clip(-1e6, 1e6), (options.chain_count, 1)), target.density)
-    if not state.density.all():
+        wanted = ",".join("XY"[: target.dimensions])
+        raise UsageError(f"--start needs {wanted} for this target")
+    state = State.at(np.tile(options.start, (chains, 1)), target.log_density)
+    if np.isneginf(state.log_density).any():
         where = ",".join(f"{each:g}" for each in options.start)
         raise UsageError(f"the target is zero at --start {where}, so no chain can leave from there")
     return state
 
 
 def exact_state(target: Target, chains: int, rng: np.random.Generator) -> State:
-    return _state_on(target, Tiles(target.pmf), chains, rng)
+    """Exact for a picture, and as near as its grid for a formula."""
+    return _state_on(target, Tiles(target.grid, target.grid.pmf), chains, rng)
 
 
 def _state_on(target: Target, tiles: Tiles, chains: int, rng: np.random.Generator) -> State:
     """Draw from the tiles, and again where a formula is zero within one of its cells."""
-    state = State.at(tiles.draw(chains, rng), target.density)
-    for _ in range(10_000):
-        if state.density.all():
+    state = State.at(tiles.draw(chains, rng), target.log_density)
+    for _ in range(MOST_TRIES):
+        outside = np.isneginf(state.log_density)
+        if not outside.any():
             return state
-        fresh = State.at(tiles.draw(chains, rng), target.density)
-        state = state.moved(state.density == 0, fresh.position, fresh.density)
+        state = state.moved(outside, State.at(tiles.draw(chains, rng), target.log_density))
     raise AnimationError("the target is zero nearly everywhere; narrow --range")

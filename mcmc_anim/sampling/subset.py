@@ -83,7 +83,6 @@ def _select(trace: Trace, chosen: Ints, follows: Bools) -> Trace:
             record = record._replace(
                 chain=record.chain[chosen],
                 draw=record.draw[chosen],
-                values=record.values[chosen],
                 colors=None if record.colors is None else record.colors[chosen],
             )
     return replace(

@@ -1,12 +1,12 @@
-"""What a sampler is asked to record, and what it hands back. Points are in the target's cells."""
+"""What a sampler is asked to record, and what it hands back, in the target's own coordinates."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Bools, Floats, Ints, Points
+from ..common.arrays import Bools, Ints, Points
 from ..common.colors import Colors
 from .events import Event
 from .tuning import Tuning
@@ -22,9 +22,9 @@ class Request(NamedTuple):
 class Walk(NamedTuple):
     """What a tuned chain sampler knows beyond `Trace.walked`."""
 
-    via: Points  # (samples, waypoints, 2) on the way to each sample; none if it went straight
+    via: Points  # (samples, waypoints, dimensions) on the way to each; none if it went straight
     tuning: Tuning
-    burn_in: Points  # (steps, chains, 2) of the first few chains, at even intervals
+    burn_in: Points  # (steps, chains, dimensions) of the first few chains, at even intervals
 
 
 class Misses(NamedTuple):
@@ -32,13 +32,13 @@ class Misses(NamedTuple):
 
 
 class Ensemble(NamedTuple):
-    states: Points  # (times, particles, 2) on the way to the samples
+    states: Points  # (times, particles, dimensions) on the way to the samples
 
 
 class Relaxation(NamedTuple):
     """Points that were evened out together, and so are neither independent nor a chain."""
 
-    states: Points  # (times, samples, 2) before they had settled
+    states: Points  # (times, samples, dimensions) before they had settled
 
 
 class Imported(NamedTuple):
@@ -47,7 +47,6 @@ class Imported(NamedTuple):
     chain: Ints
     draw: Ints
     colors: Colors | None
-    values: Floats  # (samples, 1 or 2) exactly as they were read
 
 
 class Model(NamedTuple):
@@ -61,7 +60,7 @@ class Model(NamedTuple):
 class Trace:
     """The kept samples in the order drawn: sample i is draw i // chains of chain i % chains."""
 
-    points: Points  # (samples, 2)
+    points: Points  # (samples, dimensions)
     chains: int = 1
     acceptance: float | None = None
     walked: Bools | None = None  # (samples,) reached from the chain's last sample with no jump
@@ -89,3 +88,15 @@ class Trace:
     def even(self) -> bool:
         """Whether its points were evened out, and so have none of the clumps and gaps of chance."""
         return isinstance(self.record, Relaxation)
+
+    def mapped(self, convert: Callable[[Points], Points]) -> "Trace":
+        """The same run in other coordinates. Its events stay as they are."""
+        record = self.record
+        match record:
+            case Walk():
+                record = record._replace(via=convert(record.via), burn_in=convert(record.burn_in))
+            case Misses():
+                record = Misses(convert(record.points))
+            case Ensemble() | Relaxation():
+                record = record._replace(states=convert(record.states))
+        return replace(self, points=convert(self.points), record=record)

@@ -18,18 +18,26 @@ from .start import exact_state
 from .tiles import Tiles
 
 TRIAL_POINTS = 1000
-LEAST_ACCEPTANCE, SMOOTH_ACCEPTANCE, JUMP_ACCEPTANCE = 0.2, 0.8, 0.6
+WIDEST_ON_A_FORMULA, NARROWING, MOST_NARROWINGS = 0.4, 0.75, 30
+SMOOTH_ACCEPTANCE = 0.8  # at which a picture counts as smooth enough for a wider step
+JUMP_ACCEPTANCE = 0.6
+JUMP_TILES = (8, 4, 2, 1)  # sides, in cells
 MOVES_PER_SAMPLE = 2.2  # accepted, on average: enough that thin lettering gets new points too
+ALWAYS_ON_A_FORMULA, ALWAYS_ON_A_PICTURE = 0.8, 0.95  # acceptances that need no thinning
+SPECKS = 7  # squares, of 16 × 16, that hold a target's mass
 SPECKS_JUMPED_SHARE = 0.5
-LEAST_JUMPS = 400  # in a run of 1,000 samples or more, which the check expects to have mixed
+LEAST_JUMPS, SHORT_RUN = 400, 1000  # the check expects a run of so many samples to have mixed
 
 
 class LocalKernel(NamedTuple):
-    """How to make a kernel, and where its tuning starts. Sizes are shares of the longer side."""
+    """How to make a kernel, and where its tuning starts. Sizes are shares of `target.scale`."""
 
-    make: Callable[..., Kernel]  # from a width in cells, unless it has no step size
-    step_size: float | None = 1 / 30  # narrowed if the ink is thin
-    smooth_step_size: float = 0  # a larger one, for a target on which nearly all such moves succeed
+    make: Callable[..., Kernel]  # from a width along each axis, unless it has no step size
+    step_size: float | None = 1 / 30  # on a picture, where it is narrowed if the ink is thin...
+    least_acceptance: float = 0.2  # ...until this share of the moves succeed
+    smooth_step_size: float = (
+        0  # a larger one, for a picture on which nearly all such moves succeed
+    )
     ideal_acceptance: float = 0.35  # on a formula, where the step is as wide as gives this
     jumped_share: float = 0.18  # of kept samples; more would mix faster, and hide the walk
 
@@ -41,28 +49,32 @@ class Tuning(NamedTuple):
 
 
 def tune(
-    local: LocalKernel,
-    target: Target,
-    options: SamplingOptions,
-    rng: np.random.Generator,
+    local: LocalKernel, target: Target, options: SamplingOptions, rng: np.random.Generator
 ) -> tuple[Kernel, Tuning]:
     """Return the kernel with its jumps mixed in. Whatever `options` sets is left as it is."""
     typical = exact_state(target, TRIAL_POINTS, rng)
     kernel, size, acceptance = _widest_that_works(local, target, options, typical)
-
-    always_moves = acceptance > (0.8 if target.smooth else 0.95)  # and so needs no thinning
-    steps = 1 if always_moves else math.ceil(MOVES_PER_SAMPLE / max(acceptance, 1e-9))
-    thin = options.thin or (1 if options.textbook else min(steps, MOST_THINNING))
-
     jump, jump_acceptance = tuned_jump(target, typical, rng)
-    share = SPECKS_JUMPED_SHARE if _is_specks(target) else local.jumped_share
-    share = max(share, LEAST_JUMPS / max(options.samples, 1000))
-    if options.textbook:
-        share = 0
-    rate = (
-        min(1, share / jump_acceptance / thin) if options.jump_rate is None else options.jump_rate
-    )
+
+    thin, rate = 1, 0.0
+    if not options.textbook:
+        thin = options.thin or _thinning(target, acceptance)
+        successes = _jumped_share(local, target, options.samples) / thin
+        rate = successes / max(jump_acceptance, successes)
+    thin = options.thin or thin
+    if options.jump_rate is not None:
+        rate = options.jump_rate
     return with_jumps(kernel, jump, rate), Tuning(size, thin, rate)
+
+
+def tuned_jump(target: Target, typical: State, rng: np.random.Generator) -> tuple[Kernel, float]:
+    """Propose from ever smaller tiles, until most jumps succeed. Also return that share."""
+    for side in JUMP_TILES:
+        jump = far_jump(target.log_density, Tiles.covering(target.grid, side), rng)
+        acceptance = _acceptance(jump, typical)
+        if acceptance > JUMP_ACCEPTANCE:
+            break
+    return jump, acceptance
 
 
 def _widest_that_works(
@@ -72,30 +84,38 @@ def _widest_that_works(
     if local.step_size is None:
         kernel = local.make()
         return kernel, None, _acceptance(kernel, typical)
-    widest = max(local.step_size, local.smooth_step_size, 0.4 * target.smooth)
-    for size in [options.step_size] if options.step_size else widest * 0.75 ** np.arange(20):
-        kernel = local.make(size * target.side)
+    widest = WIDEST_ON_A_FORMULA if target.smooth else max(local.step_size, local.smooth_step_size)
+    sizes = (widest * NARROWING ** np.arange(MOST_NARROWINGS)).tolist()
+    for size in [options.step_size] if options.step_size else sizes:
+        kernel = local.make(size * target.scale)
         acceptance = _acceptance(kernel, typical)
-        enough = SMOOTH_ACCEPTANCE if size > local.step_size else LEAST_ACCEPTANCE
-        if acceptance >= (local.ideal_acceptance if target.smooth else enough):
+        if target.smooth:
+            enough = local.ideal_acceptance
+        elif size > local.step_size:
+            enough = SMOOTH_ACCEPTANCE
+        else:
+            enough = local.least_acceptance
+        if acceptance >= enough:
             break
-    return kernel, float(size), acceptance
-
-
-def tuned_jump(target: Target, typical: State, rng: np.random.Generator) -> tuple[Kernel, float]:
-    """Propose from ever smaller tiles, until most jumps succeed. Also return that share."""
-    for side in (8, 4, 2, 1):
-        jump = far_jump(target.density, Tiles.covering(target.ceiling, side), rng)
-        if (acceptance := _acceptance(jump, typical)) > JUMP_ACCEPTANCE:
-            break
-    return jump, acceptance
+    return kernel, size, acceptance
 
 
 def _acceptance(kernel: Kernel, typical: State) -> float:
-    return float(kernel(typical)[1].accepted.mean())
+    _state, move = kernel(typical)
+    return float(move.accepted.mean())
 
 
-def _is_specks(target: Target) -> bool:
+def _thinning(target: Target, acceptance: float) -> int:
+    if acceptance > (ALWAYS_ON_A_FORMULA if target.smooth else ALWAYS_ON_A_PICTURE):
+        return 1
+    if acceptance * MOST_THINNING < MOVES_PER_SAMPLE:
+        return MOST_THINNING
+    return math.ceil(MOVES_PER_SAMPLE / acceptance)
+
+
+def _jumped_share(local: LocalKernel, target: Target, samples: int) -> float:
     """On a few specks nearly every local move fails, and only jumps can weigh them."""
-    places = 1 / (pool(target.pmf, math.ceil(target.side / 16)) ** 2).sum()
-    return bool(places <= 7)
+    squares = pool(target.grid.pmf, math.ceil(target.grid.side / 16))
+    if 1 / np.square(squares).sum() <= SPECKS:
+        return SPECKS_JUMPED_SHARE
+    return max(local.jumped_share, LEAST_JUMPS / max(samples, SHORT_RUN))

@@ -9,82 +9,70 @@ from ..common.arrays import Floats, Points, dilate, pool
 from ..common.expression import compiled
 from ..errors import UsageError
 from ..options.formula import NAMED, Range, dimensions
-from .target import Gradient, Target, grid_over
+from .grid import Grid
+from .target import Gradient, Target
 
 FINE = {1: 1024, 2: 2}  # values along each side of a cell, in one and in two dimensions
-NEGLIGIBLE = 1e-200  # of the peak; ratios of smaller densities would overflow
-STEP = 1e-4  # cells, for differences
+STEP = 1e-7  # of the plot's side, for differences
 
 
 class FormulaTarget(Target):
-    """In one dimension the grid is one row, and the density does not depend on y."""
-
     smooth = True
 
     def __init__(self, formula: str | Callable[..., Any], ranges: Range | None) -> None:
         count, named = dimensions(formula), NAMED.get(formula) if isinstance(formula, str) else None
         self._function: Callable[..., Any]
         if callable(formula):
-            self._function = formula if count == 2 else lambda x, y: formula(x)
+            self._function = formula
         else:
-            self._function = compiled(named.formula if named else formula)
+            self._function = compiled(named.formula if named else formula, "xy"[:count])
         ranges = ranges or (named.range if named else ((-4, 4),))
-        (width, height), origin, cell_size = grid_over((ranges * 2)[:count])
-
-        fine = FINE[count]
-        x = origin[0] + (np.arange(width * fine) + 0.5) / fine * cell_size[0]
-        y = origin[1] + (np.arange(height * fine if count == 2 else 1) + 0.5) / fine * cell_size[1]
-        values = self._checked(x, y, formula if isinstance(formula, str) else "the function")
-        self._peak = values.max()
-        means = pool(values / self._peak, fine) / fine**count
-        super().__init__(np.where(means > NEGLIGIBLE, means, 0), origin, cell_size)
-        self.dimensions, self._scale = count, 1 / means.sum()
-        self.density = self._density
+        self._low, self._high = np.transpose((ranges * 2)[:count])
+        cells, fine = Grid.over((ranges * 2)[:count]), FINE[count]
+        finer = Grid(np.ones(np.multiply(cells.pmf.shape, fine)))
+        points = cells.coordinates(finer.centres / fine)
+        values = self._checked(points, formula if isinstance(formula, str) else "the function")
+        means = pool(values / values.max(), fine) / fine**count
+        super().__init__(cells.with_weights(means))
         # Between the values that were tried, it may be a little higher.
-        self.ceiling = 1.01 * self._scale * dilate(pool(values / self._peak, fine, np.maximum))
+        highest = dilate(pool(values / values.max(), fine, np.maximum))
+        self.grid.ceiling = 1.01 * highest / means.sum()
+        self._log_total = np.log(values.max() * means.sum()) + self.grid.log_volume(points)
 
-    def gradient(self, width: float) -> Gradient:
+    def log_density(self, points: Points) -> Floats:
+        inside = ((points >= self._low) & (points <= self._high)).all(axis=-1)
+        with np.errstate(all="ignore"):
+            logs = np.log(1.0 * self._function(*np.moveaxis(points, -1, 0))) - self._log_total
+        return np.where(inside & (logs < np.inf), logs, -np.inf)
+
+    def log_density_in_cells(self, cells: Points) -> Floats:
+        logs: Floats = self.log_density(self.grid.coordinates(cells)) + self.grid.log_volume(cells)
+        return logs
+
+    def gradient(self, width: Floats) -> Gradient:
         """The formula's own, by central differences, whatever the width."""
-        offsets = STEP * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])[:, None]
+        steps = STEP * self.scale
+        offsets = np.array([np.diag(steps), -np.diag(steps)])[:, None]
 
         def of_log_density(points: Points) -> Points:
-            logs = np.log(self.density(points + offsets) + 1e-300)
-            beside_an_edge = logs.min(axis=0) < -690
-            return np.where(beside_an_edge, 0, (logs[:2] - logs[2:]) / (2 * STEP)).T
+            ahead, behind = self.log_density(points[:, None] + offsets)
+            slopes = (ahead - behind) / (2 * steps)
+            return np.where(np.isfinite(slopes), slopes, 0)  # beside an edge it has none
 
         return of_log_density
 
-    def refine(self, points: Points) -> Points:
-        return points if self.dimensions == 2 else points * (1, 0) + (0, 0.5)
-
-    def _density(self, points: Points) -> Floats:
-        x, y = points[..., 0], points[..., 1]
-        inside = (x >= 0) & (x < self.width)
-        if self.dimensions == 2:
-            inside &= (y >= 0) & (y < self.height)
-        placed = self.coordinates(points)
+    def _checked(self, points: Points, name: str) -> Floats:
         with np.errstate(all="ignore"):
-            values = self._function(placed[..., 0], placed[..., 1]) / self._peak
-            return np.where(
-                inside & (values > NEGLIGIBLE) & (values < np.inf), values * self._scale, 0
-            )
-
-    def _checked(self, x: Floats, y: Floats, name: str) -> Floats:
-        grids = np.meshgrid(x, y)
-        with np.errstate(all="ignore"):
-            result = np.asarray(self._function(*grids))
-        if result.shape not in ((), grids[0].shape) or result.dtype.kind not in "buif":
+            result = np.asarray(self._function(*np.moveaxis(points, -1, 0)))
+        if result.shape not in ((), points.shape[:-1]) or result.dtype.kind not in "buif":
             raise UsageError(f"--formula: {name} must give one real number for each point")
-        values = np.broadcast_to(result.astype(float), grids[0].shape)
+        values = np.broadcast_to(result.astype(float), points.shape[:-1])
         if len(faults := np.argwhere(~((values >= 0) & (values < np.inf)))):
-            row, column = faults[len(faults) // 2]
-            value = values[row, column]
+            cell = tuple(faults[len(faults) // 2])
+            value = values[cell]
             what = "not a number" if np.isnan(value) else "negative" if value < 0 else "infinite"
-            where = f"x = {x[column]:.4g}" + f", y = {y[row]:.4g}" * (len(y) > 1)
+            where = ", ".join(map("{} = {:.4g}".format, "xy", points[cell]))
             raise UsageError(f"--formula: {name} is {what} at {where}; mend it, or change --range")
         if not values.any():
-            raise UsageError(
-                f"--formula: {name} is zero on all of its range, as at x = {x[len(x) // 2]:.4g}; "
-                "change --range"
-            )
+            raise UsageError(f"--formula: {name} is zero on all of its range; change --range")
         return values

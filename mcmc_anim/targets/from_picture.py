@@ -14,11 +14,11 @@ from ..options.stages import TargetOptions
 from ..picture import Picture
 from ..picture.paper import Separation, lay_on, separate
 from .artwork import PALE, Artwork
+from .grid import GRID_SIDE
 from .input import Input
 from .on_page import STRONG_COLOR
 from .pixels import PixelTarget
 from .showing import Showing
-from .target import GRID_SIDE
 
 OWN_PAPER = Showing()
 SQUARE = 0.02  # the share by which a tile's sides may differ
@@ -59,8 +59,8 @@ def make_input(reading: Reading, options: TargetOptions, fill: int = 0) -> Input
     """`fill` is the least weight of a cut-out's solid parts, whatever their colour."""
     name, picture, separated = reading
     target = _target(_filled(separated, fill), picture.size, options)
-    artwork = Artwork(separated, target.cells([(0, 0), picture.size]), fill=fill)
-    return Input(name, target, target, artwork, notes=picture.notes)
+    artwork = Artwork(separated, target.grid.cells([(0, 0), picture.size]), fill=fill)
+    return Input(name, target, artwork, notes=picture.notes)
 
 
 def _as_shown(reading: Reading, showing: Showing) -> Separation:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..common.arrays import Floats, blur
+from ..common.arrays import blur
 from ..common.colors import WHITE
 from ..common.labels import printable
 from ..draws import Draws
@@ -16,23 +16,28 @@ from ..options.formula import NAMED, Range
 from ..picture.paper import Separation
 from .artwork import Artwork
 from .formula import FormulaTarget
+from .grid import Grid
 from .pixels import PixelTarget
-from .target import Target, grid_over
-from .under_curve import area_under
+from .plot import Plot
+from .target import Target
 
 INK = (31, 78, 140)  # of a target that has no picture
+MOST_COUNTED = 200_000  # draws, in the histogram that stands in for their target
 
 
 class Input(NamedTuple):
     name: str
     target: Target
-    plot: Target  # the grid on which a film shows it
     artwork: Artwork
     share: float = 1  # of the samples
     notes: tuple[str, ...] = ()  # on how it was read
     words: str | None = None  # that describe it better than its name
     axes: tuple[str, ...] = ()  # the names of its coordinates, if a film should show them
     divergences: int = 0  # among all of its draws, of which a film may show fewer
+
+    @property
+    def plot(self) -> Plot:
+        return self.target.plot
 
     @property
     def title(self) -> str:
@@ -69,18 +74,15 @@ def from_draws(draws: Draws, name: str) -> Input:
     span = np.where(span > 0, span, 1)
     low = np.maximum(low - 0.3 * span, draws.values.min(axis=0) - 0.04 * span)
     high = np.minimum(high + 0.3 * span, draws.values.max(axis=0) + 0.04 * span)
-    (width, height), origin, cell_size = grid_over(tuple(zip(low, high, strict=True)))
+    grid = Grid.over(tuple(zip(low, high, strict=True)))
     # Our own tables of a picture's samples are in its pixels, with y down.
     if len(low) == 2 and draws.rgb is not None and (draws.rgb != INK).any():
-        origin[1], cell_size[1] = low[-1], -cell_size[1]
+        grid = Grid(grid.pmf, low, np.abs(grid.cell_size))
 
-    values: Floats = np.pad(
-        draws.values[:: 1 + len(draws.values) // 200_000], ((0, 0), (0, 2 - len(low)))
-    )
-    cells = (values - origin) / cell_size
-    counts = np.histogram2d(cells[:, 1], cells[:, 0], (height, width), [(0, height), (0, width)])[0]
-    target = Target(blur(counts, 1 + 100 / len(values) ** 0.5) + 1e-12, origin, cell_size)
-    target.dimensions, target.known = len(low), False
+    cells = grid.cells(draws.values[:: 1 + len(draws.values) // MOST_COUNTED])
+    counts, _ = np.histogramdd(cells, grid.extent, [(0, side) for side in grid.extent])
+    smoothed = blur(counts.T, 1 + 100 / len(cells) ** 0.5) + 1e-12
+    target = Target(grid.with_weights(smoothed), known=False)
     return for_draws(_without_picture(name, target), draws)
 
 
@@ -92,7 +94,7 @@ def for_draws(input: Input, draws: Draws) -> Input:
 
 def _without_picture(name: str, target: Target) -> Input:
     """One ink all over the plot stands in for the artwork."""
-    plot = target if target.dimensions == 2 else area_under(target)
+    plot = target.plot
     size = plot.width, plot.height
     inked = Separation(Image.new("RGB", size, INK), WHITE, np.full(size[::-1], 255, np.uint8))
-    return Input(name, target, plot, Artwork(inked, plot.corners, is_picture=False))
+    return Input(name, target, Artwork(inked, plot.corners, is_picture=False))

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..common.arrays import Array, Field, Floats, Points, batches, pool
-from .target import GRID_SIDE, Target
+from .grid import GRID_SIDE, Grid
+from .target import Target
 
 
 class PixelTarget(Target):
@@ -19,7 +20,7 @@ class PixelTarget(Target):
         self.cell_pixels = across, down = min(self.cell, columns), min(self.cell, rows)
         self._weights = np.pad(weights, ((0, -rows % down), (0, -columns % across)))
         cells = pool(self._weights, self.cell, dtype=float)
-        super().__init__(cells, origin, np.multiply(pixel_size, self.cell_pixels))
+        super().__init__(Grid(cells, origin, np.multiply(pixel_size, self.cell_pixels)))
 
     def refine(self, points: Points) -> Points:
         """Move points within their cells, from evenly spread to spread as the pixels' weights are.
@@ -30,17 +31,20 @@ class PixelTarget(Target):
         if self.cell == 1:
             return points
         across, down = self.cell_pixels
-        squares = self._weights.reshape(self.height, down, self.width, across)
+        height, width = self.grid.pmf.shape
+        squares = self._weights.reshape(height, down, width, across)
         highest, lowest = (pool(self._weights, self.cell, op) for op in (np.maximum, np.minimum))
-        uneven = np.flatnonzero(Field(highest != lowest)(points))
+        places = self.grid.cells(points)
+        uneven = np.flatnonzero(Field(highest != lowest)(places))
         refined = points.copy()
         for batch in batches(len(uneven), 1_000_000 // (across * down)):
-            within, cells = np.modf(points[uneven[batch]])
+            within, cells = np.modf(places[uneven[batch]])
             column, row = cells.astype(np.intp).T
             weights = squares[row, :, column, :].astype(float)
             y = _inverse_cdf(weights.sum(axis=2), within[:, 1])
             x = _inverse_cdf(weights[np.arange(len(y)), y.astype(np.intp)], within[:, 0])
-            refined[uneven[batch]] = cells + np.column_stack([x, y]) / self.cell_pixels
+            moved = cells + np.column_stack([x, y]) / self.cell_pixels
+            refined[uneven[batch]] = self.grid.coordinates(moved)
         return refined
 
 

@@ -7,17 +7,32 @@ from helpers import ASSETS, drawing, target_of
 from PIL import Image, ImageDraw
 
 from mcmc_anim import animate
-from mcmc_anim.diagnostics.check import check
+from mcmc_anim.diagnostics.check import check as check_in_coordinates
 from mcmc_anim.diagnostics.regions import all_regions
+from mcmc_anim.sampling import own_sampler
 from mcmc_anim.sampling.trace import Trace
+from mcmc_anim.targets.grid import Grid
 from mcmc_anim.targets.target import Target
 
 FOX = ASSETS / "fox.png"
 
 
+def grid_target(*grid):
+    return own_sampler.Target(Target(Grid(*grid)))
+
+
+def picture_target(picture):
+    return own_sampler.Target(target_of(picture))
+
+
+def check(shown, trace):
+    """Of a target and a trace as a user's sampler has them, in cells."""
+    return check_in_coordinates(shown._target, trace.mapped(shown._target.grid.coordinates))
+
+
 def bells(*centres, rows=200):
     y, x = np.ogrid[:rows, :400]
-    return Target(sum(np.exp(-((x - c) ** 2 + (y - rows // 2) ** 2) / 450) for c in centres))
+    return grid_target(sum(np.exp(-((x - c) ** 2 + (y - rows // 2) ** 2) / 450) for c in centres))
 
 
 def strokes():
@@ -48,7 +63,7 @@ def test_wrong_samplers_fail_and_say_why(options, words):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_metropolis_must_keep_its_repeats(seed):
-    target, rng = target_of(strokes()), np.random.default_rng(seed)
+    target, rng = picture_target(strokes()), np.random.default_rng(seed)
     right = made.metropolis(target, 100_000, rng, 40, 50)  # fewer would not have mixed
     wrong = made.metropolis(target, 10_000, rng, 40, 50, repeats=False)
     assert check(target, right).problem is None
@@ -59,7 +74,7 @@ def test_a_missing_piece_is_placed_in_the_targets_coordinates():
     weights = np.zeros((100, 100))
     weights[:97, :50], weights[:, 51] = 1, 1.5
     points = made.draw(weights * (np.arange(100) < 50), 10_000, np.random.default_rng(0))
-    assert check(Target(weights, (1000, 0), 2), Trace(points)).problem == (
+    assert check(grid_target(weights, (1000, 0), 2), Trace(points)).problem == (
         "the piece at (1103, 101) has none of the samples, and should have 3%"
     )
 
@@ -68,7 +83,7 @@ def test_pieces_agree_with_scipy():
     from scipy.ndimage import label
 
     ink = np.random.default_rng(0).random((60, 80)) < 0.58
-    pieces = next(all_regions(Target(ink * 1.0), np.flatnonzero(ink)))
+    pieces = next(all_regions(Grid(ink * 1.0), np.flatnonzero(ink)))
     expected = label(ink)[0][ink]
     assert len(set(zip(pieces.bin, expected, strict=True))) == expected.max()
     assert np.count_nonzero(pieces.mass) == expected.max()
@@ -123,6 +138,6 @@ def test_too_few_samples_pass_and_say_so(cli, logo):
 
 
 def test_chains_that_never_move_fail_even_from_exact_starts():
-    target = target_of(drawing())
+    target = picture_target(drawing())
     points = np.tile(made.draw(target.pmf, 50, np.random.default_rng(0)), (20, 1))
     assert check(target, Trace(points, 50)).problem == "none of the 50 chains ever moved"

@@ -34,7 +34,7 @@ def test_ess_and_r_hat_agree_with_arviz(options):
 @pytest.mark.parametrize("count", [1, 30, 5000])
 def test_the_distance_of_independent_draws_agrees_with_simulation(count):
     target, rng = target_of(drawing()), np.random.default_rng(0)
-    bins, exact = Bins(target), Tiles(target.pmf)
+    bins, exact = Bins(target.grid), Tiles(target.grid, target.grid.pmf)
     simulated = np.mean([bins.running_tv(exact.draw(count, rng), [count]) for _ in range(300)])
     assert bins.independent_tv(count) == pytest.approx(simulated, rel=0.02)
 

@@ -96,6 +96,8 @@ def test_stored_files_of_version_1_open(name):
 def test_one_column_of_our_own_table_keeps_its_shape():
     animate(drawing(), samples=5000, seed=1).save_samples("s.csv")
     draws = read_draws(["s.csv"], ["x"])
-    coloured, plain = (from_draws(each, "s").target for each in (draws, draws._replace(rgb=None)))
+    coloured, plain = (
+        from_draws(each, "s").target.grid for each in (draws, draws._replace(rgb=None))
+    )
     assert np.array_equal(coloured.pmf, plain.pmf)
-    assert coloured.cells((draws.values[0, 0], 0))[1] == 0.5
+    assert coloured.cell_size == plain.cell_size

@@ -177,5 +177,5 @@ def test_public_files(refused):
     folder = SHARED / "svg"
     for name in ("millimetres.svg", "packed.svgz", "percent.svg", "tiny-units.svg", "utf-16.svg"):
         assert distance(density_of(folder / name), density_of(folder / "clean.svg")) < 0.01
-    assert target_of(folder / "lettering.svg").width > 300
+    assert target_of(folder / "lettering.svg").plot.width > 300
     assert "basn0g08.png" in refused(1, folder / "links-a-local-file.svg")

@@ -15,7 +15,7 @@ def annealed(logo, samples):
 
 def misplaced(run):
     """Total variation over pieces, density levels and distances to the edge."""
-    pmf, (x, y) = run.target.pmf, run.trace.points.astype(int).T
+    pmf, (x, y) = run.plot.pmf, run.plotted.points.astype(int).T
     excess = np.bincount(y * pmf.shape[1] + x, minlength=pmf.size) / len(x) - pmf.ravel()
     depth = ndimage.distance_transform_edt(np.pad(pmf, 1))[1:-1, 1:-1]
     groupings = ndimage.label(pmf, np.ones((3, 3)))[0], 8 * pmf / pmf.max(), depth.clip(max=8)
@@ -33,8 +33,8 @@ def test_little_mass_is_misplaced(fox):
 
 
 def test_the_states_run_from_noise_to_the_samples_in_ever_shorter_moves(fox):
-    states = fox.trace.record.states
+    states = fox.plotted.record.states
     assert states[0].std(axis=0) == pytest.approx(np.ptp(states[0], axis=0) / 12**0.5, rel=0.02)
-    assert np.abs(states[-1] - fox.trace.points[: states.shape[1]]).max() < 1
+    assert np.abs(states[-1] - fox.plotted.points[: states.shape[1]]).max() < 1
     travel = np.linalg.norm(states[-1] - states[len(states) // 2], axis=1)
-    assert np.quantile(travel, 0.99) < fox.target.side / 5
+    assert np.quantile(travel, 0.99) < fox.plot.side / 5

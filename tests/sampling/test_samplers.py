@@ -5,7 +5,8 @@ from PIL import Image, ImageDraw
 
 from mcmc_anim import animate
 from mcmc_anim.options.tables import SAMPLERS
-from mcmc_anim.sampling.samplers.hmc import leapfrog
+from mcmc_anim.sampling.facts import Doublings
+from mcmc_anim.sampling.leapfrog import Particle, leapfrog
 from mcmc_anim.sampling.tiles import Tiles
 
 WALKERS = [name for name, row in SAMPLERS.items() if "walk" in row.records]
@@ -37,7 +38,7 @@ def test_long_runs_match_the_target(sampler):
 
 @pytest.mark.parametrize("sampler", JUMPERS)
 def test_the_same_test_fails_without_the_hastings_term(sampler, monkeypatch):
-    monkeypatch.setattr(Tiles, "height", lambda self, points: np.ones(len(points)))
+    monkeypatch.setattr(Tiles, "log_density", lambda self, points: np.zeros(len(points)))
     assert error_ratio(sampler, thin=6) > 1.6
 
 
@@ -129,13 +130,14 @@ def test_jump_rate_is_a_share_of_steps():
 
 
 def test_leapfrog_is_reversible():
-    rng, force = np.random.default_rng(0), target_of(drawing()).gradient(2)
-    start, momentum = rng.uniform(10, 60, (50, 2)), rng.normal(size=(50, 2))
-    path, final = leapfrog(start, momentum, force, 1.5)
-    back, returned = leapfrog(path[-1], -final, force, 1.5)
-    assert back[-1] == pytest.approx(start)
-    assert returned == pytest.approx(-momentum)
-    assert final != pytest.approx(momentum)
+    rng, gradient = np.random.default_rng(0), target_of(drawing()).gradient(np.full(2, 2))
+    start = particle = Particle.pushed(rng.uniform(10, 60, (50, 2)), gradient, rng)
+    for leap in [1.5] * 8:
+        particle = leapfrog(particle, gradient, leap)
+    assert particle.momentum != pytest.approx(start.momentum)
+    for leap in [-1.5] * 8:
+        particle = leapfrog(particle, gradient, leap)
+    assert np.array(particle) == pytest.approx(np.array(start))
 
 
 @pytest.mark.parametrize("sampler", SAMPLERS)
@@ -156,7 +158,7 @@ def test_textbook_tempering_weighs_the_modes_by_swaps_that_are_not_walks():
     run = animate(
         formula="modes", sampler="tempering", textbook=True, style="explain", seed=1
     )._runs
-    x, y = run.target.coordinates(run.trace.points).T
+    x, y = run.trace.points.T
     mode = np.select([x > 1, y > 0.5], [1, 2])
     assert np.bincount(mode) / len(mode) == pytest.approx([0.5, 0.3, 0.2], abs=0.06)
     assert run.trace.walked[1:][np.diff(mode) != 0].mean() < 0.05
@@ -168,3 +170,13 @@ def test_gradient_samplers_leave_a_steep_tail_without_jumps(sampler):
     options = {"jump_rate": 0, "thin": 1, "chains": 200, "samples": 4000}
     trace = animate(formula="banana", sampler=sampler, seed=1, **options).trace
     assert np.ptp(trace.x.reshape(-1, 200), axis=0).all()
+
+
+@pytest.mark.parametrize("picture", ["fox.png", "logo.png", "orbit.png", "dusk.jpg", "square"])
+def test_most_trajectories_on_a_picture_end_by_a_u_turn(picture):
+    source = np.zeros((50, 50), np.uint8) if picture == "square" else ASSETS / picture
+    events = animate(
+        source, sampler="nuts", style="explain", samples=2000, seed=1
+    )._runs.trace.events
+    turned = [fact.turned for event in events if (fact := event.fact(Doublings))]
+    assert np.mean(turned) > 0.85

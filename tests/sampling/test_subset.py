@@ -11,9 +11,7 @@ def imported(lengths, **more):
     """Each point is its chain and its number in that chain."""
     pairs = sorted((draw, chain) for chain, length in enumerate(lengths) for draw in range(length))
     draw, chain = np.transpose(pairs)
-    record = Imported(
-        chain, draw, (chain + 10 * draw).astype(np.uint32), np.column_stack([chain, draw])
-    )
+    record = Imported(chain, draw, (chain + 10 * draw).astype(np.uint32))
     return Trace(
         np.column_stack([chain, draw]), len(lengths), walked=draw > 0, record=record, **more
     )
@@ -22,7 +20,7 @@ def imported(lengths, **more):
 def sampled(samples, chains):
     draw, chain = np.divmod(np.arange(samples), chains)
     points = np.column_stack([chain, draw])
-    return Trace(points, chains, walked=draw % 7 > 0, record=Walk(points[:, None], None, None))
+    return Trace(points, chains, walked=draw % 7 > 0, record=Walk(points[:, None], None))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +48,6 @@ def test_every_chain_shows_early_and_late_along_its_real_path(trace, count):
 def test_what_belongs_to_a_sample_stays_with_it():
     shown = subset(imported([900, 400]), 100)
     assert (shown.record.colors == shown.points @ [1, 10]).all()
-    assert (shown.record.values == shown.points).all()
     assert (shown.draw == shown.points[:, 1]).all()
     shown = subset(sampled(1000, 4), 3)
     assert (shown.record.via[:, 0] == shown.points).all()

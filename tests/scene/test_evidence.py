@@ -12,7 +12,7 @@ from mcmc_anim.scene.compose import make_timeline
 from mcmc_anim.scene.marks.dot_sizes import make_dots
 from mcmc_anim.scene.shapes import Dots, Lines
 from mcmc_anim.scene.timing.playback import Playback
-from mcmc_anim.targets.under_curve import PEAK
+from mcmc_anim.targets.plot import PEAK
 
 WHITE = (255, 255, 255)
 RAMP = np.tile(np.linspace(250, 0, 200).astype(np.uint8), (120, 1))

@@ -78,11 +78,8 @@ def test_y_is_up():
 
 
 def test_the_gradient_is_the_formulas_own():
-    target, points = FormulaTarget("gaussian", None), np.array([(100.3, 300.7), (256.0, 10.0)])
-    per_cell = np.array([8, -8]) / 512
-    assert target.gradient(50)(points) == pytest.approx(
-        -target.coordinates(points) * per_cell, abs=1e-8
-    )
+    target, points = FormulaTarget("gaussian", None), np.array([(-2.3, 0.7), (0.0, 3.8)])
+    assert target.gradient(np.ones(2))(points) == pytest.approx(-points, abs=1e-6)
 
 
 def test_arithmetic():

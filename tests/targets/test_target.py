@@ -137,7 +137,7 @@ def test_a_white_logo_has_no_darkness_but_is_not_called_blank(refused):
 
 def test_edge_pixels_have_the_inks_own_opaque_colour():
     _, target, artwork, *_ = input_of(cut_out(RED, BLUE))
-    colors = unpack(artwork.ink_colors)[target.pmf > 0].astype(int)
+    colors = unpack(artwork.ink_colors)[target.grid.pmf > 0].astype(int)
     assert (colors[:, 3] == 255).all()
     assert np.minimum(*(np.abs(colors[:, :3] - ink).max(axis=1) for ink in (RED, BLUE))).max() < 32
 

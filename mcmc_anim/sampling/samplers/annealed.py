@@ -1,90 +1,107 @@
-"""An annealed ensemble: every sample is its own chain, and all follow a target as it sharpens."""
+"""An annealed ensemble: every sample is its own chain, and all follow a target as it sharpens.
+
+The blurs are of the target's grid, so the particles move in its cells until the end.
+"""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from ...common.arrays import Floats, Points, at, batches, coarse_blur, dilate, gradient_field
+from ...common.arrays import Points, at, batches, dilate, slopes_of
 from ...common.progress import track
 from ...options.stages import SamplingOptions
-from ...targets.target import Density, Target
+from ...targets.grid import Grid
+from ...targets.target import LogDensity, Target
 from ..events import Event
-from ..facts import Blur
-from ..kernel import State
+from ..facts import Remark
+from ..kernel import Kernel, State, verdict
 from ..start import exact_state
 from ..trace import Ensemble, Request, Trace
-from ..tuning import tuned_jump
+from ..tuning import TRIAL_POINTS, tuned_jump
 from .mh import random_walk
 
 LEVELS, STEPS_PER_LEVEL = 20, 5
 WIDEST, FINEST = 1 / 6, 1 / 600  # blurs, as shares of the longer side
+STEP = 1.5  # of a walk, in widths of its blur
 JUMPING_LEVELS = 4  # jumps early on give far-apart pieces their right shares
 MARGIN = 0.06  # around the target, in which particles start too
-FLOOR = 1e-300  # of a blurred density, so that a particle can leave a place with no mass
-RECORDED = 50_000  # particles whose earlier states are kept
+HAZE = 1e-6  # of a blur's peak is added to it, so that the drift ends far from the ink
+MOST_TRIES = 100
+AT_ONCE = 20_000  # particles, to stay in the processor's cache
+RECORDED, SHOWN = 50_000, 1500  # particles whose earlier states are kept, and that an event shows
 
 
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    extent = target.corners[1] + 2 * MARGIN * target.side
-    particles = rng.random((options.samples, 2)) * extent - MARGIN * target.side
-    states = [particles[:RECORDED].astype(np.float32)]
-    events, accepted = [], 0
-    widths = np.geomspace(WIDEST * max(*extent, target.side), FINEST * target.side, LEVELS).tolist()
-    pmf, drift = target.pmf.astype(np.float32), None
-    for level, width in enumerate(track("annealing", [*widths, widths[-1]], LEVELS + 1), 1):
-        last = level > LEVELS
-        grid, cell, border = (target.pmf, 1, 0) if last else coarse_blur(pmf, width)
-        blurred, origin = Target(grid), -border * cell
-        p = target.density if last else _floored(blurred.density)
-        kernels = [random_walk(p, rng, 1.5 * width / cell)] * STEPS_PER_LEVEL
+    grid = target.grid
+    extent = grid.extent + 2 * MARGIN * grid.side
+    particles = rng.random((options.samples, grid.dimensions)) * extent - MARGIN * grid.side
+    states = [particles[:RECORDED].copy()]
+    events: list[Event] = []
+    successes: list[float] = []
+    widths = np.geomspace(WIDEST * extent.max(), FINEST * grid.side, LEVELS).tolist()
+
+    for level, width in enumerate(track("annealing", widths, LEVELS), 1):
+        blurred = Target(target.blurred(width))
         if level <= JUMPING_LEVELS:
-            kernels.insert(0, tuned_jump(blurred, exact_state(blurred, 1000, rng), rng)[0])
-        if last:
-            _settle(particles, target, width, rng)
-        elif drift:
-            particles += drift(particles)
-        for batch in batches(len(particles), 20_000):
-            state = State.at((particles[batch] - origin) / cell, p)
-            for kernel in kernels:
-                state, move = kernel(state)
-                accepted += int(np.count_nonzero(move.accepted)) * move.local
-            particles[batch] = state.position * cell + origin
-        if level < LEVELS:
-            drift = _drift(grid, cell, border, width * (width - widths[level]))
-        states.append(particles[:RECORDED].astype(np.float32))
-        acceptance = accepted / (level * STEPS_PER_LEVEL * len(particles))
+            jump, _acceptance = tuned_jump(blurred, exact_state(blurred, TRIAL_POINTS, rng), rng)
+            _move(particles, blurred.log_density, [jump])
+        successes.append(_walk(particles, blurred.log_density, width, rng))
+        states.append(particles[:RECORDED].copy())
         if request.events:
-            centres = np.dstack(np.meshgrid(range(target.width), range(target.height))) + 0.5
             event = Event(
                 "annealing",
                 level * STEPS_PER_LEVEL,
-                acceptance=acceptance,
-                facts=[Blur(width / target.side)],
-                others=states[-1][:1500],
-                density=at(grid, (centres - origin) / cell),
+                acceptance=float(np.mean(successes)),
+                facts=[Remark(f"target blurred by {width / grid.side:.1%}")],
+                others=grid.coordinates(particles[:SHOWN]),
+                density=grid.density_of(np.exp(blurred.log_density(grid.centres))),
             )
             events.append(event)
+        if level < LEVELS:
+            particles += _drift(particles, blurred.grid, width * (width - widths[level]))
 
-    if events:
-        steps, counts = events[-1].step, np.linspace(0, len(particles), 41)[1:].astype(int)
-        events += [Event("sampling", steps, kept, acceptance, facts=[Blur(0)]) for kept in counts]
-    record = Ensemble(np.array(states))
-    return Trace(particles, len(particles), acceptance, record=record, events=events)
+    _settle(particles, target, widths[-1], rng)
+    successes.append(_walk(particles, target.log_density_in_cells, widths[-1], rng))
+    states.append(particles[:RECORDED].copy())
+    acceptance = float(np.mean(successes))
+    if request.events:
+        steps, facts = len(successes) * STEPS_PER_LEVEL, [Remark("one sample from each particle")]
+        counts = np.linspace(0, len(particles), 41)[1:].astype(int)
+        events += [Event("sampling", steps, kept, acceptance, facts=facts) for kept in counts]
+    trace = Trace(
+        particles, len(particles), acceptance, record=Ensemble(np.array(states)), events=events
+    )
+    return trace.mapped(grid.coordinates)
 
 
-def _floored(p: Density) -> Density:
-    return lambda points: p(points) + FLOOR
+def _walk(particles: Points, log_p: LogDensity, blur: float, rng: np.random.Generator) -> float:
+    return _move(
+        particles, log_p, [random_walk(log_p, rng, np.array([STEP * blur]))] * STEPS_PER_LEVEL
+    )
 
 
-def _drift(grid: Floats, cell: int, border: int, length: float) -> Callable[[Points], Points]:
+def _move(particles: Points, log_p: LogDensity, kernels: list[Kernel]) -> float:
+    """Step the particles in place, and return the share of moves that were accepted."""
+    accepted = 0
+    for batch in batches(len(particles), AT_ONCE):
+        state = State.at(particles[batch], log_p)
+        for kernel in kernels:
+            state, move = kernel(state)
+            accepted += int(np.count_nonzero(move.accepted))
+        particles[batch] = state.position
+    return accepted / (len(particles) * len(kernels))
+
+
+def _drift(particles: Points, blurred: Grid, length: float) -> Points:
     """A move of `length` × ∇log p, which carries the mass of one blur to that of the next.
 
     A blur is diffusion, and this is its flow run backward. Metropolis steps alone would lag.
     """
-    return gradient_field(np.log(grid + 1e-6 * grid.max()), cell / length, cell, border)
+    slopes = slopes_of(np.log(blurred.pmf + HAZE * blurred.pmf.max()))
+    drift: Points = length / blurred.cell_size[0] * slopes(blurred.cells(particles))
+    return drift
 
 
 def _settle(particles: Points, target: Target, width: float, rng: np.random.Generator) -> None:
@@ -92,12 +109,13 @@ def _settle(particles: Points, target: Target, width: float, rng: np.random.Gene
 
     Walking alone would strand more particles beside thin strokes than beside thick ones.
     """
-    ceilings = at(dilate(target.ceiling, math.ceil(3 * width)), particles)
+    log_ceilings = np.log(at(dilate(target.grid.ceiling, math.ceil(3 * width)), particles))
     waiting = np.arange(len(particles))
-    for _ in range(100):
-        origins = particles[waiting] + rng.normal(0, width, (len(waiting), 2))
-        found = rng.random(len(waiting)) * ceilings[waiting] < target.density(origins)
+    for _ in range(MOST_TRIES):
+        origins = rng.normal(particles[waiting], width)
+        log_ratio = target.log_density_in_cells(origins) - log_ceilings[waiting]
+        found = verdict(log_ratio, rng).accepted
         particles[waiting[found]] = origins[found]
         waiting = waiting[~found]
     # The few with no ink in reach jump to it.
-    particles[waiting] = exact_state(target, len(waiting), rng).position
+    particles[waiting] = target.grid.cells(exact_state(target, len(waiting), rng).position)

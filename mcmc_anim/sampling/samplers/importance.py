@@ -7,9 +7,9 @@ from ...common.progress import track
 from ...errors import UsageError
 from ...options.stages import SamplingOptions
 from ...targets.target import Target
-from ..envelope import envelope_over, propose
+from ..envelope import BATCH, envelope_over
 from ..events import Event, logged_steps
-from ..facts import Resampled, Weights
+from ..facts import Remark, Weights
 from ..tiles import Tiles
 from ..trace import Request, Trace
 
@@ -21,12 +21,15 @@ FIRST_SHOWN, MOST_SHOWN, WEIGHINGS = 5, 250, 25
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    q, samples = envelope_over(target, options.textbook), np.empty((options.samples, 2))
+    q = envelope_over(target, options.textbook)
     if options.textbook:  # under a flat q, so many draws are worth one of the target's own
-        cost = target.pmf.size * np.square(target.pmf).sum()
+        cost = target.grid.pmf.size * np.square(target.grid.pmf).sum()
         _check_draws(EFFECTIVE_PER_SAMPLE * options.samples * cost)
 
-    parts, events, draws = list(batches(options.samples, AT_ONCE)), list[Event](), 0
+    samples = np.empty((options.samples, target.dimensions))
+    parts = list(batches(options.samples, AT_ONCE))
+    events: list[Event] = []
+    draws = 0
     for part in track("sampling", parts, len(parts)):
         count = len(samples[part])
         points, weights = weighted_draws(target, q, EFFECTIVE_PER_SAMPLE * count, rng)
@@ -35,8 +38,9 @@ def sample(
         if request.events and not events:
             events = _weighings(points, weights)
     if request.events:
+        name, facts = "resampled in proportion to weight", [Remark(f"from {draws:,} draws")]
         counts = logged_steps(1, options.samples)
-        events += [Event("sampling", draws, kept, facts=[Resampled(draws)]) for kept in counts]
+        events += [Event("sampling", draws, kept, name=name, facts=facts) for kept in counts]
     return Trace(samples, events=events)
 
 
@@ -44,15 +48,17 @@ def weighted_draws(
     target: Target, q: Tiles, wanted: float, rng: np.random.Generator
 ) -> tuple[Points, Floats]:
     """Draw from q until the effective number of draws, (Σw)² / Σw², is as large as wanted."""
-    points, weights, total, squares, draws = [], [], 0.0, 0.0, 0
-    while not squares or total**2 / squares < wanted:
-        _check_draws(draws)
-        drawn = propose(target, q, rng)
-        weight = target.density(drawn) / q.height(drawn)
+    points: list[Points] = []
+    weights: list[Floats] = []
+    total = squares = 0.0
+    while total**2 <= wanted * squares:
+        _check_draws(BATCH * len(points))
+        drawn = q.draw(BATCH, rng)
+        weight = np.exp(target.log_density(drawn) - q.log_density(drawn))
         points.append(drawn)
         weights.append(weight)
-        total, squares = total + weight.sum(), squares + float(weight @ weight)
-        draws += len(drawn)
+        total += weight.sum()
+        squares += weight @ weight
     return np.concatenate(points), np.concatenate(weights)
 
 
@@ -74,9 +80,12 @@ def _check_draws(draws: float) -> None:
 def _weighings(points: Points, weights: Floats) -> list[Event]:
     events = []
     for draws in logged_steps(FIRST_SHOWN, len(points), WEIGHINGS):
-        so_far = weights[:draws] / (weights[:draws].max() or 1)  # tiny weights have no square
-        shown, effective = so_far[-MOST_SHOWN:], so_far.sum() ** 2 / (so_far @ so_far or 1)
+        so_far = weights[:draws] / (weights[:draws].max() or 1)
+        effective = so_far.sum() ** 2 / (so_far @ so_far or 1)
+        shown = so_far[-MOST_SHOWN:]
         latest = points[draws - len(shown) : draws].copy()
         fact = Weights(latest, shown / (shown.mean() or 1), draws, effective)
-        events.append(Event("weighing", draws, facts=[fact]))
+        events.append(
+            Event("weighing", draws, name="latest draws; area is weight, p / q", facts=[fact])
+        )
     return events

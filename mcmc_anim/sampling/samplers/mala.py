@@ -4,46 +4,44 @@ A formula steers by its own gradient, and a picture by that of a blurred copy. T
 true density and the drift that was really taken, so the sampler is exact.
 """
 
-from functools import partial
-
 import numpy as np
 
-from ...common.arrays import Points
+from ...common.arrays import Floats, Points
 from ...options.stages import SamplingOptions
-from ...targets.target import Target
+from ...targets.target import Gradient, LogDensity, Target
 from ..chains import run_chains
-from ..facts import Drift, NormalProposal, Ratio
-from ..kernel import Kernel, Move, State
+from ..facts import Drift, NormalProposal
+from ..kernel import Kernel, Move, State, metropolis
 from ..trace import Request, Trace
 from ..tuning import LocalKernel
 
 LONGEST_DRIFT = 2  # in widths
 
 
-def langevin(target: Target, rng: np.random.Generator, width: float) -> Kernel:
-    p, gradient = target.density, target.gradient(width)
-
+def langevin(
+    log_p: LogDensity, gradient: Gradient, rng: np.random.Generator, width: Floats
+) -> Kernel:
     def drifted(position: Points) -> Points:
-        drift = width**2 / 2 * gradient(position)
+        drift = width / 2 * gradient(position)  # in widths
         # In a steep tail the whole drift would overshoot every time, and the chain never leave.
-        excess = np.hypot(drift[:, :1], drift[:, 1:]) / (LONGEST_DRIFT * width)
-        mean: Points = position + drift / np.maximum(excess, 1)
+        excess = np.linalg.norm(drift, axis=1, keepdims=True) / LONGEST_DRIFT
+        mean: Points = position + width * drift / np.maximum(excess, 1)
         return mean
 
-    def step(state: State) -> tuple[State, Move]:
-        mean, noise = drifted(state.position), rng.standard_normal(state.position.shape)
-        proposal = mean + width * noise
-        # The proposal is not symmetric, so the ratio has q(current | proposal) / q(proposal |
-        # current). Each is the normal density of the noise that its move takes.
-        noise_back = (state.position - drifted(proposal)) / width
-        hastings = np.exp((noise**2 - noise_back**2).sum(axis=1) / 2)
-        p_proposal = p(proposal)
-        ratio = p_proposal / state.density * hastings
-        uniform = rng.random(len(proposal))
-        accepted = uniform < ratio
+    def log_q(point: Points, mean: Points) -> Floats:
+        logs: Floats = -np.square((point - mean) / width).sum(axis=1) / 2
+        return logs
 
-        facts = Drift(state.position, mean), NormalProposal(mean, width), Ratio(ratio, uniform)
-        return state.moved(accepted, proposal, p_proposal), Move(proposal, accepted, facts)
+    def step(state: State) -> tuple[State, Move]:
+        here = state.position
+        mean = drifted(here)
+        there = mean + width * rng.standard_normal(here.shape)
+        # The way back starts with its own drift, so it is not as likely as the way there.
+        log_hastings = log_q(here, drifted(there)) - log_q(there, mean)
+        after, ratio = metropolis(state, State.at(there, log_p), rng, log_hastings)
+
+        facts = Drift(here, mean), NormalProposal(mean, tuple(width)), ratio
+        return after, Move("drift, then Normal step", there, ratio.accepted, facts)
 
     return step
 
@@ -51,5 +49,7 @@ def langevin(target: Target, rng: np.random.Generator, width: float) -> Kernel:
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    local = LocalKernel(partial(langevin, target, rng), ideal_acceptance=0.55)
-    return run_chains(local, target, options, rng, request)
+    def kernel(width: Floats) -> Kernel:
+        return langevin(target.log_density, target.gradient(width), rng, width)
+
+    return run_chains(LocalKernel(kernel, ideal_acceptance=0.55), target, options, rng, request)

@@ -4,27 +4,26 @@ from functools import partial
 
 import numpy as np
 
+from ...common.arrays import Floats
 from ...options.stages import SamplingOptions
-from ...targets.target import Density, Target
+from ...targets.target import LogDensity, Target
 from ..chains import run_chains
-from ..facts import NormalProposal, Ratio
-from ..kernel import Kernel, Move, State
+from ..facts import NormalProposal
+from ..kernel import Kernel, Move, State, metropolis
 from ..trace import Request, Trace
 from ..tuning import LocalKernel
 
 
-def random_walk(p: Density, rng: np.random.Generator, width: float) -> Kernel:
-    def step(state: State) -> tuple[State, Move]:
-        proposal = state.position + rng.normal(0, width, state.position.shape)
-        # The proposal is symmetric, so accept with probability min(1, p(proposal) / p(current)).
-        # Off the target p is 0: such a proposal is rejected, never clipped.
-        p_proposal = p(proposal)
-        ratio = p_proposal / state.density
-        uniform = rng.random(len(proposal))
-        accepted = uniform < ratio
+def random_walk(log_p: LogDensity, rng: np.random.Generator, width: Floats) -> Kernel:
+    deviations = tuple(width)
 
-        facts = NormalProposal(state.position, width), Ratio(ratio, uniform)
-        return state.moved(accepted, proposal, p_proposal), Move(proposal, accepted, facts)
+    def step(state: State) -> tuple[State, Move]:
+        noise = rng.standard_normal(state.position.shape)
+        proposal = State.at(state.position + width * noise, log_p)
+        after, ratio = metropolis(state, proposal, rng)
+
+        facts = NormalProposal(state.position, deviations), ratio
+        return after, Move("Normal step", proposal.position, ratio.accepted, facts)
 
     return step
 
@@ -32,5 +31,5 @@ def random_walk(p: Density, rng: np.random.Generator, width: float) -> Kernel:
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    local = LocalKernel(partial(random_walk, target.density, rng))
+    local = LocalKernel(partial(random_walk, target.log_density, rng))
     return run_chains(local, target, options, rng, request)

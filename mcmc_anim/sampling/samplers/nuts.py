@@ -1,128 +1,121 @@
 """The No-U-Turn sampler: Hamiltonian Monte Carlo that finds each trajectory's length by itself.
 
-It steers as `hmc` does, and weighs the points of a trajectory by the true density, so it is exact.
-All chains double together, and one that has stopped ignores the points that follow.
+This is Algorithm 3 of Hoffman and Gelman (2014). As in Stan, a point counts with its weight exp(−H)
+in place of their slice variable (Betancourt, 2017). All chains double together, and one that has
+stopped ignores the points that follow.
 """
 
 from dataclasses import replace
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints, Points
+from ...common.arrays import Bools, Floats, Points
 from ...options.stages import SamplingOptions
-from ...targets.target import Gradient, Target
+from ...targets.target import Gradient, LogDensity, Target
 from ..chains import run_chains
-from ..facts import Doublings, turns_back
-from ..kernel import Kernel, Move, State
+from ..doublings import DoublingsRecord
+from ..kernel import Kernel, Move, State, verdict
+from ..leapfrog import Particle, kinetic_energy, leapfrog, turns_back
 from ..trace import Request, Trace
 from ..tuning import LocalKernel
-from .hmc import leap_once
 
-MOST_DOUBLINGS, PICTURE_DOUBLINGS = 6, 2  # flat ink has no slope to turn a trajectory back
-WAYPOINTS = np.arange(1, 8)[:, None] / 8  # as shares of the way to the chosen point
-
-# A trajectory's shape is (points, 3, chains, 2): each point has a position, a momentum and a force.
-BACKWARD = np.array([1.0, -1, 1])[:, None, None]  # reversing time negates only the momentum
+MOST_DOUBLINGS = 7
+MOST_ERROR = 1000  # in H, past which a path has diverged: the paper's Δmax
 
 
-def no_u_turn(target: Target, rng: np.random.Generator, leap: float, doublings: int) -> Kernel:
-    p, force = target.density, target.gradient(leap)
+class Tree(NamedTuple):
+    """What the paper's BuildTree returns."""
 
+    positions: Points  # (leaves, chains, dimensions)
+    momenta: Points
+    end: Particle  # θ⁻ or θ⁺
+    chosen: State  # θ′
+    log_weight: Floats  # log n′
+    diverged: Bools  # s′ is 0 if it diverged...
+    turned: Bools  # ...or turned
+
+
+def no_u_turn(
+    log_p: LogDensity,
+    gradient: Gradient,
+    rng: np.random.Generator,
+    leap: Floats,
+    most_error: float = MOST_ERROR,
+) -> Kernel:
     def step(state: State) -> tuple[State, Move]:
-        chains = len(state.position)
-        each = np.arange(chains)
-        momentum = rng.standard_normal((chains, 2))
-        momentum[:, target.dimensions :] = 0  # along an unused axis it would never turn back
-        trajectory = np.array([(state.position, momentum, force(state.position))])
-        total = _weight(state.density, momentum)
-        depths, chosen = np.zeros((1, chains), int), np.zeros(chains, int)
-        growing, turned = np.ones(chains, bool), np.zeros(chains, bool)
+        here = state.position
+        minus = plus = Particle.pushed(here, gradient, rng)
+        energy = kinetic_energy(plus.momentum) - state.log_density
+        log_weight = np.zeros(len(here))  # of the trajectory so far, with the start's as 1
+        growing = np.ones(len(here), bool)
+        record = DoublingsRecord(plus, leap)
 
-        for depth in range(1, doublings + 1):
-            # To grow backward in time, reverse the trajectory and grow forward.
-            size, back = len(trajectory), growing & (rng.random(chains) < 0.5)
-            trajectory = np.where(back[:, None], trajectory[::-1] * BACKWARD, trajectory)
-            depths = np.where(back, depths[::-1], depths)
-            chosen = np.where(back, size - 1 - chosen, chosen)
+        for depth in range(MOST_DOUBLINGS):
+            # Double the trajectory, forward or backward in time.
+            forward = rng.random((len(here), 1)) < 0.5
+            direction = np.where(forward, 1, -1)
+            tree = build_tree(_either(forward, plus, minus), direction, depth, energy)
+            plus = _either(forward, tree.end, plus)
+            minus = _either(forward, minus, tree.end)
 
-            half = _continued(trajectory, force, leap)
-            density = p(half[:, 0])
-            if target.smooth:  # it has diverged or left the range; on a picture it may cross a gap
-                growing &= density.all(axis=0)
-            trajectory = np.concatenate([trajectory, half])
-            depths = np.concatenate([depths, np.where(growing, depth, -1)[None].repeat(size, 0)])
+            # Move to the new half with probability min(1, its weight / the old half's). From a
+            # half that turns within itself there would be no way back, so that is discarded.
+            usable = growing & ~tree.diverged & ~tree.turned
+            taken = usable & verdict(tree.log_weight - log_weight, rng).accepted
+            state = state.moved(taken, tree.chosen)
+            log_weight = np.logaddexp(log_weight, tree.log_weight)
 
-            # From inside a half that turns, doubling would have stopped before it reached the
-            # start. There is no way back from such a half, so it is discarded.
-            usable = growing & ~_turns_within(half)
-            # Move to the new half with probability min(1, its weight / the old half's), and to a
-            # point of it in proportion to the weights.
-            cumulative = _weight(density, half[:, 1]).cumsum(axis=0)
-            taken = usable & (rng.random(chains) * total < cumulative[-1])
-            point = (cumulative > rng.random(chains) * cumulative[-1]).argmax(axis=0)
-            chosen, total = np.where(taken, size + point, chosen), total + cumulative[-1]
-
-            goes_on = usable & ~_u_turn(trajectory[0], trajectory[-1])
-            turned, growing = turned | (growing & ~goes_on), goes_on
+            span = (plus.position - minus.position) / leap
+            turned = tree.turned | turns_back(span, minus.momentum, plus.momentum)
+            record.add(tree.positions, tree.momenta, direction, growing, turned & ~tree.diverged)
+            growing = usable & ~turned
             if not growing.any():
                 break
+        return state, record.move_to(state.position)
 
-        points, start = trajectory[:, 0], (depths == 0).argmax(axis=0)
-        end, moved = points[chosen, each], chosen != start
-        reached = np.where(depths[..., None] < 0, np.nan, points)
-        facts = [
-            Doublings(reached.swapaxes(0, 1), depths.T, turned, trajectory[:, 1].swapaxes(0, 1))
-        ]
-        move = Move(end, moved, facts, _waypoints(points, start, chosen))
-        return state.moved(moved, end, p(end)), move
+    def build_tree(start: Particle, direction: Floats, depth: int, energy: Floats) -> Tree:
+        """Take 2^depth leaps. The paper recurses; with all the leaves at hand, a loop will do."""
+        signed_leap = direction * leap
+        leaves = [leapfrog(start, gradient, signed_leap)]
+        while len(leaves) < 2**depth:
+            leaves.append(leapfrog(leaves[-1], gradient, signed_leap))
+        positions = np.array([leaf.position for leaf in leaves])
+        momenta = np.array([leaf.momentum for leaf in leaves])
+        log_densities = log_p(positions)
+        errors = kinetic_energy(momenta) - log_densities - energy
+        diverged = ~(errors <= most_error).all(axis=0)
+
+        # Its subtrees are its pairs of leaves, its fours, its eights and so on.
+        turned = np.zeros(len(energy), bool)
+        for size in 2 ** np.arange(1, depth + 1):
+            first, last = slice(0, None, size), slice(size - 1, None, size)
+            spans = (positions[last] - positions[first]) / signed_leap
+            turned |= turns_back(spans, momenta[first], momenta[last]).any(axis=0)
+
+        # With Gumbel noise added, each leaf is the highest in proportion to its weight.
+        leaf = (rng.gumbel(size=errors.shape) - errors).argmax(axis=0), np.arange(len(energy))
+        chosen = State(positions[leaf], log_densities[leaf])
+        log_weight = np.logaddexp.reduce(-errors)
+        return Tree(positions, momenta, leaves[-1], chosen, log_weight, diverged, turned)
 
     return step
+
+
+def _either(condition: Bools, first: Particle, second: Particle) -> Particle:
+    return Particle(*np.where(condition, first, second))
 
 
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    doublings = MOST_DOUBLINGS if target.smooth or options.textbook else PICTURE_DOUBLINGS
-    local = LocalKernel(
-        partial(no_u_turn, target, rng, doublings=doublings),
-        step_size=1 / 50,
-        ideal_acceptance=0.95,  # the share of steps that leave the start
-    )
+    # On a picture, H is infinite over paper. That is no divergence: the path may cross the gap.
+    most_error = MOST_ERROR if target.smooth else np.inf
+
+    def kernel(leap: Floats) -> Kernel:
+        return no_u_turn(target.log_density, target.gradient(leap), rng, leap, most_error)
+
+    # Its acceptance is the share of steps that leave the start.
+    local = LocalKernel(kernel, step_size=1 / 30, least_acceptance=0.6, ideal_acceptance=0.95)
     # One step already makes many leaps, so every step is kept.
     return run_chains(local, target, replace(options, thin=options.thin or 1), rng, request)
-
-
-def _weight(density: Floats, momentum: Points) -> Floats:
-    """exp(−H), where H = −log p + |momentum|² / 2."""
-    weight: Floats = density * np.exp((momentum**2).sum(axis=-1) / -2)
-    return weight
-
-
-def _continued(trajectory: Floats, force: Gradient, leap: float) -> Floats:
-    """As many points again, onward from the last."""
-    half, (position, momentum, pull) = [], trajectory[-1]
-    for _ in range(len(trajectory)):
-        position, momentum, pull = leap_once(position, momentum, pull, force, leap)
-        half.append((position, momentum, pull))
-    return np.array(half)
-
-
-def _u_turn(first: Floats, last: Floats) -> Bools:
-    return turns_back(last[0] - first[0], first[1], last[1])
-
-
-def _turns_within(half: Floats) -> Bools:
-    """Whether any of its pairs, fours, eights and so on makes a U-turn."""
-    turns, parts, size = np.zeros(half.shape[2], bool), half.swapaxes(0, 1), 2
-    while size <= len(half):
-        turns |= _u_turn(parts[:, ::size], parts[:, size - 1 :: size]).any(axis=0)
-        size *= 2
-    return turns
-
-
-def _waypoints(points: Points, start: Ints, chosen: Ints) -> list[Points]:
-    """Evenly spaced in time, on the straight lines between the leaps."""
-    times, each = start + WAYPOINTS * (chosen - start), np.arange(len(start))
-    before, after = points[times.astype(int), each], points[np.ceil(times).astype(int), each]
-    return list(before + (times % 1)[..., None] * (after - before))

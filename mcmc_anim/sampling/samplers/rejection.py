@@ -7,66 +7,67 @@ from ...common.progress import track
 from ...errors import UsageError
 from ...options.stages import SamplingOptions
 from ...targets.target import Target
-from ..envelope import BATCH, envelope_over, propose
+from ..envelope import BATCH, envelope_over
 from ..events import Event, logged_steps
-from ..facts import Envelope, Ratio, of_chain
-from ..kernel import Move
+from ..facts import Envelope, Ratio
+from ..kernel import verdict
 from ..tiles import Tiles
 from ..trace import Misses, Request, Trace
 
 MOST_THROWS = 200_000_000
-MISSES_KEPT = 2000  # of each batch
+MISSES_KEPT, BATCHES_KEPT = 2000, 100  # misses of each batch, and of so many batches
+FIRST_EVENTS, LATER_EVENTS = 400, 300_000  # the later ones are shared out, ever more thinly
 
 
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
     envelope = envelope_over(target, options.textbook)
-    if options.textbook and options.samples * target.ceiling.max() * target.pmf.size > MOST_THROWS:
+    if options.samples * envelope.mass > MOST_THROWS:
         raise UsageError(
-            f"a flat envelope would pass the limit of {MOST_THROWS:,} throws; use fewer --samples"
+            f"this envelope would pass the limit of {MOST_THROWS:,} throws; use fewer --samples"
         )
-    points, misses, events = np.empty((options.samples, 2)), list[Points](), []
-    kept = proposed = 0
+    points = np.empty((options.samples, target.dimensions))
+    misses: list[Points] = []
+    events: list[Event] = []
+    kept = thrown = 0
     goals = range(options.samples, 0, -BATCH)[::-1]
     for goal in track("sampling", goals, len(goals)):
         while kept < goal:
-            proposals = propose(target, envelope, rng)
-            ratio = target.density(proposals) / envelope.height(proposals)
-            uniform = rng.random(len(proposals))
-            accepted = uniform < ratio
+            throws = envelope.draw(BATCH, rng)
+            ratio = verdict(target.log_density(throws) - envelope.log_density(throws), rng)
 
-            # Stop at the proposal that completes the count.
-            used = accepted.cumsum().searchsorted(options.samples - kept) + 1
-            proposals, accepted = proposals[:used], accepted[:used]
-            if request.events and len(proposals):
-                move = Move(proposals, accepted, [Ratio(ratio, uniform)])
-                events += _events(move, envelope, proposed, kept)
-            new = proposals[accepted]
-            points[kept : kept + len(new)] = new
-            misses.append(proposals[~accepted][: MISSES_KEPT * (len(misses) < 100)].copy())
-            kept, proposed = kept + len(new), proposed + len(proposals)
+            # Stop at the throw that completes the count.
+            used = ratio.accepted.cumsum().searchsorted(options.samples - kept) + 1
+            throws, accepted = throws[:used], ratio.accepted[:used]
+            if request.events:
+                events += _events(throws, ratio, envelope, thrown, kept)
+            if len(misses) < BATCHES_KEPT:
+                misses.append(throws[~accepted][:MISSES_KEPT].copy())
+            hits = throws[accepted]
+            points[kept : kept + len(hits)] = hits
+            kept += len(hits)
+            thrown += len(throws)
     record = Misses(np.concatenate(misses))
-    return Trace(points, acceptance=kept / proposed, record=record, events=events)
+    return Trace(points, acceptance=kept / thrown, record=record, events=events)
 
 
-def _events(batch: Move, envelope: Tiles, proposed: int, kept: int) -> list[Event]:
-    totals = kept + batch.accepted.cumsum()
-    steps = logged_steps(
-        proposed + 1,
-        proposed + len(totals),
-        400 if not proposed else 1 + 300_000 // (proposed + BATCH),
-    )
-    steps = sorted({*steps, proposed + len(totals)})
-    return [
-        Event(
+def _events(throws: Points, ratio: Ratio, envelope: Tiles, thrown: int, kept: int) -> list[Event]:
+    totals = kept + ratio.accepted.cumsum()
+    count = 1 + LATER_EVENTS // (thrown + BATCH) if thrown else FIRST_EVENTS
+    last = thrown + len(throws)
+    events = []
+    for step in sorted({*logged_steps(thrown + 1, last, count), last}):
+        index = step - thrown - 1
+        event = Event(
             "sampling",
-            step=proposed + index + 1,
+            step,
             kept=int(totals[index]),
-            acceptance=totals[index] / (proposed + index + 1),
-            path=batch.proposal[index, None].copy(),
-            accepted=bool(batch.accepted[index]),
-            facts=[Envelope(envelope.heights, envelope.side), of_chain(batch.facts[0], index)],
+            acceptance=totals[index] / step,
+            name="throw",
+            path=throws[index, None].copy(),
+            accepted=bool(ratio.accepted[index]),
+            facts=[Envelope(envelope.log_density), ratio.of_chain(index)],
         )
-        for index in (step - proposed - 1 for step in steps)
-    ]
+        events.append(event)
+    return events

@@ -112,13 +112,18 @@ def _extent(shape: Floats, count: int, columns: int) -> Floats:
 def _figures(scene: Scene, with_ess: bool) -> list[str]:
     """For each frame, the samples so far and their distance to the target."""
     placed = scene.placements
-    each = [Bins(one.run.plot).running_tv(one.points, one.counts) for one in placed]
+    each = [
+        Bins(one.run.target.grid).running_tv(one.run.plot.coordinates(one.points), one.counts)
+        for one in placed
+    ]
     distances = np.average(each, 0, [len(one.points) for one in placed])
     counts = np.sum([one.counts for one in placed], axis=0)
     walked = with_ess and len(placed) == 1 and placed[0].run.trace.walked is not None
     sizes = running_mixing(placed[0].run.trace, counts) if walked else [(None, None)] * len(counts)
-    return [
-        f"{count:,} sample{'s' * (int(count) != 1)}, distance {distance:.3f}"
-        + (f", ESS {ess:,.0f}" if ess else "")
-        for count, distance, (ess, _) in zip(counts, distances, sizes, strict=True)
-    ]
+    lines = []
+    for count, distance, (ess, _) in zip(counts, distances, sizes, strict=True):
+        figures = ["1 sample" if count == 1 else f"{count:,} samples", f"distance {distance:.3f}"]
+        if ess:
+            figures.append(f"ESS {ess:,.0f}")
+        lines.append(", ".join(figures))
+    return lines

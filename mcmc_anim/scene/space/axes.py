@@ -4,8 +4,7 @@ import numpy as np
 
 from ...common.arrays import Points
 from ...targets.input import Input
-from ...targets.target import Target
-from ...targets.under_curve import curve_of
+from ...targets.plot import CurvePlot, Plot
 from ..shapes import Lines, Shape, Text
 from .axis_labels import GAP, LINE, TEXT, fitted_name, scale_of, ticks_along
 from .layout import Layout, View
@@ -50,21 +49,21 @@ def axis_name(input: Input, axis: int, view: View, layout: Layout, unit: float) 
 
 def contours(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
     """In one dimension it is the curve, and `view` is that of the area under it."""
-    target = input.target
-    if not target.known or not input.axes:
+    plot = input.plot
+    if not input.target.known or not input.axes:
         return []
-    if target.dimensions == 1:
-        return [Lines.of(view(curve_of(target)), 1.8 * unit, layout.text_color)]
-    return [Lines.of(view(line), 0.9 * unit, layout.tint(110)) for line in _contour_lines(target)]
+    if isinstance(plot, CurvePlot):
+        return [Lines.of(view(plot.curve), 1.8 * unit, layout.text_color)]
+    return [Lines.of(view(line), 0.9 * unit, layout.tint(110)) for line in _contour_lines(plot)]
 
 
-def _contour_lines(target: Target) -> list[Points]:
+def _contour_lines(plot: Plot) -> list[Points]:
     from contourpy import contour_generator
 
-    heights = np.sort(target.pmf[::2, ::2], axis=None)[::-1]
+    heights = np.sort(plot.pmf[::2, ::2], axis=None)[::-1]
     mass = heights.cumsum() / heights.sum()
     # A hair lower, so that the outline of a flat top counts as a contour.
     levels = {float(heights[mass.searchsorted(share)]) * 0.999 for share in CONTOURS}
-    generator = contour_generator(z=target.pmf, line_type="Separate")
+    generator = contour_generator(z=plot.pmf, line_type="Separate")
     lines = [np.asarray(line) for level in sorted(levels) for line in generator.lines(level)]
     return [np.vstack([line[::3], line[-1:]]) + 0.5 for line in lines]

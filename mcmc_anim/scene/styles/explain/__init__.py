@@ -10,16 +10,17 @@ import numpy as np
 
 from ....sampling.events import Event, logged_steps
 from ....sampling.run import Run
+from ....targets.plot import CurvePlot
 from ...marks.divergences import with_divergences
 from ...marks.dot_colors import HUES
 from ...scene import ColorUse, Frame, Placement, Scene
 from ...shapes import Fade, Group, Shape
 from ...space.layout import Layout
 from .caption import caption
-from .line_plot import LinePlot
+from .curve_diagram import CurveDiagram
+from .diagram import Diagram
 from .marks import CURRENT, VERDICTS, heat_colors
 from .moves import history, move
-from .plot import Plot
 from .replay import moments
 from .trace_plot import TracePlot
 
@@ -30,10 +31,10 @@ def draw(run: Run, layout: Layout) -> Scene:
         Event("sampling", count, count) for count in logged_steps(1, len(run.trace.points))
     ]
     replay = moments(events, layout.frames, layout.in_step)
-    plot = (Plot if run.target.dimensions == 2 else LinePlot)(run, layout)
-    traced = TracePlot(plot, replay)
-    area = np.rint(plot.corners).astype(int)
-    surroundings = area + np.rint(np.array([[-1], [1]]) * 12 * plot.unit).astype(int)
+    diagram = (CurveDiagram if isinstance(run.plot, CurvePlot) else Diagram)(run, layout)
+    traced = TracePlot(diagram, replay)
+    area = np.rint(diagram.corners).astype(int)
+    surroundings = area + np.rint(np.array([[-1], [1]]) * 12 * diagram.unit).astype(int)
 
     def play() -> Iterator[Frame]:
         drawn, frame = 0, Frame()
@@ -44,27 +45,27 @@ def draw(run: Run, layout: Layout) -> Scene:
                 continue
             lasting: list[Shape] = []
             if last:  # the samples end alone, without the target's shading under them
-                lasting, drawn = [Fade(), *plot.frame()], 0
+                lasting, drawn = [Fade(), *diagram.frame()], 0
             elif (
                 not number
                 or moment.event.density is not before.event.density
                 or moment.event.phase != before.event.phase
             ):
-                lasting, drawn = [Fade(), *plot.backdrop(moment.event)], 0
-            lasting.append(plot.samples(slice(drawn, drawn := moment.kept)))
-            figures, verdict = caption(plot, moment)
-            marks = Group([*history(plot, moment), *move(plot, moment)], clip=surroundings)
+                lasting, drawn = [Fade(), *diagram.backdrop(moment.event)], 0
+            lasting.append(diagram.samples(slice(drawn, drawn := moment.kept)))
+            figures, verdict = caption(diagram, moment)
+            marks = Group([*history(diagram, moment), *move(diagram, moment)], clip=surroundings)
             frame = Frame(
                 lasting,
-                [*plot.over(moment.event, moment.kept), *figures, *traced.shapes(moment)],
+                [*diagram.over(moment.event, moment.kept), *figures, *traced.shapes(moment)],
                 [marks, *verdict],
             )
             yield frame
 
-    hues = np.append(HUES, heat_colors(7)).repeat(1 + len(plot.dots.colors) // 5000)
-    inks = np.append(plot.dots.colors, hues)
+    hues = np.append(HUES, heat_colors(7)).repeat(1 + len(diagram.dots.colors) // 5000)
+    inks = np.append(diagram.dots.colors, hues)
     colors = ColorUse(inks, [layout.text_color, CURRENT, *VERDICTS.values()], shades=24)
     counts = np.array([moment.kept for moment in replay])
     inside = area + np.array([(1, 2), (-2, 0)])  # clear of the histograms' base lines
-    scene = Scene(play, colors, [Placement(run, run.plotted.points, counts, plot.view, inside)])
-    return with_divergences(scene, replace(layout, unit=plot.unit))
+    scene = Scene(play, colors, [Placement(run, run.plotted.points, counts, diagram.view, inside)])
+    return with_divergences(scene, replace(layout, unit=diagram.unit))

@@ -39,8 +39,8 @@ class Histogram:
     @classmethod
     def marginal(cls, run: Run, axis: int, parts: Arrangement, layout: Layout) -> Self:
         """Above the plot for x, and to its right for y."""
-        target, unit, color = run.target, parts.unit, layout.text_color
-        marginal, bar = target.pmf.sum(axis=axis), -(-target.side // BARS)
+        plot, unit, color = run.plot, parts.unit, layout.text_color
+        marginal, bar = plot.pmf.sum(axis=axis), -(-plot.side // BARS)
         edges = np.arange(len(marginal) + 1) * parts.view.scale + parts.view.shift[axis]
         starts = np.arange(0, len(marginal), bar)
         true = np.add.reduceat(marginal, starts) / np.diff(starts, append=len(marginal))
@@ -48,14 +48,15 @@ class Histogram:
         base, outward = (above_the_name, -1) if axis == 0 else (parts.plot[1, 0], 1)
         gain = outward * 0.85 * STRIP * unit / true.max()
         pale = mix(layout.background, color, np.array(80, np.uint32))
-        made = cls(run.trace.points[:, axis], edges, bar, base, gain, STRIP * unit, pale)
+        made = cls(run.plotted.points[:, axis], edges, bar, base, gain, STRIP * unit, pale)
 
         along = np.concatenate([edges[:1], (made._edges[:-1] + made._edges[1:]) / 2, edges[-1:]])
         curve = np.column_stack([along, base + gain * np.pad(true, 1, "edge")])
         floor = np.column_stack([edges[[0, -1]], np.full(2, base)])
         made._turn = turn = slice(None, None, 1 - 2 * axis)
         made._lines = [Lines.of(floor[:, turn], unit, color, 0.35)]
-        made._lines += [Lines.of(curve[:, turn], 1.4 * unit, color)] * target.known
+        if run.target.known:
+            made._lines.append(Lines.of(curve[:, turn], 1.4 * unit, color))
         return made
 
     def shapes(self, kept: int, out_of: int | None = None) -> list[Shape]:

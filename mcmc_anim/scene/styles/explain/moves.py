@@ -7,39 +7,40 @@ from ....common.colors import pack
 from ....sampling.facts import Doublings, Ladder
 from ...shapes import Dots, Lines, Shape
 from ..dots import crosses
+from .diagram import Diagram
 from .guides import guides
 from .marks import REJECTED, VERDICTS, badge, current_point, other_chains
-from .plot import Plot
 from .replay import Moment
 
 
-def history(plot: Plot, moment: Moment) -> list[Shape]:
+def history(diagram: Diagram, moment: Moment) -> list[Shape]:
     """Recent misses, the other chains, and the points that burn-in is going to discard."""
-    unit, event, shapes = plot.unit, moment.event, list[Shape]()
+    unit, event, shapes = diagram.unit, moment.event, list[Shape]()
     moves = [(each, each.path[-1]) for each in moment.past if each.path is not None]
     if event.phase != "sampling":
+        nowhere = np.empty((0, diagram.run.target.dimensions))
         visited = [end[None] for each, end in moves if each.accepted]
         visited += [each.others for each, _ in moves[::4] if each.others is not None]
-        centres, left = plot.place(np.vstack([np.empty((0, 2)), *visited])), 1 - moment.discarded
-        shapes.append(Dots.of(centres, 1.7 * unit * left, plot.layout.text_color, 0.45 * left))
+        centres, left = diagram.place(np.vstack([nowhere, *visited])), 1 - moment.discarded
+        shapes.append(Dots.of(centres, 1.7 * unit * left, diagram.layout.text_color, 0.45 * left))
     if not moment.discarded:
         misses = [
-            plot.path(each)[-1]
+            diagram.path(each)[-1]
             for each, _ in moves[-8:]
             if not each.accepted and each.fact(Doublings) is None
         ]
         shapes.append(crosses(np.reshape(misses, (-1, 2)), 3 * unit, REJECTED, 0.7))
         if event.others is not None:
-            shapes += other_chains(plot.place(event.others), unit, plot.layout)
+            shapes += other_chains(diagram.place(event.others), unit, diagram.layout)
     return shapes
 
 
-def move(plot: Plot, moment: Moment) -> list[Shape]:
-    event, unit, paper = moment.event, plot.unit, pack(plot.layout.paper)
-    shapes = [shape for fact in event.facts for shape in guides(fact, plot, moment)]
+def move(diagram: Diagram, moment: Moment) -> list[Shape]:
+    event, unit, paper = moment.event, diagram.unit, pack(diagram.layout.paper)
+    shapes = [shape for fact in event.facts for shape in guides(fact, diagram, moment)]
     if event.path is None or moment.discarded:
         return [] if moment.discarded else shapes
-    whole, verdict = plot.path(event), moment.verdict if moment.is_judged else "proposed"
+    whole, verdict = diagram.path(event), moment.verdict if event.is_judged else "proposed"
     path = _part_of(whole, moment.proposed)
     if len(whole) == 1:
         return shapes + badge(path[-1], verdict, 6.3 * unit, paper)
@@ -52,11 +53,13 @@ def move(plot: Plot, moment: Moment) -> list[Shape]:
     )
     current, ladder = whole[-1 if moved else 0], event.fact(Ladder)
     if ladder is not None and moment.decided:  # it may have been swapped as well
-        current = plot.place(ladder.positions[0])
-    marks = current_point(current, size, plot.layout)
-    if moment.is_judged and not moved:
+        current = diagram.place(ladder.positions[0])
+    marks = current_point(current, size, diagram.layout)
+    if event.is_judged and not moved:
         marks += badge(path[-1], verdict, 6 * size, paper)
-    lines = [Lines.of(path, 2.2 * size, VERDICTS[verdict])] * (event.fact(Doublings) is None)
+    lines = []
+    if event.fact(Doublings) is None:  # which draws its own path
+        lines.append(Lines.of(path, 2.2 * size, VERDICTS[verdict]))
     return [*shapes, *marks, *lines] if length < 16 * unit else [*shapes, *lines, *marks]
 
 

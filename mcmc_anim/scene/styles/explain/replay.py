@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ....sampling.events import Event
-from ....sampling.facts import ModelDraw, Ratio
 
 SLOW_MOVES = 4  # at the start of each phase
 SLOW_SHARE = 0.45  # of a phase's frames
@@ -27,19 +26,18 @@ class Moment(NamedTuple):
         return self.event is other.event and self[2:] == other[2:]
 
     @property
-    def is_judged(self) -> bool:
-        """Whether the move is a proposal that could be refused. A Gibbs draw is not."""
-        return any(isinstance(fact, Ratio | ModelDraw) for fact in self.event.facts)
-
-    @property
     def verdict(self) -> str:
-        return "proposed" if not self.decided else "accepted" if self.event.accepted else "rejected"
+        if not self.decided:
+            return "proposed"
+        return "accepted" if self.event.accepted else "rejected"
 
 
 def moments(events: Sequence[Event], frames: int, in_step: bool = False) -> list[Moment]:
     """With `in_step`, the number of samples in each frame depends only on their total."""
     *preparing, sampling = (list(group) for _, group in groupby(events, lambda event: event.phase))
-    share = PREPARING_SHARE / 2 if in_step else PREPARING_SHARE * bool(preparing)
+    share = PREPARING_SHARE if preparing else 0
+    if in_step:
+        share = PREPARING_SHARE / 2
     replay: list[Moment] = []
     for phase in preparing:
         wiping = int(DISCARD_SHARE * frames) if phase[-1].path is not None else 0
@@ -55,7 +53,7 @@ def _phase(events: list[Event], frames: int) -> Iterator[Moment]:
     for index in range(slow):
         before = events[index - 1].kept if index else 0
         moment = Moment(events[index], events[:index], events[index].kept)
-        yield from _slowly(moment, before, each, waits=moment.is_judged)
+        yield from _slowly(moment, before, each, waits=moment.event.is_judged)
     steps = np.array([event.step + event.kept for event in events], float)
     time = np.linspace(0, 1, frames - slow * each + 1)[1:]
     if events[0].path is None:  # with no moves to follow, each event gets as long

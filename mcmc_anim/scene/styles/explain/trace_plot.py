@@ -9,7 +9,7 @@ from ....sampling.trace import Walk
 from ...marks.dot_colors import HUES
 from ...shapes import Lines, Rectangles, Shape, Text
 from ...space.axis_labels import TEXT, fitted_name, width_of
-from .plot import Plot
+from .diagram import Diagram
 from .replay import Moment
 
 LEAST_STEPS = 20  # that the plot spans
@@ -17,15 +17,19 @@ MOST_POINTS = 120  # beyond so many, each column shows the range of its steps
 
 
 class TracePlot:
-    def __init__(self, plot: Plot, replay: list[Moment]) -> None:
-        trace, options = plot.run.trace, plot.run.panel.options
-        self._plot, self._mixing = plot, {}
-        if plot.parts.trace is None or trace.walked is None:  # only a chain has a trace
+    def __init__(self, diagram: Diagram, replay: list[Moment]) -> None:
+        trace, options = diagram.run.plotted, diagram.run.panel.options
+        self._diagram, self._mixing = diagram, {}
+        if diagram.parts.trace is None or trace.walked is None:  # only a chain has a trace
             return
         counts = [moment.kept for moment in replay]
-        self._mixing = dict(zip(counts, running_mixing(trace, counts), strict=True))
+        self._mixing = dict(zip(counts, running_mixing(diagram.run.trace, counts), strict=True))
         # Panels are there to be compared, so they all show the same coordinate.
-        self._axis = plot.run.target.dimensions - 1 if plot.layout.in_step else worse_axis(trace)
+        self._axis = (
+            diagram.run.target.dimensions - 1
+            if diagram.layout.in_step
+            else worse_axis(diagram.run.trace)
+        )
         shown = range(trace.chains if trace.chains <= len(HUES) else 1)
         self._kept = [trace.points[trace.chain == chain, self._axis] for chain in shown]
         self._discarded, self._burn_in = np.empty((0, 0)), options.burn_in
@@ -33,14 +37,16 @@ class TracePlot:
             self._discarded = trace.record.burn_in[:, : len(shown), self._axis].T
 
     def shapes(self, moment: Moment) -> list[Shape]:
-        plot, unit, layout = self._plot, self._plot.unit, self._plot.layout
-        if plot.parts.trace is None or not self._mixing:
+        diagram, unit, layout = self._diagram, self._diagram.unit, self._diagram.layout
+        if diagram.parts.trace is None or not self._mixing:
             return []
-        (left, top), (right, bottom) = plot.parts.trace + np.array([(0, 26 * unit), (0, 0)])
+        (left, top), (right, bottom) = diagram.parts.trace + np.array([(0, 26 * unit), (0, 0)])
         ess, r_hat = self._mixing[moment.kept]
-        figures = f"ESS {ess:,.0f}" + f", R-hat {r_hat or 0:.2f}" * bool(r_hat) if ess else ""
+        figures = f"ESS {ess:,.0f}" if ess else ""
+        if r_hat:
+            figures += f", R-hat {r_hat:.2f}"
         room = (right - left) / unit - width_of("ESS 000,000, R-hat 0.00", bold=True)
-        name = (plot.run.input.axes or "xy")[self._axis]
+        name = (diagram.run.input.axes or "xy")[self._axis]
         title, size = fitted_name(f"trace of {name}", "", room)
         pale = layout.tint(110)
         shapes: list[Shape] = [
@@ -55,13 +61,13 @@ class TracePlot:
             steps = 1 + self._discarded.shape[1] * taken // self._burn_in
             series = [(values[:steps], pale) for values in self._discarded]
         else:
-            draws = -(-moment.kept // plot.run.trace.chains)
+            draws = -(-moment.kept // diagram.run.trace.chains)
             series = [
                 (values[:draws], hue)
                 for values, hue in zip(self._kept, np.roll(HUES, -1), strict=False)
             ]
         for values, color in series:
-            shares = (values / plot.run.target.corners[1, self._axis]).clip(0, 1)
+            shares = (values / diagram.run.plot.corners[1, self._axis]).clip(0, 1)
             y = top + shares * (bottom - top) if self._axis else bottom - shares * (bottom - top)
             shapes.append(_curve(y, left, right, unit, color))
         return shapes

@@ -20,7 +20,7 @@ from .histogram import Histogram
 from .marks import PROPOSED
 
 
-class Plot:
+class Diagram:
     """In two dimensions: dots over the shaded target, with a histogram along each side."""
 
     def __init__(self, run: Run, layout: Layout) -> None:
@@ -32,7 +32,7 @@ class Plot:
 
     def place(self, points: Points) -> Points:
         """Where a sampler's points are drawn."""
-        return self.view(points)
+        return self.view(self.run.plot.place(points))
 
     def path(self, event: Event) -> Points:
         assert event.path is not None
@@ -40,16 +40,18 @@ class Plot:
 
     def backdrop(self, event: Event) -> list[Shape]:
         """The target, or a density that the sampler follows in its place; and any envelope."""
-        target, shapes = self.run.target, list[Shape]()
+        bins, shapes = self.run.plot.bins, list[Shape]()
+        centres = bins.coordinates(bins.centres)
         if (envelope := event.fact(Envelope)) is not None:
-            tiles = envelope.heights.repeat(envelope.side, axis=0).repeat(envelope.side, axis=1)
-            heights = tiles[: target.height, : target.width] / tiles.max()
-            shapes.append(self._shading((heights > 0) * (0.06 + 0.12 * heights), PROPOSED))
-        density = target.pmf if event.density is None else event.density
+            logs = envelope.log_height(centres)
+            heights = np.exp(logs - logs.max())
+            shapes.append(self._shading(np.where(heights > 0, 0.06 + 0.12 * heights, 0), PROPOSED))
+        density = bins.pmf if event.density is None else event.density(centres)
         high = np.sort(density[density > density.mean() / 10])
         relative = (density / high[len(high) * 97 // 100]).clip(max=1) ** 0.8  # not by the peaks
         strength = 0.24 if event.density is None or event.phase == "sampling" else 0.55
-        shapes += [self._shading(strength * relative, self.layout.text_color)] * target.known
+        if self.run.target.known:
+            shapes.append(self._shading(strength * relative, self.layout.text_color))
         return [*shapes, *self.frame()]
 
     def frame(self) -> list[Shape]:
@@ -64,7 +66,7 @@ class Plot:
         return [shape for each in self.histograms for shape in each.shapes(kept)]
 
     def _shading(self, strength: Floats, color: Colors) -> Bitmap:
-        corner, far = np.rint(self.view(self.run.target.corners)).astype(int)
+        corner, far = np.rint(self.view(self.run.plot.corners)).astype(int)
         levels = Image.fromarray((255 * strength).astype(np.uint8))
         shade = levels.resize(tuple(np.maximum(far - corner, 1)), Image.Resampling.BILINEAR)
         ramp = mix(CLEAR, color, np.arange(256, dtype=np.uint32))
