@@ -175,6 +175,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         if self.draws:
             return "see them with --report"
         culprits = [flag(name) for name in row_of(sampler).uses if name in self.given]
+        if isinstance(sampler, OwnKernel):
+            return "check the kernel's verdict, its Hastings term and its step size"
         return f"try without {listing(culprits, 'and')}" if culprits else "try another sampler"
 
     def for_format(self, format: str) -> Self:

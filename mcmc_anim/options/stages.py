@@ -24,7 +24,7 @@ LONGEST_FILM = 3600  # seconds
 MOST_THINNING = 22  # that a chain sampler chooses for itself
 CHAINS_PER_ROOT_SAMPLE = 0.32  # which makes 32 chains for 10,000 samples
 SHORTEST_CHAIN = 50  # samples, when the number of chains is automatic
-LONG_CHAIN = 280  # samples, past which more chains are better than longer ones
+LONG_CHAIN = 320  # samples, past which more chains are better than longer ones
 MANY_CHAINS = 1000  # past which they no longer step as quickly as one
 
 

@@ -265,7 +265,7 @@ def test_every_chain_sampler_keeps_the_target_from_exact_starts(name, monkeypatc
     monkeypatch.setattr(chains, "starting_state", lambda *_: exact_state(TARGET, CHAINS, rng))
     given = {"sampler": name, "samples": CHAINS, "chains": CHAINS, "textbook": True, "thin": 3}
     settings = Settings.choose(given | {"burn_in": 150 if name == "tempering" else 0})
-    trace = module.sample(TARGET, settings, rng, Request(False, None))
+    trace = module.sample(TARGET, settings.panels[0].options, rng, Request(False, None))
     ends = np.bincount(cells_of(State(trace.points, None)), minlength=CELLS)
     assert trace.acceptance > 0.1
     assert p_value_of_ends(ends[None]) > PASSES

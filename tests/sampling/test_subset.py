@@ -20,7 +20,9 @@ def imported(lengths, **more):
 def sampled(samples, chains):
     draw, chain = np.divmod(np.arange(samples), chains)
     points = np.column_stack([chain, draw])
-    return Trace(points, chains, walked=draw % 7 > 0, record=Walk(points[:, None], None))
+    return Trace(
+        points, chains, walked=draw % 7 > 0, record=Walk(points[:, None], None, points[:0, None])
+    )
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_a_photo_is_painted_without_gaps_or_posterising():
 def test_a_jump_draws_no_line(sampler, lanes):
     run = run_of(sampler, chains=14, **{} if sampler == "gibbs" else {"step_size": 0.02})
     played = Playback.of(run, lanes)
-    assert sorted(played.points[:, 0]) == sorted(run.trace.points[:, 0])
+    assert sorted(played.points[:, 0]) == sorted(run.plotted.points[:, 0])
     in_disc = played.legs(np.arange(2000), curved=False)[..., 1] < 44
     assert (in_disc.all(axis=1) | ~in_disc.any(axis=1)).all()
     assert 0.1 < 1 - played.walked.mean() < 0.3
