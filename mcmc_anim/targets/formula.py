@@ -1,49 +1,70 @@
 """A target that is a formula, evaluated at full precision wherever a sampler asks."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
-from ..common.arrays import Floats, Points, dilate, pool
-from ..common.expression import compiled
-from ..errors import UsageError
-from ..options.formula import NAMED, Range, dimensions
+from ..common.arrays import Floats, Points
+from ..options.formula import Range
+from .density import Density
+from .fitted_grid import FittedGrid
 from .grid import Grid
+from .search import survey
+from .search.bulk import bulk
+from .search.cells import UNSETTLED, Cells
+from .search.effort import effort_for
+from .search.region import Region
 from .target import Gradient, Target
 
-FINE = {1: 1024, 2: 2}  # values along each side of a cell, in one and in two dimensions
-STEP = 1e-7  # of the plot's side, for differences
+STEP = 1e-5  # of the plot's side, for differences
+FINER = 4  # times than a bin, which makes a cell of the survey worth keeping within the plot
+TAIL = 1e-9  # share of the mass that may lie beyond each end of the grid
+MOST_DISAGREEMENT = 0.05  # between two halves of the points at which the grid was weighed
+PLAIN_LOGS = -650, 650  # past which plain densities have lost their tails, or their peak
 
 
 class FormulaTarget(Target):
     smooth = True
 
-    def __init__(self, formula: str | Callable[..., Any], ranges: Range | None) -> None:
-        count, named = dimensions(formula), NAMED.get(formula) if isinstance(formula, str) else None
-        self._function: Callable[..., Any]
-        if callable(formula):
-            self._function = formula
+    def __init__(self, density: Density, ranges: Range | None) -> None:
+        region = Region.of(density, ranges)
+        coarse, bounds = survey(region), region.bounds
+        axes, effort = range(len(bounds)), effort_for(density)
+        if (
+            density.plain
+            and not PLAIN_LOGS[0] < coarse.log_peak < PLAIN_LOGS[1]
+            and not coarse.region.caps
+        ):
+            raise coarse.region.refusal(
+                "is too small or too large for floats; give its logarithm as log_density="
+            )
+        if density.plot and not ranges:
+            shown = density.plot
         else:
-            self._function = compiled(named.formula if named else formula, "xy"[:count])
-        ranges = ranges or (named.range if named else ((-4, 4),))
-        self._low, self._high = np.transpose((ranges * 2)[:count])
-        cells, fine = Grid.over((ranges * 2)[:count]), FINE[count]
-        finer = Grid(np.ones(np.multiply(cells.pmf.shape, fine)))
-        points = cells.coordinates(finer.centres / fine)
-        values = self._checked(points, formula if isinstance(formula, str) else "the function")
-        means = pool(values / values.max(), fine) / fine**count
-        super().__init__(cells.with_weights(means))
-        # Between the values that were tried, it may be a little higher.
-        highest = dilate(pool(values / values.max(), fine, np.maximum))
-        self.grid.ceiling = 1.01 * highest / means.sum()
-        self._log_total = np.log(values.max() * means.sum()) + self.grid.log_volume(points)
+            shown = tuple(bulk(coarse, axis, bounds[axis]) for axis in axes)
+
+        even = Grid.over(shown, effort.side)
+        bin_edges = [np.linspace(*shown[axis], even.extent[axis] + 1) for axis in axes]
+        edges = [_merged(bin_edges[axis], coarse, axis) for axis in axes]
+        with np.errstate(all="ignore"):
+            cells = Cells.fitted(coarse.region, edges, effort.nodes)
+            if cells.disagreement() > MOST_DISAGREEMENT:
+                raise cells.region.refusal(UNSETTLED)
+
+        super().__init__(FittedGrid(_as_rows(cells.masses), cells.edges, even))
+        self.grid.ceiling = _as_rows(cells.ceilings())
+        self._region = cells.region._replace(bounds=bounds)
+        self._log_total = cells.log_total
+        binned = _as_rows(_binned(cells, bin_edges))
+        self._bins = even.with_weights(binned)
+        self._bins.pmf *= binned.sum()  # a tail may run off the plot
+
+    @property
+    def bins(self) -> Grid:
+        return self._bins
 
     def log_density(self, points: Points) -> Floats:
-        inside = ((points >= self._low) & (points <= self._high)).all(axis=-1)
+        coordinates = [points[..., axis] for axis in range(self.dimensions)]
         with np.errstate(all="ignore"):
-            logs = np.log(1.0 * self._function(*np.moveaxis(points, -1, 0))) - self._log_total
-        return np.where(inside & (logs < np.inf), logs, -np.inf)
+            return self._region.log_density(*coordinates) - self._log_total
 
     def log_density_in_cells(self, cells: Points) -> Floats:
         logs: Floats = self.log_density(self.grid.coordinates(cells)) + self.grid.log_volume(cells)
@@ -61,18 +82,32 @@ class FormulaTarget(Target):
 
         return of_log_density
 
-    def _checked(self, points: Points, name: str) -> Floats:
-        with np.errstate(all="ignore"):
-            result = np.asarray(self._function(*np.moveaxis(points, -1, 0)))
-        if result.shape not in ((), points.shape[:-1]) or result.dtype.kind not in "buif":
-            raise UsageError(f"--formula: {name} must give one real number for each point")
-        values = np.broadcast_to(result.astype(float), points.shape[:-1])
-        if len(faults := np.argwhere(~((values >= 0) & (values < np.inf)))):
-            cell = tuple(faults[len(faults) // 2])
-            value = values[cell]
-            what = "not a number" if np.isnan(value) else "negative" if value < 0 else "infinite"
-            where = ", ".join(map("{} = {:.4g}".format, "xy", points[cell]))
-            raise UsageError(f"--formula: {name} is {what} at {where}; mend it, or change --range")
-        if not values.any():
-            raise UsageError(f"--formula: {name} is zero on all of its range; change --range")
+
+def _merged(bin_edges: Floats, coarse: Cells, axis: int) -> Floats:
+    """The plot's even cells, with the survey's in the tails and wherever they are much finer."""
+    edges, width = coarse.edges[axis], bin_edges[1] - bin_edges[0]
+    masses = coarse.marginal(axis)
+    first = max(int(masses.cumsum().searchsorted(TAIL)) - 1, 0)
+    last = len(edges) - max(int(masses[::-1].cumsum().searchsorted(TAIL)) - 1, 0)
+    narrow = np.pad(coarse.widths[axis] < width / FINER, 1)
+    is_fine = narrow[:-1] | narrow[1:]
+    is_outside = (edges < bin_edges[0] - width / FINER) | (edges > bin_edges[-1] + width / FINER)
+    kept = edges[first:last][(is_fine | is_outside)[first:last]]
+    return np.union1d(bin_edges, kept)
+
+
+def _binned(cells: Cells, bin_edges: list[Floats]) -> Floats:
+    """The mass in each bin. Every edge of a bin is an edge of the cells."""
+    masses = cells.masses
+    for axis, edges in enumerate(bin_edges):
+        starts = cells.edges[axis].searchsorted(edges)
+        within = masses.take(np.arange(starts[-1]), axis)
+        masses = np.add.reduceat(within, starts[:-1], axis)
+    return masses
+
+
+def _as_rows(values: Floats) -> Floats:
+    """From [x, y] to a grid's [row, column], with y up."""
+    if values.ndim == 1:
         return values
+    return np.ascontiguousarray(values.T[::-1])

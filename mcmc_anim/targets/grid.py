@@ -34,7 +34,7 @@ class Grid:
         self._log_volume: Floats = np.log(np.abs(self.cell_size)).sum()
 
     @classmethod
-    def over(cls, ranges: Sequence[tuple[float, float]]) -> Self:
+    def over(cls, ranges: Sequence[tuple[float, float]], side: int = GRID_SIDE) -> Self:
         """A flat grid for a plot of these ranges of x and y, with y up."""
         (left, right), *others = ranges
         if not others:
@@ -43,8 +43,8 @@ class Grid:
         aspect = (right - left) / (top - bottom)
         if not ASPECTS[0] <= aspect <= ASPECTS[1]:  # it would be a sliver
             aspect = OTHER_ASPECT
-        width = round(GRID_SIDE * min(aspect, 1))
-        height = round(GRID_SIDE / max(aspect, 1))
+        width = round(side * min(aspect, 1))
+        height = round(side / max(aspect, 1))
         cell_size = (right - left) / width, (bottom - top) / height
         return cls(np.ones((height, width)), (left, top), cell_size)
 

@@ -15,6 +15,7 @@ from ..errors import AnimationError
 from ..options.formula import NAMED, Range
 from ..picture.paper import Separation
 from .artwork import Artwork
+from .density import density_of
 from .formula import FormulaTarget
 from .grid import Grid
 from .pixels import PixelTarget
@@ -45,7 +46,10 @@ class Input(NamedTuple):
 
 
 def from_formula(formula: str | Callable[..., Any], ranges: Range | None) -> Input:
-    target, text = FormulaTarget(formula, ranges), formula if isinstance(formula, str) else None
+    target, text = (
+        FormulaTarget(density_of(formula), ranges),
+        formula if isinstance(formula, str) else None,
+    )
     name = text if text in NAMED else "formula"
     return _without_picture(name, target)._replace(words=text, axes=("x", "y")[: target.dimensions])
 

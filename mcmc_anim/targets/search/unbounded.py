@@ -1,0 +1,79 @@
+"""The refusal of a density whose mass is infinite, with a range that would do."""
+
+import math
+
+import numpy as np
+
+from ...common.arrays import Floats
+from .lattice import lattice
+from .region import Region
+
+REACH = 1e12
+INWARD = 100  # the factor nearer to zero at which a tail is compared with its far end
+SUGGESTED_WIDTH = 10  # of a range that the density gives no hint for
+
+
+def unbounded(region: Region, axis: int, side: int) -> Exception:
+    axes = lattice(region.within(REACH))
+    logs = np.nan_to_num(
+        region.density.log(*np.ix_(*axes)), nan=-np.inf, posinf=np.inf, neginf=-np.inf
+    )
+    ranges = []
+    for each, values in enumerate(axes):
+        profile = np.moveaxis(logs, each, 0).reshape(len(values), -1).max(axis=1)
+        known = side if each == axis else 0
+        ranges.append(_suggested(values, profile, region.bounds[each], known))
+    way = f"{region.density.names[axis]} goes to {'+' if side > 0 else '−'}∞"
+    return region.refusal(
+        f"cannot be normalised: its mass grows without end as {way}; try {as_option(ranges)}"
+    )
+
+
+def as_option(ranges: list[tuple[float, float]]) -> str:
+    words = [[f"{end:.10g}" if math.isfinite(end) else "" for end in ends] for ends in ranges]
+    return "--range=" + ",".join(map(":".join, words))
+
+
+def _suggested(
+    values: Floats, profile: Floats, bounds: tuple[float, float], known_side: int
+) -> tuple[float, float]:
+    """Cut each side that grows at the valley before it, or else at a plain number."""
+    low, high = bounds
+    cut_low = low == -np.inf and (known_side < 0 or _grows(-values[::-1], profile[::-1]))
+    cut_high = high == np.inf and (known_side > 0 or _grows(values, profile))
+    if cut_low and (valley := _last_valley(-values[::-1], profile[::-1])) is not None:
+        low, cut_low = 0 - valley, False
+    if cut_high and (valley := _last_valley(values, profile)) is not None:
+        high, cut_high = valley, False
+    if low >= high:  # one valley between two growing sides
+        return low, low + SUGGESTED_WIDTH
+
+    positive = values[profile > -np.inf]
+    if cut_low and cut_high:
+        return -SUGGESTED_WIDTH, SUGGESTED_WIDTH
+    if cut_low:
+        last = min(high, positive[-1])
+        return (0 if last > 1e-6 else math.floor(last) - SUGGESTED_WIDTH), high
+    if cut_high:
+        first = max(low, positive[0])
+        return low, (0 if first < -1e-6 else math.floor(first) + SUGGESTED_WIDTH)
+    return low, high
+
+
+def _grows(values: Floats, profile: Floats) -> bool:
+    """Whether its upper tail is as heavy as 1 / x."""
+    inward = values.searchsorted(values[-1] / INWARD)
+    if profile[-1] == -np.inf:
+        return False
+    return bool(profile[-1] + np.log(values[-1] / values[inward]) >= profile[inward] - 0.01)
+
+
+def _last_valley(values: Floats, profile: Floats) -> float | None:
+    falls = np.flatnonzero(profile[1:] < profile[:-1])
+    if not len(falls) or falls[-1] + 2 >= len(values):
+        return None
+    low, high = values[falls[-1]], values[falls[-1] + 2]
+    # The roundest number between the two.
+    middle = (low + high) / 2
+    rounded = (round(float(middle), digits) + 0 for digits in range(-12, 16))
+    return next((each for each in rounded if low <= each <= high), float(middle))
