@@ -17,7 +17,7 @@ from .unbounded import unbounded
 
 # How far out to look, and the share of the mass that may lie in the outer part of that.
 REACHES = (1e12, 1e-7), (1e100, 1e-5)
-OUTER = 0.1  # of the reach, where that part begins
+OUTER = 0.9  # the power of the reach at which that part begins
 HEAVY_PEAK = 0.5  # of the heaviest one's mass; with such a peak out there, no cells are needed
 MOST_POLES = 8  # along one of two axes; more are a line of poles that runs across the cells
 LEAST_WIDTH = 1e-13  # of a cell, as a share of its place
@@ -79,7 +79,7 @@ def _outer_shares(
     region: Region, reach: float, places: Floats | list[Floats], masses: list[Floats]
 ) -> dict[tuple[int, int], float]:
     return {
-        (axis, side): float(masses[axis][side * places[axis] > OUTER * reach].sum())
+        (axis, side): float(masses[axis][side * places[axis] > reach**OUTER].sum())
         for axis, side in _open_ends(region)
     }
 

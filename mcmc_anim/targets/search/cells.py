@@ -61,8 +61,9 @@ class Cells:
         raise region.refusal(UNSETTLED)
 
     def marginal(self, axis: int) -> Floats:
-        masses: Floats = np.moveaxis(self.masses, axis, 0).reshape(len(self.widths[axis]), -1)
-        return masses.sum(axis=1)
+        others = tuple(each for each in range(self.masses.ndim) if each != axis)
+        masses: Floats = self.masses.sum(axis=others)
+        return masses
 
     def ceilings(self) -> Floats:
         """Each cell's mass, if it were all as dense as the densest node in it or beside it."""
@@ -106,7 +107,8 @@ class Cells:
         parts = np.ceil(np.sqrt(roughness / allowed)).clip(1, MOST_PARTS).astype(np.intp)
         parts[widths < NARROWEST * np.spacing(np.abs(edges[1:]))] = 1
         numbers = np.append(0, parts.cumsum())
-        return np.interp(np.arange(numbers[-1] + 1), numbers, edges)
+        finer: Floats = np.interp(np.arange(numbers[-1] + 1), numbers, edges)
+        return finer
 
 
 def _node_places(count: int) -> Floats:

@@ -70,9 +70,10 @@ def _grows(values: Floats, profile: Floats) -> bool:
 
 def _last_valley(values: Floats, profile: Floats) -> float | None:
     falls = np.flatnonzero(profile[1:] < profile[:-1])
-    if not len(falls) or falls[-1] + 2 >= len(values):
+    rises = np.flatnonzero(profile[1:] > profile[:-1])
+    if not len(falls) or not (rises > falls[-1]).any():
         return None
-    low, high = values[falls[-1]], values[falls[-1] + 2]
+    low, high = values[falls[-1]], values[rises[rises > falls[-1]][0] + 1]
     # The roundest number between the two.
     middle = (low + high) / 2
     rounded = (round(float(middle), digits) + 0 for digits in range(-12, 16))
