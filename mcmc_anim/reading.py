@@ -32,8 +32,8 @@ def read_inputs(
 
 def _from_options(settings: Settings, draws: Draws | None) -> list[Input]:
     """A formula, weights or draws, in place of a picture."""
-    if settings.formula:
-        input = from_formula(settings.formula, settings.range)
+    if settings.any_formula is not None:
+        input = from_formula(settings.only(TargetOptions))
         return [for_draws(input, draws) if draws else input]
     if settings.weights is not None:
         return [from_weights(settings.weights)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..common.expression import Term, compiled
 from ..errors import AnimationError, UsageError, suggestion
-from ..options.formula import CONSTANTS, LONGEST
+from ..options.language import CONSTANTS, LONGEST
 
 ROLES = {
     "chain": re.compile(r"[._]*(chain|walker)([ _.]?(id|idx|index|no|nr|number))?_*"),

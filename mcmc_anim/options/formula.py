@@ -1,28 +1,17 @@
-"""A formula is data. It is parsed, checked against a short list of names, and never run as code."""
+"""What --formula, --log-density and --range may be, and which variables a formula has."""
 
-import ast
 import inspect
-import re
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..errors import UsageError, suggestion
+from ..errors import listing, suggestion
+from .language import CONSTANTS, FUNCTIONS, LONGEST, Parsed, parse
 
-Range = tuple[tuple[float, float], ...]  # for x, and perhaps for y
+Range = tuple[tuple[float, float], ...]  # for each variable; an end may be infinite
 
-LONGEST = 500  # characters
-FUNCTIONS = {  # by how many arguments each takes
-    **dict.fromkeys(
-        ["exp", "log", "ln", "log2", "log10", "log1p", "sqrt", "abs", "sign", "floor"], 1
-    ),
-    **dict.fromkeys(["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"], 1),
-    **dict.fromkeys(["atan2", "hypot", "min", "max", "pow"], 2),
-    "where": 3,
-}
-VARIABLES = ("x", "y")
-CONSTANTS = ("pi", "e")
-_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Mod, ast.Pow, ast.UAdd, ast.USub)
-_LOGIC = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.And, ast.Or)
+FARTHEST = 1e15  # of a range's finite ends
+GREEK = ("alpha", "beta", "gamma", "delta", "theta", "kappa", "lambda", "sigma", "omega")
 
 
 class Named(NamedTuple):
@@ -44,96 +33,145 @@ NAMED = {
 }
 
 
-def formula(value: Any) -> str | Callable[..., Any]:
-    """The kind of --formula: a name, an expression or a function."""
-    if callable(value):
-        if dimensions(value) not in (1, 2):
-            raise ValueError("a function of x, or of x and y")
-        return value  # type: ignore[no-any-return]
-    if not isinstance(value, str) or not 0 < len(value.strip()) <= LONGEST:
-        raise ValueError(f"a name or an expression of at most {LONGEST} characters")
-    if value.strip().lower() in NAMED:
+def formula(value: Any) -> Any:
+    """The kind of --formula: a name, an expression, a function or a distribution."""
+    if isinstance(value, str) and value.strip().lower() in NAMED:
         return value.strip().lower()
-    parse(value, VARIABLES, f"--formula {value!r}")
+    return _checked(value, "--formula", ("pdf", "pmf"))
+
+
+def log_density(value: Any) -> Any:
+    """The kind of --log-density."""
+    if isinstance(value, str) and value.strip().lower() in NAMED:
+        raise ValueError("--formula for a named target")
+    return _checked(value, "--log-density", ("logpdf", "logpmf"))
+
+
+def _checked(value: Any, flag: str, methods: tuple[str, ...]) -> Any:
+    if isinstance(value, str):
+        if not 0 < len(value.strip()) <= LONGEST:
+            raise ValueError(f"an expression of at most {LONGEST} characters")
+        _free_names(parse(value, f"{flag} {value!r}"))
+        return value
+    # A distribution knows more than its method does: its support, and its dimensions.
+    owner = getattr(value, "__self__", None)
+    if getattr(value, "__name__", "") in methods and is_distribution(owner):
+        value = owner
+    if not (is_distribution(value) or callable(value)):
+        raise ValueError("an expression, a function, or a distribution with logpdf or logpmf")
+    if len(variables(value)) > 2:
+        raise ValueError("a function or a distribution of one or two variables")
     return value
 
 
 def plot_range(value: Any) -> Range:
     """The kind of --range."""
     try:
-        pairs = [each.split(":") for each in value.split(",")] if isinstance(value, str) else value
-        pairs = pairs if hasattr(pairs[0], "__len__") else [pairs]
-        ends = tuple((float(low), float(high)) for low, high in pairs)
-        if len(ends) <= 2 and all(
-            -1e15 < low < high - 1e-9 * abs(high) < 1e15 for low, high in ends
-        ):
-            return ends
-    except (TypeError, ValueError, LookupError):
+        if isinstance(value, str):
+            pairs = [each.split(":") if each.strip() else None for each in value.split(",")]
+        else:
+            pairs = value if any(hasattr(each, "__len__") for each in value) else [value]
+        if len(pairs) <= 2 and any(pair is not None for pair in pairs):
+            return tuple(map(_ends, pairs))
+    except (TypeError, ValueError, OverflowError):
         pass
-    raise ValueError("X0:X1 or X0:X1,Y0:Y1, each from low to high")
+    raise ValueError("X0:X1 or X0:X1,Y0:Y1, each from low to high; an end may be left out")
 
 
-def dimensions(given: str | Callable[..., Any]) -> int:
+def _ends(pair: Any) -> tuple[float, float]:
+    low, high = (None, None) if pair is None else pair
+    low = -math.inf if low is None or not str(low).strip() else float(low)
+    high = math.inf if high is None or not str(high).strip() else float(high)
+    size = max((abs(end) for end in (low, high) if math.isfinite(end)), default=0)
+    if not (size < FARTHEST and high - low > 1e-9 * size):
+        raise ValueError
+    return low, high
+
+
+def is_distribution(given: object) -> bool:
+    return hasattr(given, "logpdf") or hasattr(given, "logpmf")
+
+
+def has_mass_function(given: object) -> bool:
+    """SciPy's newer distributions all have both methods, and only their class tells them apart."""
+    if hasattr(given, "logpdf"):
+        return any(each.__name__ == "DiscreteDistribution" for each in type(given).__mro__)
+    return hasattr(given, "logpmf")
+
+
+def variables(given: Any, ranges: Range | None = None) -> tuple[str, ...]:
+    """The names of a formula's variables, in the order of the axes."""
     if isinstance(given, str):
-        return 2 if given in NAMED or re.search(r"\by\b", given) else 1
+        names = ("x", "y") if given in NAMED else _free_names(parse(given, repr(given)))
+        if names in ((), ("y",)) and len(ranges or ()) == 2:  # it is flat along x
+            return ("x", "y")
+        return names or ("x",)
+    if not is_distribution(given):
+        return _parameters(given)
+    count = getattr(given, "dim", getattr(given, "d", 1))  # the latter is a kernel estimate's
+    if isinstance(count, int) and count > 1:
+        return ("x", "y", "z")[:count]
+    return ("k",) if has_mass_function(given) else ("x",)
+
+
+def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
     try:
-        parameters = inspect.signature(given).parameters.values()
+        parameters = inspect.signature(function).parameters.values()
     except ValueError:  # a built-in that does not say
-        return 1
+        return ("x",)
     plain = [each for each in parameters if each.kind < each.VAR_POSITIONAL]
-    return sum(each.default is each.empty for each in plain) or 1
+    needed = [each for each in plain if each.default is each.empty] or plain[:1]
+    return tuple(each.name for each in needed) or ("x",)
 
 
-def parse(text: str, variables: Sequence[str], title: str) -> ast.expr:
-    """Raise UsageError, with the place, at anything but arithmetic on the known names."""
-    typed = re.sub(r"\s", " ", text.replace("−", "-").replace("×", "*").replace("·", "*"))
-    source = typed.strip().replace("^", "**")
-
-    def refuse(problem: str, offset: int) -> UsageError:
-        # Each ^ became two characters.
-        place = len(typed) - len(typed.lstrip()) + 1
-        place += next(
-            (n for n in range(len(source)) if len(typed.strip()[:n].replace("^", "**")) >= offset),
-            len(typed.strip()),
+def _free_names(parsed: Parsed) -> tuple[str, ...]:
+    free = [node for node in parsed.names if node.id not in CONSTANTS]
+    names = list(dict.fromkeys(node.id for node in free))
+    if parsed.names and not free:
+        constant = parsed.names[0]
+        raise parsed.error(
+            constant,
+            f"{constant.id} is a constant, so there is no variable; use another name, "
+            "or write 1 for a flat density",
         )
-        return UsageError(f"{title}, at character {place}: {problem}")
-
-    try:
-        tree = ast.parse(source, mode="eval").body
-    except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
-        problem = getattr(error, "msg", "it cannot be read").partition(". Perhaps")[0]
-        hint = " (write every * of a product)" * bool(re.search(r"[\d)] *[a-z(]", source))
-        raise refuse(problem + hint, (getattr(error, "offset", None) or 1) - 1) from None
-    called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
-    for node in ast.walk(tree):
-        if not isinstance(node, ast.expr) or id(node) in called:
-            continue
-        if problem := _problem(node, [*variables, *CONSTANTS]):
-            raise refuse(problem, node.col_offset)
-    return tree
+    for node in free:
+        others = [name for name in names if name != node.id]
+        if meant := _meant(node.id, others, alone=node is parsed.tree):
+            raise parsed.error(node, f"unknown name {node.id!r}{meant}")
+    if len(names) > 2:
+        third = next(node for node in free if node.id == names[2])
+        raise parsed.error(
+            third,
+            f"{third.id!r} is a third variable, after {listing(names[:2], 'and')}, and the most "
+            f"is two; put numbers in place of the others{suggestion(third.id, names[:2])}",
+        )
+    return ("x", "y") if names == ["y", "x"] else tuple(names)
 
 
-def _problem(node: ast.expr, names: Sequence[str]) -> str | None:
-    match node:
-        case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
-            return None if abs(value) < 1e308 else "this number is too large"
-        case ast.Name(id=name) if name not in names:
-            return f"unknown name {name!r}{suggestion(name.lower(), [*names, *FUNCTIONS, *NAMED])}"
-        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-            if name not in FUNCTIONS:
-                return f"unknown function {name!r}{suggestion(name.lower(), FUNCTIONS)}"
-            count = FUNCTIONS[name]
-            return (
-                None
-                if len(arguments) == count
-                else f"{name} takes {count} argument{'s' * (count > 1)}"
-            )
-        case ast.Name():
-            return None
-        case ast.BinOp(op=op) | ast.UnaryOp(op=op) | ast.BoolOp(op=op) if isinstance(
-            op, _OPERATORS + _LOGIC
-        ):
-            return None
-        case ast.Compare(ops=ops) if all(isinstance(op, _LOGIC) for op in ops):
-            return None
-    return "only numbers, variables, + - * / ^ %, comparisons and plain functions are allowed"
+def _meant(name: str, others: list[str], alone: bool) -> str:
+    """A hint if the name is more likely a slip than a variable, which would add a dimension."""
+    if name in GREEK:
+        return ""
+    if name.lower() in ("pi", "pie", "pii"):
+        return " (did you mean pi?)"
+    if name in FUNCTIONS:
+        return f" (did you mean {name}(...)?)"
+    if name in NAMED:
+        return " (a named target stands alone, after --formula)"
+    if alone and len(name) > 3:
+        return suggestion(name.lower(), NAMED)
+    for other in others:
+        if name.removesuffix(other) in FUNCTIONS:
+            return f" (did you mean {name.removesuffix(other)}({other})?)"
+        for factor in (*others, "pi"):
+            if name in (factor + other, other + factor):
+                return f" (did you mean {factor}*{other}?)"
+        if name == other.upper() or (other in GREEK and _is_slip(name.lower(), other)):
+            return f" (did you mean {other}?)"
+    return ""
+
+
+def _is_slip(name: str, word: str) -> bool:
+    """Whether it is the word with its letters swapped, doubled or one short; eta is no slip."""
+    shortened = [word[:index] + word[index + 1 :] for index in range(1, len(word))]
+    return set(name) == set(word) or name in shortened

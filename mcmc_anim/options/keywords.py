@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -17,6 +17,14 @@ if TYPE_CHECKING:
 FileName = str | PathLike[str]
 SamplerFunction = Callable[["Target", "SamplingOptions", "Generator"], "Trace | Floats"]
 KernelFunction = Callable[["Floats", Callable[[Any], float], "Generator"], Any]
+
+
+class HasLogpdf(Protocol):
+    def logpdf(self, x: Any, /) -> Any: ...
+
+
+class HasLogpmf(Protocol):
+    def logpmf(self, k: Any, /) -> Any: ...
 
 
 class LookKeywords(TypedDict, total=False):
@@ -44,8 +52,10 @@ class LookKeywords(TypedDict, total=False):
 
 class Keywords(LookKeywords, total=False):
     text: str | None
-    formula: str | Callable[..., Any] | None
-    range: str | Sequence[float] | Sequence[Sequence[float]] | None
+    formula: str | Callable[..., Any] | HasLogpdf | HasLogpmf | None
+    log_density: str | Callable[..., Any] | None
+    range: str | Sequence[float | None] | Sequence[Sequence[float | None] | None] | None
+    discrete: bool
     weights: Any
     draws: Any
     columns: str | Sequence[str]

@@ -1,9 +1,11 @@
 """Options that are each valid, but do not go together or ask for too much work."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError, listing
+from .formula import variables
 from .kinds import declared, flag
 from .sampler_choice import SamplerChoice, name_of, row_of
 from .stages import SamplingOptions
@@ -16,7 +18,7 @@ MOST_STEPS = 2_000_000_000
 MOST_STEPS_IN_A_CHAIN = 20_000_000
 THINNING_BOUND = 1000  # far more than any sampler chooses; tempering chooses the most
 MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
-OTHER_TARGETS = {"text", "formula", "weights"}
+OTHER_TARGETS = {"text", "formula", "log_density", "weights"}
 ONLY_FOR_PICTURES = (
     ("trim", False, "--no-trim"),
     ("color", "channels", "--color channels"),
@@ -45,8 +47,7 @@ def refuse_unusable(settings: "Settings") -> None:
     """An option that the chosen target, samplers or style would ignore is a mistake."""
     if settings.font and not (settings.text or settings.caption):
         raise UsageError("--font needs --text or --caption")
-    if settings.range and not settings.formula:
-        raise UsageError("--range needs --formula")
+    _refuse_for_formula(settings)
     if settings.columns and not settings.draws:
         raise UsageError("--columns needs --draws")
     style = STYLES[settings.style]
@@ -81,6 +82,32 @@ def refuse_unusable(settings: "Settings") -> None:
         raise UsageError(f"--color {settings.color} does not work with --style {settings.style}")
     if settings.color == "chains" and not any("walk" in row.records for row in samplers):
         raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
+
+
+def _refuse_for_formula(settings: "Settings") -> None:
+    if settings.any_formula is None:
+        for name in ("range", "discrete"):
+            if getattr(settings, name):
+                raise UsageError(f"{flag(name)} needs --formula or --log-density")
+        return
+    names = variables(settings.any_formula, settings.range)
+    if len(settings.range or ()) > len(names):
+        raise UsageError(f"--range gives a range for y, and the formula has no y, only {names[0]}")
+    if not settings.discrete:
+        return
+    if len(names) > 1:
+        raise UsageError(f"--discrete takes one variable, not {listing(names, 'and')}")
+    for choice in settings.sampler:
+        if row_of(choice).needs_gradient:
+            raise UsageError(
+                f"{name_of(choice)} needs a gradient, and a discrete target has none; "
+                "try --sampler mh"
+            )
+    for low, high in settings.range or ():
+        if math.isfinite(low) and math.ceil(low) > high:
+            raise UsageError(f"--range {low:g}:{high:g} holds no whole number")
+    if any(each % 1 for each in settings.start or ()):
+        raise UsageError("--start must be a whole number on a discrete target")
 
 
 def require_enough_chains(options: SamplingOptions) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeVar
 
 from ..errors import UsageError, listing
-from .formula import NAMED, dimensions
+from .formula import NAMED, has_mass_function, variables
 from .keywords import LookKeywords
 from .kinds import Options, declared, flag, parse
 from .refusals import (
@@ -85,9 +85,10 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             values = default_to({"style": "swarm", "frames": MORPH_FRAMES * pictures})
             if values.get("loop", True):  # it rests on every logo, and must flow into its start
                 values = default_to({"hold": 0, "poster": values.get("ending") == "logo"})
-        if "formula" in asked and dimensions(values["formula"]) == 1:
-            if len(values.get("range", ())) == 2:
-                raise UsageError("--range gives a range for y, and the formula has no y")
+        formula = values.get("formula", values.get("log_density"))
+        if has_mass_function(formula):
+            values["discrete"] = True
+        if formula is not None and len(variables(formula, values.get("range"))) == 1:
             few = {"components": CURVE_COMPONENTS} if "dmol" in values.get("sampler", ()) else {}
             values = default_to({"style": "explain", **few})
         if len(values.get("sampler", ())) == 1:
@@ -133,12 +134,10 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     @property
     def stem(self) -> str:
         """Names the outputs of a film that has no picture."""
-        if self.formula:
-            return (
-                self.formula
-                if isinstance(self.formula, str) and self.formula in NAMED
-                else "formula"
-            )
+        if isinstance(self.formula, str) and self.formula in NAMED:
+            return self.formula
+        if self.any_formula is not None:
+            return "formula"
         if self.text or self.weights is not None:
             return "text" if self.text else "weights"
         return self.draws[0] if isinstance(self.draws[0], str) else "draws"
@@ -209,7 +208,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     @property
     def most_samples(self) -> int:
         """Up to which the number of samples may be chosen to suit the picture."""
-        fixed = {"samples", "dot_size", "formula", "weights"} & self.given or self.ending == "logo"
+        fixing = {"samples", "dot_size", "formula", "log_density", "weights"}
+        fixed = fixing & self.given or self.ending == "logo"
         if fixed or len(self.panels) > 1 or not row_of(self.sampler[0]).automatic_count:
             return self.samples
         # Few chains, or much thinning, would make more samples slow.

@@ -41,11 +41,16 @@ class TargetOptions(FontOption):
     # fmt: off
     text: str | None = option(None, PICTURE, kinds.words, "TEXT",
         "Animate these words instead of a file.")
-    formula: str | Callable[..., Any] | None = option(None, PICTURE, formulas.formula, "EXPR",
-        "Sample a density in x, or in x and y, such as exp(-x^2/2); "
+    formula: Any = option(None, PICTURE, formulas.formula, "EXPR",
+        "Sample a density in one or two variables of any name, such as exp(-x^2/2); "
         f"or one of {listing(formulas.NAMED)}.")
+    log_density: Any = option(None, PICTURE, formulas.log_density, "EXPR",
+        "As --formula, but the logarithm of the density, such as 7*log(p)+3*log(1-p).")
     range: formulas.Range | None = option(None, PICTURE, formulas.plot_range, "X0:X1[,Y0:Y1]",
-        "Where the formula lives. Default: -4:4, or a named one's own.")
+        "Where the formula lives. An end may be inf or left out, as in 0:. "
+        "Default: wherever it is defined and positive.")
+    discrete: bool = option(False, PICTURE, switch, "",
+        "The formula's one variable takes whole numbers.")
     weights: Any = option(None, PYTHON_ONLY, kinds.anything, "", "A 2-D array as the target.")
     draws: tuple[Any, ...] = option((), PICTURE, kinds.sources, "FILE",
         "Animate these draws, from a table, .nc, .npz or .npy, and sample nothing. "
@@ -59,6 +64,11 @@ class TargetOptions(FontOption):
     gamma: float = option(1, PICTURE, Number(0.1, 10), "X",
         "Raise the weights to this power.")
     # fmt: on
+
+    @property
+    def any_formula(self) -> Any:
+        """Whichever of `formula` and `log_density` was given, or None."""
+        return self.log_density if self.formula is None else self.formula
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -14,6 +14,7 @@ class Sampler(NamedTuple):
     records: tuple[str, ...] = ("events",)  # what its Trace can hold beside the points
     automatic_count: bool = True  # whether more samples only make its picture better
     most_samples: int = 10_000_000
+    needs_gradient: bool = False  # which whole numbers do not have
     least_chains: int = 1
     usual_chains: int | None = None  # None: the more samples, the more chains
     defaults: Mapping[str, object] = {}
@@ -54,9 +55,10 @@ SAMPLERS = {
     "dmol": Sampler(uses=("components", "raw", "temperature", "tau")),
     "annealed": Sampler(records=("events", "ensemble"), defaults={"style": "swarm"}),
     "slice": _WALKER,
-    "mala": _WALKER,
-    "hmc": _WALKER,
-    "nuts": _WALKER._replace(defaults={"burn_in": 100}),  # each step is a whole trajectory
+    "mala": _WALKER._replace(needs_gradient=True),
+    "hmc": _WALKER._replace(needs_gradient=True),
+    # Each of its steps is a whole trajectory.
+    "nuts": _WALKER._replace(needs_gradient=True, defaults={"burn_in": 100}),
     "tempering": _WALKER._replace(uses=tuple(use for use in _WALKER.uses if use != "jump_rate")),
     "importance": Sampler(uses=("textbook",)),
     "stipple": Sampler(

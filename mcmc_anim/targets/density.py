@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..common.arrays import Bools, Floats
-from ..common.expression import compiled
-from ..options.formula import NAMED, Range, dimensions
+from ..common.expression import Compiler, Term, conditions_first
+from ..errors import UsageError
+from ..options.formula import NAMED, Range, has_mass_function, is_distribution, variables
+from ..options.language import parse
+from .clues import clues
+from .own_function import OwnFunction
 
 
 class Density(NamedTuple):
@@ -29,22 +33,78 @@ class Density(NamedTuple):
     plain: bool = False  # whether it is worked out without logarithms, and so can underflow
 
 
-def density_of(formula: Any = None, log_density: Any = None, discrete: bool = False) -> Density:
+def density_of(
+    formula: Any = None,
+    log_density: Any = None,
+    discrete: bool = False,
+    ranges: Range | None = None,
+) -> Density:
     """From the options of these names, of which one of the first two is given."""
-    names = ("x", "y")[: dimensions(formula)]
-    named = NAMED.get(formula) if isinstance(formula, str) else None
-    function = (
-        formula if callable(formula) else compiled(named.formula if named else formula, names)
-    )
-
-    def values(*arrays: Floats) -> Floats:
-        return np.broadcast_to(1.0 * function(*arrays), np.broadcast(*arrays).shape)
-
+    is_log = formula is None
+    given = log_density if is_log else formula
+    names = variables(given, ranges)
+    if isinstance(given, str):
+        return _typed(given, names, is_log)._replace(discrete=discrete)
+    title = "log_density=" if is_log else "formula="
+    if is_distribution(given):
+        return _of_distribution(given, title, names, ranges, discrete)
+    function = OwnFunction(given, title, names, ranges, discrete)
+    if is_log:
+        return Density(title, names, function, _never, (), function.vectorised, discrete)
     return Density(
-        "formula=" if callable(formula) else f"--formula {formula!r}",
+        title,
         names,
-        log=lambda *arrays: np.log(values(*arrays)),
-        is_negative=lambda *arrays: values(*arrays) < 0,
+        log=lambda *values: np.log(function(*values)),
+        is_negative=lambda *values: function(*values) < 0,
+        vectorised=function.vectorised,
         discrete=discrete,
-        plot=named.range if named else None,
+        plain=True,
     )
+
+
+def _typed(text: str, names: tuple[str, ...], is_log: bool) -> Density:
+    title = f"--log-density {text!r}" if is_log else f"--formula {text!r}"
+    named = NAMED.get(text)
+    tree = conditions_first(parse(named.formula if named else text, title).tree)
+    compiler = Compiler(names, title)
+    with np.errstate(all="ignore"):
+        log = compiler.plain(tree) if is_log else compiler.log(tree)
+        is_negative = _never if is_log else compiler.is_negative(tree)
+        found = tuple(map(_broadcast, clues(tree, compiler, is_log)))
+    plot = named.range if named else None
+    return Density(title, names, _broadcast(log), _broadcast(is_negative), found, plot=plot)
+
+
+def _of_distribution(
+    given: Any, title: str, names: tuple[str, ...], ranges: Range | None, discrete: bool
+) -> Density:
+    method = given.logpmf if has_mass_function(given) else given.logpdf
+    discrete = discrete or has_mass_function(given)
+
+    def at_points(*values: Floats) -> Any:
+        return method(values[0] if len(values) == 1 else np.stack(values, axis=-1))
+
+    log = OwnFunction(at_points, title, names, ranges, discrete)
+    support = None
+    if len(names) == 1 and callable(getattr(given, "support", None)):
+        low, high = given.support()
+        if not low <= high:
+            raise UsageError(f"{title}: the distribution's parameters are not valid")
+        support = ((float(low), float(high)),)
+    return Density(title, names, log, _never, (), log.vectorised, discrete, support)
+
+
+def _never(*values: Floats) -> Bools:
+    return np.zeros(np.broadcast(*values).shape, bool)
+
+
+def _broadcast(term: Term) -> Term:
+    """A formula need not hold every variable, and its result must never be its argument."""
+
+    def whole(*values: Floats) -> Any:
+        result = np.asarray(term(*values))
+        full = np.empty(np.broadcast(*values).shape, result.dtype)
+        full[...] = result
+        return full
+
+    return whole

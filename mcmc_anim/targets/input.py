@@ -1,8 +1,7 @@
 """What a run works on: a target, with whatever is known of its looks beside it."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -12,7 +11,8 @@ from ..common.colors import WHITE
 from ..common.labels import printable
 from ..draws import Draws
 from ..errors import AnimationError
-from ..options.formula import NAMED, Range
+from ..options.formula import NAMED
+from ..options.stages import TargetOptions
 from ..picture.paper import Separation
 from .artwork import Artwork
 from .density import density_of
@@ -45,13 +45,12 @@ class Input(NamedTuple):
         return printable(self.words or Path(self.name).stem)
 
 
-def from_formula(formula: str | Callable[..., Any], ranges: Range | None) -> Input:
-    target, text = (
-        FormulaTarget(density_of(formula), ranges),
-        formula if isinstance(formula, str) else None,
-    )
+def from_formula(options: TargetOptions) -> Input:
+    density = density_of(options.formula, options.log_density, options.discrete, options.range)
+    text = options.any_formula if isinstance(options.any_formula, str) else None
     name = text if text in NAMED else "formula"
-    return _without_picture(name, target)._replace(words=text, axes=("x", "y")[: target.dimensions])
+    target = FormulaTarget(density, options.range)
+    return _without_picture(name, target)._replace(words=text, axes=density.names)
 
 
 def from_weights(given: object) -> Input:

@@ -7,7 +7,8 @@ from scipy import stats
 
 from mcmc_anim import AnimationError, UsageError, animate
 from mcmc_anim.common.expression import compiled
-from mcmc_anim.options.formula import FUNCTIONS, NAMED
+from mcmc_anim.options.formula import NAMED
+from mcmc_anim.options.language import FUNCTIONS
 from mcmc_anim.options.tables import SAMPLERS, STYLES
 from mcmc_anim.targets.formula import FormulaTarget
 
