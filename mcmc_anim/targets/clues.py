@@ -22,6 +22,7 @@ def clues(tree: ast.expr, compiler: Compiler, is_log: bool) -> list[Term]:
 def _in_density(node: ast.expr) -> Iterator[ast.expr]:
     """The logarithm of each part of each mixture that makes the density larger."""
     key, operands = parts(node)
+    is_positive_power = key == "pow" and isinstance(operands[1], ast.Constant)
     if key in (ast.Add, "max", "where"):
         for each in operands[-2:]:
             if parts(each)[0] not in (ast.Add, "max", "where") and _may_peak(each):
@@ -32,7 +33,7 @@ def _in_density(node: ast.expr) -> Iterator[ast.expr]:
     elif key == ast.Mult:
         for each in operands:
             yield from _in_density(each)
-    elif (key == "pow" and isinstance(operands[1], ast.Constant)) or key in (ast.Div, ast.Sub, "sqrt", "abs"):  # which is never negative
+    elif key in (ast.Div, ast.Sub, "sqrt", "abs") or is_positive_power:
         yield from _in_density(operands[0])
 
 
