@@ -9,6 +9,7 @@ from scipy import stats
 from mcmc_anim import UsageError, animate
 from mcmc_anim.options.formula import plot_range, variables
 from mcmc_anim.options.settings import Settings
+from mcmc_anim.targets.input import from_formula
 
 
 @pytest.mark.parametrize(
@@ -104,3 +105,8 @@ def test_a_log_density_is_sampled_restyled_and_named(cli):
     assert film.trace.x.mean() == pytest.approx(8 / 12, abs=0.01)
     assert cli("--log-density", text, "--range", "0:1", "--frames", "2", "-n", "200")[0] == 0
     assert Path("formula-mh.gif").exists()
+
+
+def test_the_variables_name_the_axes():
+    settings = Settings.choose({"log_density": "-σ^2 - mu^2"}, 0)
+    assert from_formula(settings).axes == ("σ", "mu")
