@@ -10,6 +10,7 @@ from mcmc_anim.common.expression import compiled
 from mcmc_anim.options.formula import NAMED
 from mcmc_anim.options.language import FUNCTIONS
 from mcmc_anim.options.tables import SAMPLERS, STYLES
+from mcmc_anim.targets.density import density_of
 from mcmc_anim.targets.formula import FormulaTarget
 
 
@@ -74,12 +75,15 @@ def test_every_style_shows_the_samples_over_axes(style, formula):
 
 
 def test_y_is_up():
-    last = frames_of(animate(formula="exp(-x^2 - (y - 2)^2)", frames=2, seed=1))[-1]
+    last = frames_of(animate(formula="exp(-x^2 - (y - 2)^2)", range=(-4, 4), frames=2, seed=1))[-1]
     assert (last[..., 2] - last[..., 0] > 25).nonzero()[0].mean() < len(last) / 3
 
 
 def test_the_gradient_is_the_formulas_own():
-    target, points = FormulaTarget("gaussian", None), np.array([(-2.3, 0.7), (0.0, 3.8)])
+    target, points = (
+        FormulaTarget(density_of("gaussian"), None),
+        np.array([(-2.3, 0.7), (0.0, 3.8)]),
+    )
     assert target.gradient(np.ones(2))(points) == pytest.approx(-points, abs=1e-6)
 
 
@@ -113,13 +117,13 @@ def test_named_targets_name_their_films_and_pass_the_check(cli, name):
         ("exp(x, 2)", "takes 1 argument"),
         ("x", "negative at x = -"),
         ("log(x) + 0 * y", "not a number at x = "),
-        ("exp(x^8)", "infinite at x = "),
+        ("exp(exp(x^8))", "infinite at x = "),
         ("x > 9", "zero on all of its range"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_bad_formula_gets_one_line_that_says_where(refused, formula, cause):
-    assert cause in refused(2, "--formula", formula, *QUICKLY)
+    assert cause in refused(2, "--formula", formula, "--range=-4:4", *QUICKLY)
     assert not Path("made").exists()
 
 

@@ -29,7 +29,7 @@ def bulk(cells: Cells, axis: int, bounds: tuple[float, float]) -> tuple[float, f
     if math.isfinite(bounds[1] - bounds[0]) and span > LEAST_SHARE * (bounds[1] - bounds[0]):
         return bounds
     first, last = np.flatnonzero(masses)[[0, -1]]
-    step = 10 ** math.floor(math.log10(ROUNDING * span))
+    step = 10.0 ** math.floor(math.log10(ROUNDING * span))
     low = step * math.floor(max(low - MARGIN * span, edges[first]) / step)
     high = step * math.ceil(min(high + MARGIN * span, edges[last + 1]) / step)
     if low - MARGIN * span < bounds[0]:

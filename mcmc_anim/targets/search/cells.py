@@ -114,4 +114,5 @@ class Cells:
 def _node_places(count: int) -> Floats:
     if count == 1:
         return np.array([0.5])
-    return (np.arange(count // 2)[:, None] + GAUSS).ravel() / (count // 2)
+    places: Floats = (np.arange(count // 2)[:, None] + GAUSS).ravel() / (count // 2)
+    return places
