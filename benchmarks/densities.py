@@ -13,6 +13,7 @@ from mcmc_anim import Settings
 from mcmc_anim.errors import AnimationError
 from mcmc_anim.options.tables import SAMPLERS
 from mcmc_anim.targets.density import density_of
+from mcmc_anim.targets.discrete import spread
 from mcmc_anim.targets.search import survey
 from mcmc_anim.targets.search.region import Region
 
@@ -26,11 +27,14 @@ def search_time(known: Known) -> float:
     """Milliseconds of CPU time to find the mass, or to refuse: the least of three tries."""
     settings = Settings(**known.options)
     density = density_of(settings.formula, settings.log_density, settings.discrete, settings.range)
+    ranges = settings.range
+    if density.discrete:
+        density, ranges = spread(density, ranges)
     times = []
     for _ in range(3):
         started = time.process_time()
         with suppress(AnimationError):
-            survey(Region.of(density, settings.range))
+            survey(Region.of(density, ranges))
         times.append(1000 * (time.process_time() - started))
     return min(times)
 

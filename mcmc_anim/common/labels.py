@@ -24,6 +24,7 @@ class Scale(NamedTuple):
     end: float
     power: int
     offset: Decimal
+    whole_numbers: bool = False  # whether ticks stand only at those
 
     @classmethod
     def of(cls, start: float, end: float) -> Self:
@@ -59,6 +60,8 @@ class Scale(NamedTuple):
         """Rows of round values, 1, 2 or 5 times a power of ten apart, from many down to two."""
         low, high = sorted((self.start, self.end))
         finest = math.floor(math.log10((high - low) / MOST_TICKS))
+        if self.whole_numbers:
+            finest = max(finest, -self.power)
         choices = []
         for power in range(finest, finest + 3):
             decimals = max(-power, 0)

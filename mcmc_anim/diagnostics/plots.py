@@ -12,6 +12,7 @@ from ..common.arrays import Floats, Ints
 from ..common.labels import Scale, counted_divergences, printable
 from ..sampling.run import Run
 from ..sampling.trace import Trace, Walk
+from ..targets.plot import full_height
 from .measures import Bins
 from .mixing import mixing_of
 
@@ -25,6 +26,8 @@ NAME_LETTERS = 32  # in a line of an axis's name
 COLORS = [f"C{number}" for number in (0, 1, 2, 4, 5, 6, 8, 9)]  # red is for divergences
 DIVERGENT = "#d62020"
 MARGIN = 0.06  # around a picture, as a share of its longer side
+FAINT = 0.1  # of the mean density; what is fainter does not count toward the scale of grays
+HEADROOM = 1.3  # over the rest of a density whose spike runs off the top
 
 
 class Part(NamedTuple):
@@ -54,19 +57,26 @@ class Plots:
     def target(self, axes: Axes) -> None:
         if self.bins.dimensions == 1:
             self._bars(axes, len(self.points) * self.bins.pmf, "Target")
+            self._let_spikes_run_off(axes)
             return
-        axes.imshow(self.bins.pmf, cmap="gray_r", vmin=0, extent=self._extent(self.corners))
+        pmf = self.bins.pmf
+        black = full_height(pmf[pmf > FAINT * pmf.mean()]) if self.run.target.smooth else None
+        axes.imshow(pmf, cmap="gray_r", vmin=0, vmax=black, extent=self._extent(self.corners))
         self._frame(axes, "Target")
 
     def samples(self, axes: Axes) -> None:
         if self.run.target.dimensions == 1:
             self._bars(axes, self._cell_counts(), "Samples")
+            self._let_spikes_run_off(axes)
             self._rug(axes, 0)
             return
         # At random, since every nth sample may be of one chain.
         chosen = np.random.default_rng(0).permutation(len(self.points))[:MOST_POINTS]
-        x, y = self._in_frame(chosen)
-        axes.scatter(x, y, s=min(12, 12_000 / len(x)), c="black", linewidths=0, rasterized=True)
+        plot = self.run.plot
+        x, y = self._in_frame(chosen[~plot.hides(self.points[chosen])])
+        axes.scatter(
+            x, y, s=min(12, 12_000 / len(chosen)), c="black", linewidths=0, rasterized=True
+        )
         self._mark_divergences(axes, *self._in_frame(self.divergent))
         self._frame(axes, "Samples")
 
@@ -100,6 +110,8 @@ class Plots:
             axes.plot(np.linspace(first, 0, len(discarded)), discarded, color="0.55", lw=0.7)
             axes.axvspan(first, 0, color="0.92", label="burn-in")
             axes.legend(loc="upper right")
+        if self.run.plot.cuts_a_tail:  # or one far draw would flatten all the others
+            self._limit_to_the_plot(axes, axis)
         self._mark_divergences(axes, draw[self.divergent], values[self.divergent])
         axes.locator_params(axis="x", nbins=6, integer=True)
         axes.set(title=self._title("Traces", parts), xlabel="draw", ylabel=self._name(axis))
@@ -107,13 +119,20 @@ class Plots:
     def marginals(self, axes: Axes, axis: int) -> None:
         parts, side = self._parts(axis), self.corners[1, axis]
         longest = max(len(part.samples) for part in parts)
-        edges = np.linspace(0, side, min(MOST_BARS, 2 * math.isqrt(longest)) + 1)
+        bars = min(MOST_BARS, 2 * math.isqrt(longest))
+        edges = np.linspace(0, side, bars + 1)
+        if self.run.target.discrete:  # each bar holds equally many whole numbers
+            each = math.ceil(side / bars)
+            edges = np.arange(0.0, side + each, each)
         for part in parts:
-            counts, _ = np.histogram(self.points[part.samples, axis].clip(0, side), edges)
+            values = self.points[part.samples, axis]
+            if not self.run.plot.cuts_a_tail:  # a stray shows in an end bar
+                values = values.clip(0, side)
+            counts, _ = np.histogram(values, edges)
             shares = counts / len(part.samples)
             axes.stairs(shares, self._shown(edges, axis), color=part.color)
         self._rug(axes, axis)
-        axes.locator_params(axis="x", nbins=5)
+        self._tick_x(axes)
         title = self._title("Histograms", parts)
         axes.set(title=title, xlabel=self._name(axis), ylabel="share of draws")
 
@@ -195,8 +214,24 @@ class Plots:
 
     def _bars(self, axes: Axes, heights: Floats, title: str) -> None:
         axes.stairs(heights, self._shown(np.arange(len(heights) + 1), 0), fill=True)
-        axes.locator_params(axis="x", nbins=5)
+        self._tick_x(axes)
         axes.set(title=title, xlabel=self._name(0), ylabel="samples")
+
+    def _tick_x(self, axes: Axes) -> None:
+        axes.locator_params(axis="x", nbins=5, integer=self.run.target.discrete, min_n_ticks=2)
+
+    def _let_spikes_run_off(self, axes: Axes) -> None:
+        top = full_height(self.bins.pmf)
+        if top < self.bins.pmf.max():
+            axes.set_ylim(0, HEADROOM * top * len(self.points))
+            axes.set_title(f"{axes.get_title()} (cut off at the top)")
+
+    def _limit_to_the_plot(self, axes: Axes, axis: int) -> None:
+        side = self.corners[1, axis]
+        low, high = np.sort(self._shown([-side / 2, 1.5 * side], axis))
+        bottom, top = axes.get_ylim()
+        if bottom < high and top > low:
+            axes.set_ylim(max(bottom, low), min(top, high))
 
     def _extent(self, corners: Floats | Ints) -> tuple[float, float, float, float]:
         left, right = self._shown(corners[:, 0], 0)

@@ -103,6 +103,8 @@ def _refuse_for_formula(settings: "Settings") -> None:
                 f"{name_of(choice)} needs a gradient, and a discrete target has none; "
                 "try --sampler mh"
             )
+    if settings.step_size and set(settings.sampler) == {"mh"}:
+        raise UsageError("--step-size has no use here: on whole numbers, mh steps to a neighbour")
     for low, high in settings.range or ():
         if math.isfinite(low) and math.ceil(low) > high:
             raise UsageError(f"--range {low:g}:{high:g} holds no whole number")

@@ -18,6 +18,8 @@ def imported_run(draws: Draws, input: Input, panel: Panel) -> Run:
             f"the target is in {target.dimensions} dimensions and the draws are in {columns}; "
             "name as many --columns"
         )
+    if target.discrete and len(broken := draws.values[draws.values % 1 != 0]):
+        raise UsageError(f"the target takes whole numbers, and one of the draws is {broken[0]}")
     lengths = np.bincount(draws.chain)
     draw = np.arange(len(draws.chain)) - (lengths.cumsum() - lengths)[draws.chain]
     order = np.lexsort((draws.chain, draw))

@@ -15,7 +15,7 @@ from .chains import run_tuned
 from .facts import Proposals
 from .jump import with_jumps
 from .kernel import Kernel, Move, State
-from .start import exact_state, starting_state
+from .start import at_whole_numbers, exact_state, starting_state
 from .trace import Request, Trace
 from .tuning import TRIAL_POINTS, Tuning, tuned_jump
 
@@ -51,6 +51,8 @@ class _Step(NamedTuple):
 
 def _for_all_chains(own: OwnKernel, target: Target, rng: np.random.Generator) -> Kernel:
     def step(state: State) -> tuple[State, Move]:
+        if target.discrete:  # a jump lands anywhere in a number's stretch
+            state = at_whole_numbers(state)
         chains = zip(state.position.tolist(), state.log_density.tolist(), strict=True)
         steps = [_step(own, target, tuple(here), log_p, rng) for here, log_p in chains]
         points = np.array([each.point for each in steps])

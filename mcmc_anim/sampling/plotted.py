@@ -22,6 +22,6 @@ def _under_the_curve(trace: Trace, plot: CurvePlot) -> Trace:
         record = record._replace(via=record.via[:, :0])
     if isinstance(trace.record, Ensemble | Relaxation):
         states = trace.record.states
-        flying = plot.place(states, shares[: states.shape[1]])
+        flying = plot.scatter(states, shares[: states.shape[1]])
         record = Ensemble(np.concatenate([flying[:1], flying]))
-    return replace(trace, points=plot.place(trace.points, shares), record=record)
+    return replace(trace, points=plot.scatter(trace.points, shares), record=record)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..errors import AnimationError, UsageError
 from ..options.stages import SamplingOptions
+from ..targets.discrete import nearest
 from ..targets.target import Target
 from .kernel import State
 from .tiles import Tiles
@@ -17,7 +18,8 @@ def starting_state(target: Target, options: SamplingOptions, rng: np.random.Gene
     grid, chains = target.grid, options.chain_count
     if options.start is None:
         typical = np.square(grid.pmf).sum()
-        return _state_on(target, Tiles(grid, grid.pmf > FAINTEST_START * typical), chains, rng)
+        state = _state_on(target, Tiles(grid, grid.pmf > FAINTEST_START * typical), chains, rng)
+        return at_whole_numbers(state) if target.discrete else state
     if len(options.start) != target.dimensions:
         wanted = ",".join("XY"[: target.dimensions])
         raise UsageError(f"--start needs {wanted} for this target")
@@ -26,6 +28,11 @@ def starting_state(target: Target, options: SamplingOptions, rng: np.random.Gene
         where = ",".join(f"{each:g}" for each in options.start)
         raise UsageError(f"the target is zero at --start {where}, so no chain can leave from there")
     return state
+
+
+def at_whole_numbers(state: State) -> State:
+    """A discrete target is as dense there as anywhere in the number's stretch."""
+    return state._replace(position=nearest(state.position))
 
 
 def exact_state(target: Target, chains: int, rng: np.random.Generator) -> State:

@@ -41,11 +41,10 @@ class FormulaTarget(Target):
         else:
             shown = tuple(bulk(coarse, axis, bounds[axis]) for axis in axes)
 
-        even = Grid.over(shown, effort.side)
-        bin_edges = [np.linspace(*shown[axis], even.extent[axis] + 1) for axis in axes]
+        even, bin_edges = self._even_cells(shown, effort.side)
         edges = [_merged(bin_edges[axis], coarse, axis) for axis in axes]
         with np.errstate(all="ignore"):
-            cells = Cells.fitted(coarse.region, edges, effort.nodes)
+            cells = self._weighed(coarse.region, edges, effort.nodes)
             if cells.disagreement() > MOST_DISAGREEMENT:
                 raise cells.region.refusal(UNSETTLED)
 
@@ -81,6 +80,14 @@ class FormulaTarget(Target):
             return np.where(np.isfinite(slopes), slopes, 0)  # beside an edge it has none
 
         return of_log_density
+
+    def _even_cells(self, shown: Range, side: int) -> tuple[Grid, list[Floats]]:
+        """The plot's, and their edges along each axis."""
+        even = Grid.over(shown, side)
+        return even, [np.linspace(*ends, even.extent[axis] + 1) for axis, ends in enumerate(shown)]
+
+    def _weighed(self, region: Region, edges: list[Floats], nodes: int) -> Cells:
+        return Cells.fitted(region, edges, nodes)
 
 
 def _merged(bin_edges: Floats, coarse: Cells, axis: int) -> Floats:

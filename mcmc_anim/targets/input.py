@@ -16,6 +16,7 @@ from ..options.stages import TargetOptions
 from ..picture.paper import Separation
 from .artwork import Artwork
 from .density import density_of
+from .discrete import DiscreteTarget
 from .formula import FormulaTarget
 from .grid import Grid
 from .pixels import PixelTarget
@@ -49,7 +50,7 @@ def from_formula(options: TargetOptions) -> Input:
     density = density_of(options.formula, options.log_density, options.discrete, options.range)
     text = options.any_formula if isinstance(options.any_formula, str) else None
     name = text if text in NAMED else "formula"
-    target = FormulaTarget(density, options.range)
+    target = (DiscreteTarget if density.discrete else FormulaTarget)(density, options.range)
     return _without_picture(name, target)._replace(words=text, axes=density.names)
 
 

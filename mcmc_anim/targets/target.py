@@ -23,6 +23,7 @@ class Target:
     """This one is constant on each cell of its grid, so its log density is a lookup."""
 
     smooth = False  # whether the density varies within a cell, and has a gradient of its own
+    discrete = False  # whether its samples are whole numbers
 
     def __init__(self, grid: Grid, known: bool = True) -> None:
         self.grid = grid
@@ -71,7 +72,7 @@ class Target:
     @cached_property
     def plot(self) -> Plot:
         if self.dimensions == 1:
-            return CurvePlot(self.bins, self.log_density)
+            return CurvePlot.of(self.bins, self.grid, self.log_density)
         return Plot(self.bins, self.bins.pmf)
 
     @cached_property

@@ -28,8 +28,23 @@ def random_walk(log_p: LogDensity, rng: np.random.Generator, width: Floats) -> K
     return step
 
 
+def neighbour_walk(log_p: LogDensity, rng: np.random.Generator) -> Kernel:
+    """On whole numbers, a fair coin proposes the one below or the one above."""
+
+    def step(state: State) -> tuple[State, Move]:
+        coin = rng.choice((-1, 1), state.position.shape)
+        proposal = State.at(state.position + coin, log_p)
+        after, ratio = metropolis(state, proposal, rng)
+        return after, Move("step to a neighbour", proposal.position, ratio.accepted, [ratio])
+
+    return step
+
+
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    local = LocalKernel(partial(random_walk, target.log_density, rng))
+    if target.discrete:
+        local = LocalKernel(partial(neighbour_walk, target.log_density, rng), step_size=None)
+    else:
+        local = LocalKernel(partial(random_walk, target.log_density, rng))
     return run_chains(local, target, options, rng, request)

@@ -32,7 +32,8 @@ PHOTO_REACH = 0.45  # the share of its radius by which a photo's dot may always 
 def make_dots(run: Run, played: Playback, layout: Layout, view: View) -> Dots:
     centres = layout.on_canvas(view(played.points), photo_edge(run, layout, view))
     radii = dot_radii(run, played.points, layout, view)
-    return Dots.of(centres, radii, dot_colors(played, run.artwork, layout))
+    opacities = np.where(run.plot.hides(played.points), 0, 1)
+    return Dots.of(centres, radii, dot_colors(played, run.artwork, layout), opacities)
 
 
 def photo_edge(run: Run, layout: Layout, view: View) -> Ints | None:

@@ -11,6 +11,8 @@ from .layout import Layout, View
 
 CONTOURS = (0.25, 0.5, 0.75, 0.9, 0.99)  # the shares of the mass that they enclose
 MARK = 4  # the length of a tick, in units
+CURVE_LINE, BAR_LINE = 1.8, 1.2  # widths, in units
+ARROWHEAD = np.array([(-5, 8), (0, 0), (5, 8)])
 
 
 def axes(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
@@ -53,17 +55,32 @@ def contours(input: Input, view: View, layout: Layout, unit: float) -> list[Shap
     if not input.target.known or not input.axes:
         return []
     if isinstance(plot, CurvePlot):
-        return [Lines.of(view(plot.curve), 1.8 * unit, layout.text_color)]
+        return _curve(plot, view, layout, unit)
     return [Lines.of(view(line), 0.9 * unit, layout.tint(110)) for line in _contour_lines(plot)]
+
+
+def _curve(plot: CurvePlot, view: View, layout: Layout, unit: float) -> list[Shape]:
+    """Where it runs off the top it is left open, with an arrowhead."""
+    width = unit * (BAR_LINE if plot.whole_numbers else CURVE_LINE)
+    lines = Lines.of(view(plot.outline), width, layout.text_color)
+    top = view(plot.corners)[0, 1]
+    shown = np.flatnonzero((lines.starts[:, 1] > top) | (lines.ends[:, 1] > top))
+
+    is_cut = np.pad(plot.curve[:, 1] == 0, 1)
+    stretches = np.flatnonzero(np.diff(is_cut)).reshape(-1, 2)  # the start and the stop of each
+    tips = view(plot.curve[stretches.sum(axis=1) // 2])
+    arrowheads = Lines.of(tips[:, None] + unit * ARROWHEAD, width, layout.text_color)
+    return [lines.select(shown), arrowheads] if len(tips) else [lines]
 
 
 def _contour_lines(plot: Plot) -> list[Points]:
     from contourpy import contour_generator
 
     heights = np.sort(plot.pmf[::2, ::2], axis=None)[::-1]
-    mass = heights.cumsum() / heights.sum()
+    mass = heights.cumsum() / heights.sum() * plot.pmf.sum()  # a tail may run off the plot
+    shares = [share for share in CONTOURS if share < mass[-1]]
     # A hair lower, so that the outline of a flat top counts as a contour.
-    levels = {float(heights[mass.searchsorted(share)]) * 0.999 for share in CONTOURS}
+    levels = {float(heights[mass.searchsorted(share)]) * 0.999 for share in shares}
     generator = contour_generator(z=plot.pmf, line_type="Separate")
     lines = [np.asarray(line) for level in sorted(levels) for line in generator.lines(level)]
     return [np.vstack([line[::3], line[-1:]]) + 0.5 for line in lines]

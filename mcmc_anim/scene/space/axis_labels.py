@@ -6,7 +6,7 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.fonts import BUNDLED, bundled_font
-from ...common.labels import Scale, Tick, printable
+from ...common.labels import MOST_TICKS, Scale, Tick, printable
 from ...picture.text import at_size
 from ...targets.input import Input
 
@@ -24,7 +24,9 @@ def width_of(words: str, bold: bool = False) -> float:
 
 def scale_of(input: Input, axis: int) -> Scale:
     """From the grid's left to its right, or from its top to its bottom."""
-    return Scale.of(*input.plot.coordinates(input.plot.corners)[:, axis].tolist())
+    plot = input.plot
+    scale = Scale.of(*plot.coordinates(plot.corners)[:, axis].tolist())
+    return scale._replace(whole_numbers=plot.whole_numbers)
 
 
 def axes_room(input: Input) -> Floats:
@@ -52,9 +54,12 @@ def ticks_along(scale: Scale, axis: int, length: float) -> list[Tick]:
     def fits(ticks: list[Tick]) -> bool:
         if axis == 1:
             return spacing(ticks) >= LINE
-        return spacing(ticks) >= max(width_of(tick.label) for tick in ticks) + TEXT
+        gap = GAP if scale.whole_numbers else TEXT
+        return spacing(ticks) >= max(width_of(tick.label) for tick in ticks) + gap
 
     choices, best = scale.tick_choices(), min(SPACING[axis], length / 3)
+    if scale.whole_numbers and abs(scale.end - scale.start) <= MOST_TICKS and fits(choices[0]):
+        return choices[0]  # each of a few bars has its number
     return min(
         filter(fits, choices),
         key=lambda ticks: abs(np.log(spacing(ticks) / best)),

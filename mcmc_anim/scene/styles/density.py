@@ -49,7 +49,8 @@ def draw(run: Run, layout: Layout) -> Scene:
     # The size changes in steps, and the last step is the size wanted at the end.
     steps = np.rint(np.log(wanted / wanted[-1]) / np.log(SIZE_STEP))
     sides = np.ceil(wanted[-1] * SIZE_STEP**steps)
-    values = np.column_stack([unpack(colors)[:, :3], full]).astype(np.float32)
+    values = np.column_stack([np.ones(len(full)), unpack(colors)[:, :3], full]).astype(np.float32)
+    values[run.plot.hides(played.points)] = 0
 
     def play() -> Iterator[Frame]:
         histogram = None
@@ -70,12 +71,12 @@ class _Histogram:
         self.count = 0
         self._layout = layout
         self._shape = -(-layout.height // side), -(-layout.width // side)
-        self._sums = np.zeros((5, self._shape[0] * self._shape[1]))  # of ones, then of each value
+        self._sums = np.zeros((5, self._shape[0] * self._shape[1]))  # of each of the values
 
     def add(self, points: Points, values: Floats) -> None:
         x, y = (points / self.side).astype(np.intp).T
         bins = np.ravel_multi_index((y, x), self._shape, "clip")
-        for sums, weights in zip(self._sums, [None, *values.T], strict=True):
+        for sums, weights in zip(self._sums, values.T, strict=True):
             sums += np.bincount(bins, weights, len(sums))
         self.count += len(points)
 

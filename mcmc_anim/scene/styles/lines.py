@@ -59,6 +59,7 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     page = on_page(run.artwork, layout.paper)
     strays = run.plot.density(played.points) == 0  # the way to these is never faint
+    strays &= ~run.plot.hides(played.points)
 
     def lines_to(samples: Ints) -> Lines:
         width = float(widths[samples[0]])
@@ -74,6 +75,7 @@ def draw(run: Run, layout: Layout) -> Scene:
             color = np.where((weight > 0) & inked, under, color)
         weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
         weight[strays[sample]] = MOST_OPACITY
+        weight[run.plot.hides(starts) | run.plot.hides(ends)] = 0
         starts, ends = layout.on_canvas(view(starts)), layout.on_canvas(view(ends))
         return Lines(starts, ends, np.full(len(starts), width), color, weight)
 

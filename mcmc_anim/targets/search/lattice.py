@@ -50,6 +50,8 @@ def refuse_faults(region: Region, axes: list[Floats], logs: Floats, undefined_to
         what = "negative"
     else:
         what = "not a number"
+    if region.density.discrete:
+        point = [np.floor(value + 0.5) for value in point]
     pairs = zip(region.density.names, point, strict=True)
     where = ", ".join(f"{name} = {value[0]:.4g}" for name, value in pairs)
     raise region.refusal(f"is {what} at {where}; mend it, or change --range")

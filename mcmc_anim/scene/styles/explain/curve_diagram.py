@@ -32,7 +32,8 @@ class CurveDiagram(Diagram):
         self._outline = contours(run.input, self.view, layout, self.unit)
         (left, _), (right, self.base) = self.view(plot.corners)
         self._gain = plot.gain * self.view.scale  # pixels of height for a density of 1
-        self.along = plot.coordinates(plot.curve[::4])  # points from end to end
+        self.along = plot.coordinates(np.arange(plot.width)[:, None] + 0.5)  # from end to end
+        self._across = plot.across
 
         ink = dot_colors(Playback.as_drawn(run.subset(1)), run.artwork, layout)[0]
         self.dots = Dots.of(np.zeros((1, 2)), 0, ink)
@@ -40,12 +41,23 @@ class CurveDiagram(Diagram):
         self._edges = np.linspace(left, right, plot.bins.side + 1)
         cells = plot.bins.cells(run.trace.points)[:, 0]
         gain, depth = self._gain / plot.bins.cell_size[0], self.base - self.corners[0, 1]
-        self.histograms = [Histogram(cells, self._edges, 2, self.base, -gain, depth, color)]
+        self.histograms = [
+            Histogram(
+                cells,
+                self._edges,
+                plot.bins_in_a_bar,
+                self.base,
+                -gain,
+                depth,
+                color,
+                plot.bar_width,
+            )
+        ]
 
     def at_height(self, points: Points, density: Floats) -> Points:
         """Over these points, on the curve's own scale, but within the diagram."""
         y = (self.base - self._gain * density).clip(min=self.corners[0, 1])
-        return np.column_stack([self.place(points)[:, 0], y])
+        return np.column_stack([self._across(points) * self.view.scale + self.view.shift[0], y])
 
     def path(self, event: Event) -> Points:
         """A throw lands at its own height under the envelope, where the curve decides it."""

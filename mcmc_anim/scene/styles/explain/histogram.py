@@ -7,12 +7,14 @@ import numpy as np
 from ....common.arrays import Floats
 from ....common.colors import Colors, mix
 from ....sampling.run import Run
+from ....targets.plot import full_height
 from ...shapes import Lines, Rectangles, Shape
 from ...space.axis_labels import axes_room
 from ...space.layout import Layout
 from .arrangement import STRIP, Arrangement
 
 BARS = 48  # along the longer side
+FILLED = 0.85  # share of its strip that a marginal reaches
 
 
 class Histogram:
@@ -27,13 +29,17 @@ class Histogram:
         gain: float,
         depth: float,
         color: Colors,
+        bar_width: float = 1,
     ) -> None:
         """`edges` are those of the cells, and `gain` is the height of a probability of 1 in one."""
         cuts = np.append(np.arange(0, len(edges) - 1, bar), len(edges) - 1)
-        self._bars = (values // bar).clip(0, len(cuts) - 2).astype(np.intp)
+        # A last bar, which is not drawn, counts the samples that lie beyond the plot.
+        within = (values >= 0) & (values < cuts[-1])
+        self._bars = np.where(within, values // bar, len(cuts) - 1).astype(np.intp)
         self._edges, self._gains = edges[cuts], gain / np.diff(cuts)
+        self._gaps = (1 - bar_width) / 2 * np.diff(self._edges)
         self._base, self._depth, self._color = base, depth, color
-        self._tally, self._counted = np.zeros(len(cuts) - 1), 0
+        self._tally, self._counted = np.zeros(len(cuts)), 0
         self._turn, self._lines = slice(None), list[Shape]()
 
     @classmethod
@@ -46,12 +52,17 @@ class Histogram:
         true = np.add.reduceat(marginal, starts) / np.diff(starts, append=len(marginal))
         above_the_name = parts.plot[0, 1] - unit * axes_room(run.input)[0, 1]
         base, outward = (above_the_name, -1) if axis == 0 else (parts.plot[1, 0], 1)
-        gain = outward * 0.85 * STRIP * unit / true.max()
+        top = full_height(true) if run.target.smooth else true.max()
+        gain = outward * FILLED * STRIP * unit / top
         pale = mix(layout.background, color, np.array(80, np.uint32))
-        made = cls(run.plotted.points[:, axis], edges, bar, base, gain, STRIP * unit, pale)
+        # The curve is that of the mass on the plot, so the bars count only the samples there.
+        values = np.where(plot.hides(run.plotted.points), -1, run.plotted.points[:, axis])
+        made = cls(values, edges, bar, base, gain, STRIP * unit, pale)
 
         along = np.concatenate([edges[:1], (made._edges[:-1] + made._edges[1:]) / 2, edges[-1:]])
-        curve = np.column_stack([along, base + gain * np.pad(true, 1, "edge")])
+        curve = np.column_stack(
+            [along, base + gain * np.pad(true.clip(max=top / FILLED), 1, "edge")]
+        )
         floor = np.column_stack([edges[[0, -1]], np.full(2, base)])
         made._turn = turn = slice(None, None, 1 - 2 * axis)
         made._lines = [Lines.of(floor[:, turn], unit, color, 0.35)]
@@ -64,10 +75,10 @@ class Histogram:
             self._tally[:], self._counted = 0, 0
         self._tally += np.bincount(self._bars[self._counted : kept], minlength=len(self._tally))
         self._counted = kept
-        heights = self._tally * self._gains / (out_of or len(self._bars))
+        heights = self._tally[:-1] * self._gains / (out_of or len(self._bars))
         tops = self._base + heights.clip(-self._depth, self._depth)
-        low = np.column_stack([self._edges[:-1], np.minimum(tops, self._base)])
-        high = np.column_stack([self._edges[1:], np.maximum(tops, self._base)])
+        low = np.column_stack([self._edges[:-1] + self._gaps, np.minimum(tops, self._base)])
+        high = np.column_stack([self._edges[1:] - self._gaps, np.maximum(tops, self._base)])
         return [
             Rectangles(np.stack([low, high], axis=1)[..., self._turn], self._color),
             *self._lines,
