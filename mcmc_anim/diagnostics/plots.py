@@ -56,8 +56,7 @@ class Plots:
 
     def target(self, axes: Axes) -> None:
         if self.bins.dimensions == 1:
-            self._bars(axes, len(self.points) * self.bins.pmf, "Target")
-            self._let_spikes_run_off(axes)
+            self._density_bars(axes, len(self.points) * self.bins.pmf, "Target")
             return
         pmf = self.bins.pmf
         black = full_height(pmf[pmf > FAINT * pmf.mean()]) if self.run.target.smooth else None
@@ -66,8 +65,7 @@ class Plots:
 
     def samples(self, axes: Axes) -> None:
         if self.run.target.dimensions == 1:
-            self._bars(axes, self._cell_counts(), "Samples")
-            self._let_spikes_run_off(axes)
+            self._density_bars(axes, self._cell_counts(), "Samples")
             self._rug(axes, 0)
             return
         # At random, since every nth sample may be of one chain.
@@ -220,11 +218,14 @@ class Plots:
     def _tick_x(self, axes: Axes) -> None:
         axes.locator_params(axis="x", nbins=5, integer=self.run.target.discrete, min_n_ticks=2)
 
-    def _let_spikes_run_off(self, axes: Axes) -> None:
+    def _density_bars(self, axes: Axes, counts: Floats, title: str) -> None:
+        """A pole or a spike runs off the top."""
         top = full_height(self.bins.pmf)
-        if top < self.bins.pmf.max():
-            axes.set_ylim(0, HEADROOM * top * len(self.points))
-            axes.set_title(f"{axes.get_title()} (cut off at the top)")
+        if top == self.bins.pmf.max():
+            self._bars(axes, counts, title)
+            return
+        self._bars(axes, counts, f"{title}, cut off at the top")
+        axes.set_ylim(0, HEADROOM * top * len(self.points))
 
     def _limit_to_the_plot(self, axes: Axes, axis: int) -> None:
         side = self.corners[1, axis]

@@ -117,7 +117,7 @@ class CurvePlot(Plot):
         at_centres = np.exp(log_density((edges[:-1] + edges[1:]) / 2))
         cells = grid.cells(edges)[:, 0]
         below = np.interp(cells, np.arange(grid.side + 1), np.append(0, grid.pmf.cumsum()))
-        means = np.diff(below) / np.diff(edges[:, 0])
+        means = np.diff(below) * FINE * WIDTH / (bins.side * bins.cell_size[0])
         density = np.where(np.diff(cells) > 1, means, at_centres)
         return cls(bins, density, full_height(density))
 

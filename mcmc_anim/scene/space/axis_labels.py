@@ -51,15 +51,15 @@ def ticks_along(scale: Scale, axis: int, length: float) -> list[Tick]:
     def spacing(ticks: list[Tick]) -> float:
         return length * (ticks[1].value - ticks[0].value) / abs(scale.end - scale.start)
 
-    def fits(ticks: list[Tick]) -> bool:
+    def fits(ticks: list[Tick], gap: float = TEXT) -> bool:
         if axis == 1:
             return spacing(ticks) >= LINE
-        gap = GAP if scale.whole_numbers else TEXT
         return spacing(ticks) >= max(width_of(tick.label) for tick in ticks) + gap
 
     choices, best = scale.tick_choices(), min(SPACING[axis], length / 3)
-    if scale.whole_numbers and abs(scale.end - scale.start) <= MOST_TICKS and fits(choices[0]):
-        return choices[0]  # each of a few bars has its number
+    few_bars = scale.whole_numbers and not scale.power and scale.end - scale.start <= MOST_TICKS
+    if few_bars and fits(choices[0], GAP):
+        return choices[0]  # each bar has its number
     return min(
         filter(fits, choices),
         key=lambda ticks: abs(np.log(spacing(ticks) / best)),
