@@ -33,7 +33,10 @@ def test_the_textbook_envelope_is_flat():
     assert film.diagnostics.acceptance == pytest.approx(2 * np.pi / 64, rel=0.05)
     with pytest.raises(UsageError, match="limit"):
         animate(
-            formula="exp(-3000 * (x^2 + y^2))", sampler="rejection", textbook=True, samples=10**5
+            formula="exp(-3000 * (x^2 + y^2)) + exp(-3000 * ((x - 4)^2 + (y - 4)^2))",
+            sampler="rejection",
+            textbook=True,
+            samples=10**5,
         )
 
 
@@ -58,7 +61,7 @@ def test_a_list_applies_to_the_samplers_that_use_it():
         ("--step-size 0.1,0.2 --jump-rate 0,1", "both be lists"),
         ("--step-size 0.1,0.1", "different values"),
         ("--step-size 0.1,9", "cannot be '9'"),
-        ("--start 9,9", "zero at --start 9,9"),
+        ("--range=-4:4 --start 9,9", "zero at --start 9,9"),
         ("--start 1", "needs X,Y"),
         ("--start a,b", "X or X,Y"),
         ("-s dmol --textbook", "--textbook works with"),

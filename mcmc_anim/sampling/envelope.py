@@ -12,11 +12,22 @@ BATCH = 1 << 14  # draws at once
 
 def envelope_over(target: Target, flat: bool) -> Tiles:
     """Flat, as in the textbook, unless nearly every throw would miss. Its mass is 1/acceptance."""
-    grid = target.grid
-    if flat or grid.ceiling.max() * grid.ceiling.size <= 1 / LEAST_ACCEPTANCE:
-        return Tiles(grid, np.full(grid.ceiling.shape, grid.ceiling.max()))
+    bins = target.bins
+    if flat or bins.pmf.max() * bins.pmf.size <= 1 / LEAST_ACCEPTANCE:
+        return _flat(target)
     for side in TILE_SIDES:
-        envelope = Tiles.covering(grid, side)
+        envelope = Tiles.covering(target.grid, side)
         if envelope.mass <= 1 / LEAST_ACCEPTANCE:
             break
     return envelope
+
+
+def _flat(target: Target) -> Tiles:
+    """Over the plot. It follows the tails beyond, and rises over a pole, as no flat one could."""
+    grid, bins = target.grid, target.bins
+    if grid is bins:
+        return Tiles(grid, np.full(grid.pmf.shape, grid.ceiling.max()))
+    places = bins.cells(grid.coordinates(grid.centres))
+    on_plot = ((places > 0) & (places < bins.extent)).all(axis=-1)
+    sizes = np.exp(grid.log_volume(grid.centres) - bins.log_volume(places))  # in bins
+    return Tiles(grid, np.maximum(grid.ceiling, np.where(on_plot, bins.pmf.max() * sizes, 0)))

@@ -67,7 +67,9 @@ def test_no_sample_crosses_a_hard_edge(sampler):
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("formula", ["ring", "exp(-abs(x))"])
 def test_every_style_shows_the_samples_over_axes(style, formula):
-    first, *_, last = frames_of(animate(formula=formula, style=style, frames=6, size=300, seed=1))
+    first, *_, last = frames_of(
+        animate(formula=formula, range=(-4, 4), style=style, frames=6, size=300, seed=1)
+    )
     blue = [(each[..., 2] - each[..., 0] > 25).mean() for each in (first, last)]
     assert blue[1] > 0.03
     assert (first != last).any()
