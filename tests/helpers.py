@@ -72,7 +72,7 @@ def distance(first, second):
 def decode(path):
     """Return a film's (frames, height, width, 4) pixels and each frame's seconds."""
     path = Path(path)
-    if path.suffix in (".mp4", ".webm"):
+    if path.suffix in (".mp4", ".webm", ".mov"):
         decoder = ["-c:v", "libvpx-vp9"] * (path.suffix == ".webm")  # the one that reads alpha
         reader = imageio_ffmpeg.read_frames(
             str(path),

@@ -43,6 +43,7 @@ class Format(NamedTuple):
     transparency: bool = True
     still: bool = False
     vector: bool = False  # stores shapes, and can hold a light and a dark theme
+    footage: bool = False  # for an editor, who chooses what lies behind it
 
 
 _CHAIN = ("burn_in", "chains", "thin", "jump_rate", "start", "textbook")
@@ -100,10 +101,12 @@ FORMATS = {
     "mp4": Format(transparency=False),
     "webp": Format(),
     "webm": Format(),
+    "mov": Format(footage=True),
     "apng": Format(),
     "svg": Format(vector=True),
     "png": Format(still=True),
 }
+FOOTAGE = "mov"  # the format whose frames numbered PNGs and `Film.frames` show too
 
 THEMES = {"light": (255, 255, 255), "dark": (13, 17, 23)}
 
