@@ -11,7 +11,7 @@ from .options.stages import TargetOptions
 from .options.tables import STANDARD_STREAM
 from .picture import Source
 from .targets.channels import color_channels
-from .targets.from_picture import Reading, whole_picture
+from .targets.from_picture import Reading, whole_picture, with_name
 from .targets.input import Input, for_draws, from_draws, from_formula, from_weights
 from .targets.showing import Showing
 
@@ -24,10 +24,21 @@ def read_inputs(
     """For each picture, the inputs that share its samples."""
     options = settings.only(TargetOptions)
     if sources:
-        return [make_inputs(read(each, options), options, showing) for each in sources]
+        readings = (read(each, options) for each in sources)
+        if options.text:
+            canvas = _proportions(settings.size)
+            readings = (with_name(each, options, showing, canvas, DETAIL) for each in readings)
+        return [make_inputs(each, options, showing) for each in readings]
     if options.text:
         return [make_inputs(read(None, options), options, showing)]
     return [_from_options(settings, draws)]
+
+
+def _proportions(size: tuple[int, ...] | None) -> float | None:
+    """The canvas's width over its height, if both were given."""
+    if size and len(size) == 2:
+        return size[0] / size[1]
+    return None
 
 
 def _from_options(settings: Settings, draws: Draws | None) -> list[Input]:

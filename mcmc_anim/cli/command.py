@@ -17,7 +17,7 @@ from click.core import ParameterSource
 from .. import __version__
 from ..common import progress
 from ..errors import AnimationError, UsageError
-from ..options.kinds import Choice, Option, declared, flag, path, paths, sources, switch
+from ..options.kinds import Choice, Option, captions, declared, flag, path, paths, sources, switch
 from ..options.settings import Settings
 from ..options.stages import GROUPS, OUTPUT, BatchOptions
 from ..options.tables import STANDARD_STREAM
@@ -83,7 +83,7 @@ def _click_options() -> Iterator[click.Option]:
                 name += f"/--no-{name[2:]}"
         else:
             extra["metavar"] = option.metavar
-            extra["multiple"] = option.kind in (paths, sources)
+            extra["multiple"] = option.kind in (captions, paths, sources)
         if option.kind in (path, paths, sources):
             extra["type"] = click.Path(readable=False)
         if isinstance(option.kind, Choice):

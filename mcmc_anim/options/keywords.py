@@ -37,7 +37,7 @@ class LookKeywords(TypedDict, total=False):
     background: str | tuple[int, int, int] | None
     theme: Literal["light", "dark"] | None
     accent: str | tuple[int, int, int] | None
-    caption: str | None
+    caption: str | Sequence[str] | None
     margin: float | None
     dot_size: float | None
     size: int | str | tuple[int, int] | None

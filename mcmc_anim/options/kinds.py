@@ -182,6 +182,13 @@ def words(value: object) -> str:
     return value
 
 
+def captions(value: object) -> tuple[str, ...]:
+    each_one = tuple(map(words, value if isinstance(value, list | tuple) else [value]))
+    if each_one:
+        words("".join(each_one))  # the limit holds for them all together
+    return each_one
+
+
 def path(value: object) -> str:
     if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in str(value):
         raise ValueError("a file name")

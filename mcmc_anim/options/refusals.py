@@ -28,8 +28,8 @@ ONLY_FOR_PICTURES = (
 
 def require_one_target(asked: frozenset[str], pictures: int) -> None:
     kinds = [flag(each) for each in sorted(asked & OTHER_TARGETS)]
-    if pictures:
-        kinds.insert(0, "a picture")
+    if pictures:  # words beside a picture are part of it
+        kinds = ["a picture", *(each for each in kinds if each != "--text")]
     if len(kinds) > 1:
         raise UsageError(f"give {kinds[0]} or {kinds[1]}, not both")
     if not kinds and "draws" not in asked:

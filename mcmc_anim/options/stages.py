@@ -32,7 +32,7 @@ MANY_CHAINS = 1000  # past which they no longer step as quickly as one
 class FontOption(Options):
     # fmt: off
     font: str | None = option(None, PICTURE, kinds.path, "FILE",
-        "A TrueType or OpenType font for --text and --caption. Default: DejaVu Sans.")
+        "A TrueType or OpenType font for --text and --caption. Default: Source Sans Pro.")
     # fmt: on
 
 
@@ -40,7 +40,7 @@ class FontOption(Options):
 class TargetOptions(FontOption):
     # fmt: off
     text: str | None = option(None, PICTURE, kinds.words, "TEXT",
-        "Animate these words instead of a file.")
+        "Words to animate. With a picture, they are set beside or under it as its name.")
     formula: Any = option(None, PICTURE, formulas.formula, "EXPR",
         "Sample a density in one or two variables of any name, such as exp(-x^2/2); "
         f"or one of {listing(formulas.NAMED)}.")
@@ -149,8 +149,8 @@ class LookOptions(FontOption):
         "and what the ink must read on if that is transparent.")
     accent: str | RGB | None = option(None, LOOK, Color(("none",)), "COLOR",
         "The colour of chain heads, tails and sparks, or none. Default: the logo's own.")
-    caption: str | None = option(None, LOOK, kinds.words, "TEXT",
-        "Crisp words under the logo.")
+    caption: tuple[str, ...] = option((), LOOK, kinds.captions, "TEXT",
+        "Crisp words under the logo. Repeat it for smaller lines under that title.")
     dot_size: float | None = option(None, LOOK, Number(0.5, 200), "PIXELS",
         "Diameter of every dot. Default: fitted to the ink and the sample count.")
     size: tuple[int, ...] | None = option(None, LOOK, kinds.canvas_size, "SIZE",

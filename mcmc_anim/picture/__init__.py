@@ -17,6 +17,7 @@ from ..options.tables import STANDARD_STREAM
 from . import pdf, raster
 from .file_types import HEAD, is_pdf, is_svg
 from .isolated import LARGEST_SIDE, OverLimit
+from .paper import Separation
 
 COARSE_SIDE = 720
 ENOUGH_DETAIL = 0.7  # of the side asked for, that what is drawn on a page must span
@@ -30,6 +31,7 @@ class Picture(NamedTuple):
     size: tuple[float, float]  # in the source's own pixels, which `image` may have more or fewer of
     notes: tuple[str, ...] = ()  # for the summary, such as that a font was substituted
     redraw: "Callable[[int], Picture] | None" = None  # at another side, unless it is a raster
+    separated: Separation | None = None  # if we composed it, and so know its paper
 
 
 def load(source: Source, side: int) -> Picture:

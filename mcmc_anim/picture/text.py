@@ -8,7 +8,14 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont, features
 
 from ..common.font_logs import quiet_font_tools
-from ..common.fonts import BUNDLED, bundled_font, name_characters, visible_characters
+from ..common.fonts import (
+    BUNDLED,
+    Weight,
+    bundled_font,
+    display_font,
+    name_characters,
+    visible_characters,
+)
 from ..errors import AnimationError, errors_named
 
 TRIAL_SIZE = 64
@@ -21,12 +28,12 @@ SHAPED = re.compile(
 )
 
 
-def draw(text: str, font_file: str | None, side: int) -> Image.Image:
-    text = "\n".join(unicodedata.normalize("NFC", text).expandtabs(4).splitlines())
-    trial = open_font(text, font_file or "DejaVuSans-Bold", TRIAL_SIZE)
+def draw(text: str, chosen_font: str | None, side: int) -> Image.Image:
+    text = "\n".join(lines_of(text))
+    file = font_file(text, chosen_font, "Bold")
 
     def layout(size: float) -> tuple[ImageFont.FreeTypeFont, tuple[float, float, float, float]]:
-        font = at_size(str(trial.path), size)
+        font = at_size(file, size)
         pen = ImageDraw.Draw(Image.new("L", (1, 1)))
         return font, pen.multiline_textbbox((0, 0), text, font, spacing=size / 4, align="center")
 
@@ -44,12 +51,28 @@ def draw(text: str, font_file: str | None, side: int) -> Image.Image:
     return image
 
 
-def open_font(text: str, name: str, size: float) -> ImageFont.FreeTypeFont:
-    """Open a file, or a font of ours by name, if it can set this text."""
-    path = bundled_font(name) if name in BUNDLED else Path(name)
+def lines_of(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).expandtabs(4).splitlines()
+
+
+def font_file(text: str, chosen: str | None, weight: Weight) -> str:
+    """The user's font, or else the first of ours that has every letter of the text."""
+    text = "".join(lines_of(text))
     _require_shaping(text)
-    _require_glyphs(text, path)
-    return at_size(str(path), size)
+    if chosen:
+        paths = [bundled_font(chosen) if chosen in BUNDLED else Path(chosen)]
+    elif text.isascii() and text.isprintable():
+        return str(display_font(weight))  # which spares the import of Matplotlib
+    else:
+        regular, bold = BUNDLED
+        paths = [display_font(weight), bundled_font(regular)]
+        if weight == "Bold":
+            paths.insert(1, bundled_font(bold))
+    for path in paths:
+        missing = _missing_glyphs(text, path)
+        if not missing:
+            return str(path)
+    raise AnimationError(f"{path.name} has no {name_characters(missing)}; choose a --font that has")
 
 
 def _require_shaping(text: str) -> None:
@@ -91,9 +114,7 @@ def _readable_axes(path: Path) -> list[float]:
         ]
 
 
-def _require_glyphs(text: str, path: Path) -> None:
-    if text.isascii() and text.isprintable() and path in map(bundled_font, BUNDLED):
-        return  # which spares the import of Matplotlib
+def _missing_glyphs(text: str, path: Path) -> list[str]:
     from matplotlib.ft2font import FT2Font
 
     with errors_named(f"--font {path}"), path.open("rb") as file:
@@ -102,7 +123,4 @@ def _require_glyphs(text: str, path: Path) -> None:
             ImageFont.truetype(path, TRIAL_SIZE)
         except (RuntimeError, OSError) as error:
             raise AnimationError("not a scalable TrueType or OpenType font") from error
-    if missing := [each for each in visible_characters(text) if ord(each) not in known]:
-        raise AnimationError(
-            f"{path.name} has no {name_characters(missing)}; choose a --font that has"
-        )
+    return [each for each in visible_characters(text) if ord(each) not in known]

@@ -35,6 +35,8 @@ class Reading(NamedTuple):
 
     @classmethod
     def of(cls, picture: Picture, name: str, options: TargetOptions) -> Self:
+        if picture.separated:
+            return cls(name, picture, picture.separated)
         if options.density == "darkness":
             separated = lay_on(picture.image, WHITE)
             problem = "nothing on it is darker than white; try without --density darkness"
@@ -63,12 +65,27 @@ def make_input(reading: Reading, options: TargetOptions, fill: int = 0) -> Input
     return Input(name, target, artwork, notes=picture.notes)
 
 
+def with_name(
+    icon: Reading, options: TargetOptions, showing: Showing, canvas: float | None, side: int
+) -> Reading:
+    """The picture and the words of `text` as one logo, arranged for a canvas's proportions."""
+    from ..picture.lockup import lock_up
+
+    finer = None
+    if redraw := icon.picture.redraw:
+        finer = partial(_redrawn, redraw, icon.name, options, showing)
+    with errors_named("--text"):
+        shown = _as_shown(icon, showing)
+        picture = lock_up(shown, finer, options.text or "", options.font, canvas, side)
+    return Reading.of(picture._replace(notes=icon.picture.notes), icon.name, options)
+
+
 def _as_shown(reading: Reading, showing: Showing) -> Separation:
     """A tile is a cut-out that fills its picture."""
     _, picture, separated = reading
     width, height = picture.size
     is_tile = abs(width / height - 1) < SQUARE and np.ptp(separated.paper) > STRONG_COLOR
-    if showing.keeps_tiles and is_tile:
+    if showing.keeps_tiles and is_tile and not picture.separated:
         return separated._replace(cut_out=picture.image.convert("RGBA"))
     return separated
 

@@ -1,7 +1,7 @@
 """Share out the canvas among the margin, the picture and the caption."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -15,13 +15,11 @@ from ..compositions import race
 from ..shapes import Text
 from .layout import Layout, proportions, unit_of
 
-LINE_HEIGHT = 1.3  # in font sizes
-CAPTION_GAP = 0.5  # font sizes above a caption, where --margin leaves the picture none of its own
-CAPTION_TINT = 190  # of 256, from the paper to the text
-LINE_ROOM = 0.075  # that an automatic canvas adds for each line, as a share of the picture's side
-FONT_SIZE = 0.062  # as a share of the room's mean side
-LEAST_FONT_SIZE = 11  # pixels, unless the words would not fit
-MOST_WIDTH, MOST_HEIGHT = 0.94, 0.45  # shares of the room that a caption may take
+if TYPE_CHECKING:
+    from .captions import Block
+
+CAPTION_GAP = 0.75  # title sizes between the logo and the captions
+CAPTIONED_LOGO = 0.72  # the most of a wide room's width that a logo takes, above captions
 
 
 class Page(NamedTuple):
@@ -34,31 +32,70 @@ class Page(NamedTuple):
     def of(cls, inputs: Sequence[Input], panels: int, look: LookOptions) -> Self:
         shape = proportions(inputs, look)
         shape = race.grid_proportions(shape, panels) if panels > 1 else shape
-        lines = (look.caption or "").splitlines()
-        size = _canvas_size(shape, len(lines), panels, look)
-        margin = np.ceil((look.margin or 0) * size.min())
-        room = np.maximum(size - 2 * margin, 1)
+        if look.caption:
+            return cls._with_captions(inputs, shape, panels, look)
+        size = _canvas_size(shape, panels, look)
+        return cls._centred(inputs, size, _room(size, look), 0, look)
 
-        font_size = _font_size(lines, room, look)
-        gap = CAPTION_GAP if look.margin else 0
-        below = np.ceil(font_size * (LINE_HEIGHT * len(lines) + gap))
+    @classmethod
+    def _with_captions(
+        cls, inputs: Sequence[Input], shape: Floats, panels: int, look: LookOptions
+    ) -> Self:
+        from .captions import set_captions
+
+        named = bool(inputs[0].words)
+        size = _canvas_size(shape, panels, look)
+        room = _room(size, look)
+        if not _is_fixed(look):  # the canvas grows by what the captions need
+            # A flat logo would leave them too little height.
+            ample = np.array([room[0], max(room[1], room[0] / 2)])
+            needed = _with_gap(set_captions(look.caption, look.font, ample, named))
+            size = _canvas_size(shape + np.array([0, needed * shape[0] / room[0]]), panels, look)
+            shrunk = _room(size, look)
+            block = set_captions(look.caption, look.font, ample * shrunk[0] / room[0], named)
+            room = shrunk
+        else:
+            block = set_captions(look.caption, look.font, room, named)
+
+        below = np.ceil(_with_gap(block))
         extent = np.maximum(room - (0, below), 1)
-        if lines and panels == 1 and not STYLES[look.style].fills_canvas:
-            # The caption stays close under the logo, and the two are centred together.
+        if panels == 1 and not STYLES[look.style].fills_canvas:
+            if _is_fixed(look) and look.margin and room[0] > room[1]:
+                extent[0] = np.ceil(CAPTIONED_LOGO * room[0])
+            # The captions stay close under the logo, and all are centred together.
             extent[1] = np.ceil(min(extent[1], extent[0] * shape[1] / shape[0]))
-        left, top = ((size - extent - (0, below)) // 2).astype(int).tolist()
+        page = cls._centred(inputs, size, extent, below, look)
+        first = page.offset[1] + extent[1] + below - block.height
+        if not look.margin:  # the picture brings a margin of its own, and the words need one too
+            first -= CAPTION_GAP * block.lines[0].size
+        caption = [
+            Text(words, size[0] / 2, first + top, height, page.content.tint(tint), 0.5, font=font)
+            for words, top, height, tint, font in block.lines
+        ]
+        return page._replace(caption=caption)
 
+    @classmethod
+    def _centred(
+        cls, inputs: Sequence[Input], size: Floats, extent: Floats, below: float, look: LookOptions
+    ) -> Self:
+        left, top = ((size - extent - (0, below)) // 2).astype(int).tolist()
         width, height = extent.astype(int).tolist()
         content = Layout(width, height, unit_of(*size), _paper(inputs[0].artwork.paper, look), look)
-        color = content.tint(CAPTION_TINT)
-        first = top + height + below - font_size * LINE_HEIGHT * len(lines)
-        caption = [
-            Text(line, size[0] / 2, y, font_size, color, 0.5, font=look.font)
-            for line, y in zip(
-                lines, first + font_size * LINE_HEIGHT * np.arange(len(lines)), strict=True
-            )
-        ]
-        return cls((int(size[0]), int(size[1])), content, (left, top), caption)
+        return cls((int(size[0]), int(size[1])), content, (left, top), [])
+
+
+def _is_fixed(look: LookOptions) -> bool:
+    return len(look.size or ()) == 2
+
+
+def _room(size: Floats, look: LookOptions) -> Floats:
+    margin = np.ceil((look.margin or 0) * size.min())
+    room: Floats = np.maximum(size - 2 * margin, 1)
+    return room
+
+
+def _with_gap(block: "Block") -> float:
+    return block.height + CAPTION_GAP * block.lines[0].size
 
 
 def _paper(own: RGB, look: LookOptions) -> RGB:
@@ -70,29 +107,13 @@ def _paper(own: RGB, look: LookOptions) -> RGB:
     return own
 
 
-def _canvas_size(shape: Floats, lines: int, panels: int, look: LookOptions) -> Floats:
-    if look.size and len(look.size) == 2:
+def _canvas_size(shape: Floats, panels: int, look: LookOptions) -> Floats:
+    if _is_fixed(look):
         return np.array(look.size)
-    caption = LINE_ROOM * lines * np.sqrt(shape.prod()) ** 0.5 * shape.max() ** 0.5
-    extent = shape + np.array([0, caption])
     margin = look.margin or 0
-    extent = extent + 2 * margin * extent.min() / (1 - 2 * margin)
+    extent = shape + 2 * margin * shape.min() / (1 - 2 * margin)
     side = race.PANEL_SIDE * extent.max() if panels > 1 and not look.size else look.longer_side
     step = 2 if look.trim else 1  # video likes even sides, and the margin has room to give
     others = np.maximum(step * np.rint(side * extent / extent.max() / step), max(step, 2 * panels))
     size: Floats = np.where(extent == extent.max(), round(side), others.clip(max=round(side)))
     return size
-
-
-def _font_size(lines: Sequence[str], room: Floats, look: LookOptions) -> float:
-    """In proportion to the room, but no larger than lets every line fit."""
-    if not lines:
-        return 0
-    from ...picture.text import open_font
-
-    font = open_font("".join(lines), look.font or "DejaVuSans", 100)
-    widest = max(1, *(font.getlength(line) for line in lines)) / 100
-    fits_width = MOST_WIDTH * room[0] / widest
-    fits_height = MOST_HEIGHT * room[1] / (LINE_HEIGHT * len(lines))
-    usual = max(FONT_SIZE * np.sqrt(room.prod()), LEAST_FONT_SIZE)
-    return float(min(usual, fits_width, fits_height))

@@ -54,6 +54,5 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
 def _title(timeline: Timeline) -> str:
     runs = [each.run for each in timeline.scene.placements]
     samplers = ", ".join(dict.fromkeys(run.panel.label for run in runs))
-    return (
-        f"{timeline.layout.look.caption or runs[0].input.title}, drawn with samples from {samplers}"
-    )
+    subject = " ".join(timeline.layout.look.caption) or runs[0].input.title
+    return f"{subject}, drawn with samples from {samplers}"

@@ -40,7 +40,7 @@ def text_metrics(text: Text) -> tuple[float, float]:
 
 
 def font_face(family: str, path: str, characters: set[str]) -> str:
-    """The user's own font, with only the letters that are used."""
+    """A font with only the letters that are used."""
     from fontTools import subset
 
     quiet_font_tools()
