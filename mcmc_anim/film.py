@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
+from .common.arrays import Ints
 from .common.labels import counted_divergences
 from .diagnostics.measures import Diagnostics, divergences
 from .diagnostics.table import Samples
@@ -16,8 +17,8 @@ from .options.keywords import FileName, LookKeywords
 from .options.kinds import parse
 from .options.settings import Settings
 from .options.stages import BatchOptions, LookOptions, SavingOptions, TimingOptions
-from .options.tables import FORMATS, REPORT_FORMATS, SAMPLE_FORMATS, STYLES
-from .output import formats
+from .options.tables import FOOTAGE, FORMATS, NUMBERED, REPORT_FORMATS, SAMPLE_FORMATS, STYLES
+from .output import footage, formats
 from .output.budget import write_within
 from .output.files import (
     Drafts,
@@ -28,6 +29,7 @@ from .output.files import (
     identities,
     require_replaceable,
 )
+from .output.names import THEME, files_of, is_numbered, require_unnumbered, with_theme
 from .sampled import Sampled
 from .sampling.run import Runs
 from .scene.compose import make_timeline, make_vector_timeline
@@ -111,26 +113,62 @@ class Film:
         max_bytes: int | str | None = None,
         overwrite: bool | None = None,
     ) -> Written:
-        """Write the film in the format that the extension names, or in `format` if it has none."""
-        format = parse(BatchOptions, {"format": format}).get("format")
+        """Write the film in the format that the extension names, or in `format` if it has none.
+
+        For a pair of themes or numbered frames, the result has their pattern and their total size.
+        """
+        asked = parse(BatchOptions, {"format": format}).get("format")
         limit = parse(SavingOptions, {"max_bytes": max_bytes}).get("max_bytes")
-        with self._drafting(path, overwrite) as (drafts, name):
-            if not format or Path(name).suffix:
-                asked = format
-                format = format_of(name, FORMATS)
-                if asked not in (None, format):
-                    raise UsageError(f"format={asked!r} contradicts the extension of {name}")
-            return self.draft(drafts, name, format, limit)
+        name = _file_name(path)
+        format = asked
+        if not format or Path(name).suffix:
+            format = format_of(name, FORMATS)
+            if asked not in (None, format):
+                raise UsageError(f"format={asked!r} contradicts the extension of {name}")
+        if is_numbered(name):
+            format = NUMBERED
+            if limit:
+                raise UsageError("max_bytes= limits one file, and numbered frames are many")
+        themes = self.settings.themes
+        pattern = with_theme(name, themes)
+        names = {theme: pattern.replace(THEME, theme or "") for theme in themes or [None]}
+        files = [file for each in names.values() for file in files_of(each, format, self.settings)]
+        with self._drafting(files, overwrite) as drafts:
+            written = [
+                self.in_theme(theme).draft(drafts, each, format, limit)
+                for theme, each in names.items()
+            ]
+        return written[0] if len(written) == 1 else Written.together(pattern, written)
+
+    def frames(self) -> Iterator[tuple[Ints, float]]:
+        """Yield each frame as a (height, width, 4) array of RGBA bytes, with its seconds.
+
+        Alpha is straight, and the hold is one long frame. Of a pair of themes, it is the first.
+        """
+        settings = self.settings
+        look = settings.only(LookOptions)
+        return footage.timed(self._timeline(FOOTAGE, look, settings.only(TimingOptions)))
 
     def save_samples(self, path: FileName, *, overwrite: bool | None = None) -> Written:
         """Write `trace` as .csv or .npz."""
-        with self._drafting(path, overwrite) as (drafts, name):
+        name = _file_name(path)
+        require_unnumbered(name)
+        with self._drafting([name], overwrite) as drafts:
             return self.draft_samples(drafts, name)
 
     def save_report(self, path: FileName, *, overwrite: bool | None = None) -> Written:
         """Write a page of diagnostics as .png, .svg or .pdf."""
-        with self._drafting(path, overwrite) as (drafts, name):
+        name = _file_name(path)
+        require_unnumbered(name)
+        with self._drafting([name], overwrite) as drafts:
             return self.draft_report(drafts, name)
+
+    def in_theme(self, theme: str | None) -> "Film":
+        """One film of a pair. Any other film is in its theme already."""
+        if len(self.settings.themes) < 2:
+            return self
+        look: Any = {"theme": theme}
+        return self.restyled(**look)
 
     # The `draft` methods let several files be published together.
 
@@ -138,10 +176,14 @@ class Film:
         self, drafts: Drafts, name: str, format: str, limit: int | None = None, threads: bool = True
     ) -> Written:
         settings = self.settings.for_format(format)
-        path = drafts.new(name)
         limit = limit or settings.max_bytes
-        redraw = partial(self._timeline, format)
+        redraw = partial(self._timeline, FOOTAGE if format == NUMBERED else format)
         timeline = redraw(settings.only(LookOptions), settings.only(TimingOptions))
+        if format == NUMBERED:
+            from .output.numbered import draft_frames
+
+            return draft_frames(timeline, drafts, name, self._inputs)
+        path = drafts.new(name)
         concessions = ""
         with errors_named(name):
             if limit:
@@ -200,15 +242,13 @@ class Film:
         return [each.panel.label for each in self._sampled.panels if each.verdict.problem]
 
     @contextmanager
-    def _drafting(self, path: FileName, overwrite: bool | None) -> Iterator[tuple[Drafts, str]]:
-        (name,) = parse(BatchOptions, {"output": [path]})["output"]
-        if name.endswith(("/", os.sep)) or Path(name).is_dir():
-            raise UsageError(f"{name}: is a folder; give the name of a file")
+    def _drafting(self, names: list[str], overwrite: bool | None) -> Iterator[Drafts]:
         given = parse(SavingOptions, {"overwrite": overwrite})
         allowed = given.get("overwrite", self.settings.overwrite)
-        require_replaceable(name, self._inputs, allowed)
+        for name in names:
+            require_replaceable(name, self._inputs, allowed)
         with drafting(allowed) as drafts:
-            yield drafts, name
+            yield drafts
 
     def _repr_html_(self) -> str:
         """Play in a notebook."""
@@ -216,10 +256,17 @@ class Film:
 
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "film.gif")
-            self.save(path)
+            self.in_theme(self.settings.theme).save(path)
             data = b64encode(path.read_bytes()).decode()
         return f'<img alt="film" src="data:image/gif;base64,{data}">'
 
     def __repr__(self) -> str:
         samplers = ", ".join(each.panel.label for each in self._sampled.panels)
         return f"<Film: {samplers}, {self.settings.samples:,} samples, seed {self.seed}>"
+
+
+def _file_name(path: FileName) -> str:
+    name: str = parse(BatchOptions, {"output": [path]})["output"][0]
+    if name.endswith(("/", os.sep)) or Path(name).is_dir():
+        raise UsageError(f"{name}: is a folder; give the name of a file")
+    return name

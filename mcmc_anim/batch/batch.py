@@ -100,21 +100,21 @@ def _on_executor(
             try:
                 futures[executor.submit(run_job, job, settings, False)] = index
             except RuntimeError as error:  # the executor is broken or shut down
-                yield index, _lost(job, error)
+                yield index, _lost(job, settings, error)
         for future in as_completed(futures):
             index = futures.pop(future)
             try:
                 result = future.result()
             except Exception as error:  # whatever became of the worker, it costs one picture
-                result = _lost(jobs[index], error)
+                result = _lost(jobs[index], settings, error)
             yield index, result
     finally:
         for future in futures:
             future.cancel()
 
 
-def _lost(job: Job, error: Exception) -> Result:
-    for name in job.destinations:
+def _lost(job: Job, settings: Settings, error: Exception) -> Result:
+    for name in job.destinations(settings):
         with suppress(OSError):
             draft_path(name, job.tag).unlink()
     cause = " ".join(str(error).split()) or type(error).__name__
@@ -128,7 +128,7 @@ def _absolute(name: str) -> str:
 def _anchored(job: Job) -> Job:
     return job._replace(
         sources=tuple(map(_absolute, job.sources)),
-        films=tuple((_absolute(name), format) for name, format in job.films),
+        films=tuple(each._replace(name=_absolute(each.name)) for each in job.films),
         samples=tuple(map(_absolute, job.samples)),
         reports=tuple(map(_absolute, job.reports)),
     )

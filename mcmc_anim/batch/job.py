@@ -9,20 +9,31 @@ from ..diagnostics.measures import Diagnostics
 from ..errors import AnimationError, CheckError
 from ..options.settings import Settings
 from ..output.files import Written, drafting
+from ..output.names import files_of
+
+
+class Output(NamedTuple):
+    """One film of a job."""
+
+    name: str
+    format: str
+    theme: str | None = None
 
 
 class Job(NamedTuple):
     name: str
     sources: tuple[str, ...]
-    films: tuple[tuple[str, str], ...]  # each path, with its format
+    films: tuple[Output, ...]  # the films of a pair follow each other
     samples: tuple[str, ...]  # a path for each sampler, or none
     reports: tuple[str, ...]
     tag: str  # names its drafts, so that a dead worker's can be found
     figures: bool = True  # whether anyone reads the diagnostics, which take longer than the check
 
-    @property
-    def destinations(self) -> list[str]:
-        return [*(name for name, _ in self.films), *self.samples, *self.reports]
+    def destinations(self, settings: Settings) -> list[str]:
+        films = [
+            file for name, format, _ in self.films for file in files_of(name, format, settings)
+        ]
+        return [*films, *self.samples, *self.reports]
 
 
 @dataclass(frozen=True)
@@ -52,7 +63,10 @@ def run_job(job: Job, settings: Settings, threads: bool) -> Result:
         # A failed check still gets its samples and report, which show what went wrong.
         with drafting(settings.overwrite, job.tag) as drafts:
             films = () if failed else job.films
-            outputs = [film.draft(drafts, *each, threads=threads) for each in films]
+            outputs = [
+                film.in_theme(theme).draft(drafts, name, format, threads=threads)
+                for name, format, theme in films
+            ]
             for panel, name in zip(film.panels, job.samples, strict=False):
                 outputs.append(panel.draft_samples(drafts, name))
             outputs += [film.draft_report(drafts, name) for name in job.reports]

@@ -11,7 +11,14 @@ from typing import NamedTuple
 from ..errors import UsageError
 from ..options.settings import Settings
 from ..options.stages import BatchOptions
-from ..options.tables import FORMATS, PRESETS, REPORT_FORMATS, SAMPLE_FORMATS, STANDARD_STREAM
+from ..options.tables import (
+    FORMATS,
+    NUMBERED,
+    PRESETS,
+    REPORT_FORMATS,
+    SAMPLE_FORMATS,
+    STANDARD_STREAM,
+)
 from ..output.files import (
     STANDARD_OUTPUT,
     format_of,
@@ -20,8 +27,9 @@ from ..output.files import (
     new_tag,
     require_replaceable,
 )
+from ..output.names import THEME, is_numbered, require_unnumbered, with_theme
 from .inputs import Found
-from .job import Job
+from .job import Job, Output
 
 NAME = "{stem}-{sampler}"
 
@@ -33,6 +41,10 @@ def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions
         raise UsageError(
             f"--format {options.format} contradicts the extension of {options.output[0]}"
         )
+    patterns = [
+        (each.with_theme(settings.themes), NUMBERED if is_numbered(each.text) else format)
+        for each, format in patterns
+    ]
     for _, format in patterns:
         settings.for_format(format)
     samples = _side_pattern(options.save_samples, ".csv", SAMPLE_FORMATS)
@@ -48,7 +60,11 @@ def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions
         job = Job(
             first.path,
             tuple(each.path for each in group),
-            tuple((pattern.fill(first, together), format) for pattern, format in patterns),
+            tuple(
+                Output(pattern.fill(first, together, theme), format, theme)
+                for pattern, format in patterns
+                for theme in settings.themes or [None]
+            ),
             tuple(pattern.fill(first, sampler) for pattern in samples for sampler in samplers),
             tuple(pattern.fill(first, together) for pattern in reports),
             new_tag(),
@@ -64,9 +80,10 @@ def is_done(job: Job, settings: Settings) -> bool:
         changed = max(
             (Path(name).stat().st_mtime_ns for name in (*job.sources, *settings.files)), default=0
         )
-        outputs = [Path(name).stat() for name in job.destinations]
+        names = job.destinations(settings)
+        outputs = [Path(name).stat() for name in names]
         fresh = all(each.st_size and each.st_mtime_ns >= changed for each in outputs)
-        return bool(outputs) and fresh and not any(map(is_stream, job.destinations))
+        return bool(outputs) and fresh and not any(map(is_stream, names))
     return False
 
 
@@ -74,12 +91,17 @@ class _Pattern(NamedTuple):
     text: str
     folder: str | None = None  # where the input's subfolders are mirrored
 
-    def fill(self, source: Found, sampler: str) -> str:
+    def with_theme(self, themes: tuple[str, ...]) -> "_Pattern":
+        if self.folder and THEME in self.folder:
+            return self._replace(folder=with_theme(self.folder, themes))
+        return self._replace(text=with_theme(self.text, themes))
+
+    def fill(self, source: Found, sampler: str, theme: str | None = None) -> str:
         stem = "stdin" if source.path == STANDARD_STREAM else Path(source.path).stem
-        values = {"{stem}": stem, "{sampler}": sampler}
+        values = {"{stem}": stem, "{sampler}": sampler, THEME: theme or ""}
 
         def filled(text: str) -> str:
-            return re.sub(r"\{stem\}|\{sampler\}", lambda match: values[match[0]], text)
+            return re.sub(r"\{(stem|sampler|theme)\}", lambda match: values[match[0]], text)
 
         if self.folder is None:
             return filled(self.text)
@@ -87,8 +109,9 @@ class _Pattern(NamedTuple):
 
 
 def _pattern(name: str, default: str) -> _Pattern:
-    if unknown := re.search(r"\{(?!stem\}|sampler\})\w*\}", Path(name).name):
-        raise UsageError(f"{name}: a pattern can hold {{stem}} and {{sampler}}, not {unknown[0]}")
+    if unknown := re.search(r"\{(?!stem\}|sampler\}|theme\})\w*\}", Path(name).name):
+        known = "{stem}, {sampler} and {theme}"
+        raise UsageError(f"{name}: a pattern can hold {known}, not {unknown[0]}")
     is_folder = name.endswith(("/", os.sep)) or os.path.isdir(name)  # noqa: PTH112, never raises
     if is_folder and name != STANDARD_STREAM:
         return _Pattern(default, folder=name)
@@ -101,10 +124,14 @@ def _film_pattern(name: str, format: str) -> tuple[_Pattern, str]:
 
 
 def _side_pattern(name: str | None, ending: str, formats: Sequence[str]) -> list[_Pattern]:
-    patterns = [_pattern(name, NAME + ending)] if name else []
-    for pattern in patterns:
-        format_of(pattern.text, formats)
-    return patterns
+    if not name:
+        return []
+    if THEME in name:
+        raise UsageError(f"{name}: only a film's name can hold {THEME}")
+    pattern = _pattern(name, NAME + ending)
+    require_unnumbered(pattern.text)
+    format_of(pattern.text, formats)
+    return [pattern]
 
 
 def _refuse_clashes(jobs: Sequence[Job], settings: Settings, options: BatchOptions) -> None:
@@ -112,7 +139,7 @@ def _refuse_clashes(jobs: Sequence[Job], settings: Settings, options: BatchOptio
     owners: dict[str, Job] = {}
     for job in jobs:
         untouched = options.skip_existing and is_done(job, settings)
-        for name in (each for each in job.destinations if each != os.devnull):
+        for name in (each for each in job.destinations(settings) if each != os.devnull):
             real = STANDARD_STREAM if name in STANDARD_OUTPUT else os.path.realpath(name)
             real = real.casefold() if sys.platform in ("darwin", "win32") else real
             if owners.get(real) is job:

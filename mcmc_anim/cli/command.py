@@ -144,7 +144,11 @@ def command(
             if source(name) is not ParameterSource.DEFAULT
         },
     )
-    if as_json and any(name in STANDARD_OUTPUT for job in batch.jobs for name in job.destinations):
+    settings = batch.settings
+    piped = any(
+        name in STANDARD_OUTPUT for job in batch.jobs for name in job.destinations(settings)
+    )
+    if as_json and piped:
         raise UsageError("--json and an output both need standard output")
     if as_json and not sys.stdout:
         raise AnimationError("--json needs standard output, which is closed")
@@ -170,7 +174,10 @@ def command(
                 console.print_json(results[printed])
                 printed += 1
     if not quiet:
-        console.summarise(list(results.values()), batch.settings.seed)
+        console.summarise(list(results.values()), settings.seed)
+        for index, job in enumerate(batch.jobs):
+            if len(settings.themes) > 1 and not results[index].error:
+                console.print_pictures(job, settings.text, aside=as_json or piped)
     return min((each.error.exit_code for each in results.values() if each.error), default=0)
 
 

@@ -6,15 +6,16 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..errors import errors_named
-from ..options.tables import STANDARD_STREAM
+from ..options.tables import FORMATS, STANDARD_STREAM
 
 if TYPE_CHECKING:
-    from ..batch.job import Result
+    from ..batch.job import Job, Result
     from ..diagnostics.measures import Diagnostics
 
 PATIENCE = 1.0  # seconds before a progress bar appears
@@ -103,6 +104,28 @@ def print_json(result: Result) -> None:
             figures["seconds"] = round(result.seconds, 3)
         with errors_named("standard output"):
             click.echo(json.dumps(line | figures))
+
+
+def print_pictures(job: Job, text: str | None, aside: bool) -> None:
+    """The HTML that shows each pair of films. `aside` keeps it off standard output."""
+    from html import escape
+    from os import fsencode
+    from urllib.parse import quote
+
+    shown = [
+        each for each in job.films if each.format in FORMATS and not FORMATS[each.format].video
+    ]
+    words = "".join(c if c.isprintable() else " " for c in text or Path(job.name).stem)
+    for pair in zip(shown[::2], shown[1::2], strict=True):
+        urls = {each.theme: quote(fsencode(Path(each.name).as_posix())) for each in pair}
+        lines = (
+            "<picture>",
+            f'  <source media="(prefers-color-scheme: dark)" srcset="{urls["dark"]}">',
+            f'  <img alt="{escape(words)}" src="{urls["light"]}">',
+            "</picture>",
+        )
+        with suppress(OSError):  # the films are written, whether anyone listens or not
+            click.echo("\n".join(lines).encode("ascii", "xmlcharrefreplace").decode(), err=aside)
 
 
 def _verdict(diagnostics: Diagnostics) -> dict[str, object]:

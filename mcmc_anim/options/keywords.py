@@ -35,7 +35,7 @@ class LookKeywords(TypedDict, total=False):
     style: str | None
     color: str | tuple[int, int, int] | None
     background: str | tuple[int, int, int] | None
-    theme: Literal["light", "dark"] | None
+    theme: Literal["light", "dark", "light,dark"] | Sequence[Literal["light", "dark"]] | None
     accent: str | tuple[int, int, int] | None
     caption: str | Sequence[str] | None
     margin: float | None
@@ -43,6 +43,7 @@ class LookKeywords(TypedDict, total=False):
     size: int | str | tuple[int, int] | None
     trim: bool | None
     frames: int | None
+    duration: float | None
     fps: float | None
     hold: float | None
     loop: bool | None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from ..errors import UsageError, listing
 from .formula import NAMED, has_mass_function, variables
 from .keywords import LookKeywords
-from .kinds import Options, declared, flag, parse
+from .kinds import Choice, Choices, Options, declared, flag, parse
 from .refusals import (
     limit_work,
     refuse_picture_options,
@@ -19,13 +19,14 @@ from .refusals import (
 from .sampler_choice import OwnKernel, SamplerChoice, name_of, row_of
 from .stages import (
     MANY_CHAINS,
+    MOST_FRAMES,
     LookOptions,
     SamplingOptions,
     SavingOptions,
     TargetOptions,
     TimingOptions,
 )
-from .tables import DRAWS, FORMATS, PRESETS, STYLES
+from .tables import DRAWS, FOOTAGE, FORMATS, NUMBERED, PRESETS, STYLES, THEMES
 
 BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
@@ -57,10 +58,14 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     declined: frozenset[str] = frozenset()  # the switches that the user turned off
     pictures: int = 1  # how many were given
     sweep: tuple[str, tuple[float, ...]] | None = None  # an option, with a value for each panel
+    themes: tuple[str, ...] = ()  # each gets a film; `theme` is the first
 
     @classmethod
     def choose(cls, given: Mapping[str, object], pictures: int = 1) -> Self:
         sweep = _sweep(given)
+        themes = _themes(given.get("theme"))
+        if themes:
+            given = {**given, "theme": themes[0]}
         values = parse(cls, {**given, **({sweep[0]: sweep[1][0]} if sweep else {})})
         asked = frozenset(name for name, value in values.items() if value is not False)
         declined = frozenset(values) - asked
@@ -94,18 +99,40 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         if len(values.get("sampler", ())) == 1:
             values = default_to(row_of(values["sampler"][0]).defaults)
         values = default_to(STYLES[values.get("style", cls.style)].defaults)
+        if "duration" in asked:
+            if "frames" in asked:
+                raise UsageError("give --duration or --frames, not both")
+            values["frames"] = _frames_in(values["duration"], values.get("fps", cls.fps))
         if asked & {"temperature", "tau"}:
             values["raw"] = True
         values.setdefault("seed", int.from_bytes(os.urandom(3)))
-        return cls(**values, given=asked, declined=declined, pictures=pictures, sweep=sweep)
+        settings = cls(
+            **values, given=asked, declined=declined, pictures=pictures, sweep=sweep, themes=themes
+        )
+        if len(themes) > 1:
+            settings._require_pair()
+        return settings
+
+    def _require_pair(self) -> None:
+        pair = f"--theme {','.join(self.themes)}"
+        if isinstance(self.background, tuple):
+            raise UsageError(f"on one --background, {pair} would write the same film twice")
+        if self.color == "channels":
+            raise UsageError(f"--color channels samples the inks of one page, so not of {pair}")
+        for theme in self.themes:
+            replace(self, theme=theme)  # which refuses a colour that would not show there
 
     def restyled(self, changes: Mapping[str, object]) -> Self:
         """With the look that these options would have given, and the same sampling."""
-        parse(type(self), changes)  # which knows a misspelt name
+        parse(type(self), dict.fromkeys(changes))  # which knows a misspelt name
         for name in changes:
             if name not in RESTYLABLE:
                 raise UsageError(f"{flag(name)} is no part of a film's look; give it to animate()")
-        chosen = {name: getattr(self, name) for name in self.given | self.declined} | dict(changes)
+        chosen = {name: getattr(self, name) for name in self.given | self.declined}
+        chosen["theme"] = self.themes or None
+        if changes.get("frames") or changes.get("duration"):  # either takes the other's place
+            chosen |= {"frames": None, "duration": None}
+        chosen |= changes
         if not self.draws:  # or a style would choose its own sampler
             chosen["sampler"] = self.sampler
         fresh = self.choose(chosen, self.pictures)
@@ -118,6 +145,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             max_bytes=fresh.max_bytes,  # which a preset may set
             given=(self.given - RESTYLABLE) | (fresh.given & RESTYLABLE),
             declined=fresh.declined,
+            themes=fresh.themes,
         )
 
     def __post_init__(self) -> None:
@@ -180,6 +208,12 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
 
     def for_format(self, format: str) -> Self:
         """A preset's transparency gives way in a format that has none. The user's is an error."""
+        if format == NUMBERED:
+            if "max_bytes" in self.given:
+                raise UsageError("--max-bytes limits one file, and numbered frames are many")
+            format = FOOTAGE
+        if FORMATS[format].footage and "max_bytes" not in self.given:
+            return replace(self, max_bytes=None)  # a preset's limit is for what gets uploaded
         if FORMATS[format].vector and (
             self.color == "channels" or not STYLES[self.style].vector_samples
         ):
@@ -231,6 +265,20 @@ def _preset_defaults(values: Mapping[str, Any], pictured: bool) -> dict[str, obj
     }
     defaults = PRESETS[values["preset"]].defaults
     return {name: value for name, value in defaults.items() if not unsuited.get(name)}
+
+
+def _themes(value: object) -> tuple[str, ...]:
+    try:
+        return () if value is None else tuple(map(Choice(THEMES), Choices(THEMES)(value)))
+    except ValueError as wanted:
+        raise UsageError(f"--theme cannot be {value!r}: use {wanted}") from None
+
+
+def _frames_in(duration: float, fps: float) -> int:
+    frames = max(1, round(duration * fps))
+    if frames > MOST_FRAMES:
+        raise UsageError(f"--duration × --fps is {frames:,} frames; the limit is {MOST_FRAMES:,}")
+    return frames
 
 
 def _sweep(given: Mapping[str, object]) -> tuple[str, tuple[float, ...]] | None:

@@ -20,6 +20,7 @@ PYTHON_ONLY = ""
 DENSITIES = ("contrast", "darkness", "shape", "edges")
 DEFAULT_SIDE = 512
 UNSEEN = 32  # the distance in RGB levels within which a colour is lost on its page
+MOST_FRAMES = 10_000
 LONGEST_FILM = 3600  # seconds
 MOST_THINNING = 22  # that a chain sampler chooses for itself
 CHAINS_PER_ROOT_SAMPLE = 0.32  # which makes 32 chains for 10,000 samples
@@ -146,7 +147,8 @@ class LookOptions(FontOption):
         "A CSS colour or transparent. Default: the picture's paper.")
     theme: str | None = option(None, LOOK, Choice(THEMES), "NAME",
         "light or dark: the page that the film is for. It sets the default background, "
-        "and what the ink must read on if that is transparent.")
+        "and what the ink must read on if that is transparent. "
+        "light,dark writes NAME-light and NAME-dark from one run.")
     accent: str | RGB | None = option(None, LOOK, Color(("none",)), "COLOR",
         "The colour of chain heads, tails and sparks, or none. Default: the logo's own.")
     caption: tuple[str, ...] = option((), LOOK, kinds.captions, "TEXT",
@@ -195,8 +197,10 @@ class LookOptions(FontOption):
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class TimingOptions(Options):
     # fmt: off
-    frames: int = option(100, LOOK, whole(1, 10_000), "N",
+    frames: int = option(100, LOOK, whole(1, MOST_FRAMES), "N",
         "Number of frames.")
+    duration: float | None = option(None, LOOK, Number(0.01, LONGEST_FILM), "SECONDS",
+        "The film's length without its hold, in place of --frames.")
     fps: float = option(25, LOOK, Number(0.1, 120), "X",
         "Frames per second.")
     hold: float = option(1.5, LOOK, Number(0, LONGEST_FILM), "SECONDS",
@@ -221,6 +225,10 @@ class TimingOptions(Options):
     def seconds(self) -> float:
         return self.frames / self.fps + self.hold
 
+    def ticks(self, rate: float) -> int:
+        """The film's length, in ticks of 1 / `rate` seconds."""
+        return max(1, round(self.seconds * rate))
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SavingOptions(Options):
@@ -241,7 +249,8 @@ class BatchOptions(Options):
     # fmt: off
     output: tuple[str, ...] = option((), OUTPUT, kinds.paths, "FILE",
         f"Repeatable. The extension picks the format: {listing(FORMATS)} (the last frame). "
-        "Also a folder/, a pattern with {stem} and {sampler}, or - for standard output. "
+        "Also a folder/, a pattern with {stem}, {sampler} and {theme}, frames/%04d.png for a "
+        "PNG of each frame, or - for standard output. "
         "Default: {stem}-{sampler}.gif.", "-o")
     format: str | None = option(None, OUTPUT, Choice(FORMATS), "NAME",
         "The format for a folder, for - or for the default name. Default: gif.")

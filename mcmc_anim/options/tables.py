@@ -44,6 +44,7 @@ class Format(NamedTuple):
     still: bool = False
     vector: bool = False  # stores shapes, and can hold a light and a dark theme
     footage: bool = False  # for an editor, who chooses what lies behind it
+    video: bool = False  # which an <img> cannot show
 
 
 _CHAIN = ("burn_in", "chains", "thin", "jump_rate", "start", "textbook")
@@ -98,15 +99,16 @@ STYLES = {
 
 FORMATS = {
     "gif": Format(),
-    "mp4": Format(transparency=False),
+    "mp4": Format(transparency=False, video=True),
     "webp": Format(),
-    "webm": Format(),
-    "mov": Format(footage=True),
+    "webm": Format(video=True),
+    "mov": Format(footage=True, video=True),
     "apng": Format(),
     "svg": Format(vector=True),
     "png": Format(still=True),
 }
 FOOTAGE = "mov"  # the format whose frames numbered PNGs and `Film.frames` show too
+NUMBERED = "numbered"  # stands for the format of a name such as %04d.png
 
 THEMES = {"light": (255, 255, 255), "dark": (13, 17, 23)}
 

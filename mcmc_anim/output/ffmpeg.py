@@ -13,7 +13,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 
 from ..errors import AnimationError
 from ..options.tables import SIGNATURE
-from ..raster.frames import pictures, tick_count
+from ..raster.frames import pictures
 from ..scene.timing.timeline import Timeline
 from .yuv import Planes
 
@@ -43,7 +43,7 @@ def encode(timeline: Timeline, path: Path, codec: str) -> None:
     options = (
         f"-v error -y -f rawvideo -pix_fmt {'yuva420p' if layout.transparent else 'yuv420p'} "
         f"-s {planes.width}x{planes.height} -r {rate} -i - -vf {filters} "
-        f"-frames:v {tick_count(timeline, rate)} -threads {threads} -fflags +bitexact {codec}"
+        f"-frames:v {timeline.timing.ticks(rate)} -threads {threads} -fflags +bitexact {codec}"
     )
     signature = "-metadata", f"comment={SIGNATURE}"
     try:
@@ -86,7 +86,7 @@ def _feed(process: "subprocess.Popen[bytes]", timeline: Timeline, planes: Planes
     assert process.stdin
     _widen(process.stdin)
     rate = frame_rate(timeline)
-    left = tick_count(timeline, rate)
+    left = timeline.timing.ticks(rate)
     with suppress(OSError), process.stdin as pipe:
         for pixels, changed, ticks in pictures(timeline, rate):
             planes.update(pixels, changed)

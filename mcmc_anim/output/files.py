@@ -26,6 +26,13 @@ class Written(NamedTuple):
     concessions: str = ""  # what --max-bytes gave up
     warning: str = ""  # where the file will not play
 
+    @classmethod
+    def together(cls, pattern: str, files: "list[Written]") -> "Written":
+        concessions = dict.fromkeys(each.concessions for each in files if each.concessions)
+        warnings = dict.fromkeys(each.warning for each in files if each.warning)
+        size = sum(each.bytes for each in files)
+        return cls(pattern, size, "; ".join(concessions), "; ".join(warnings))
+
 
 def format_of(name: str, known: Collection[str], for_stream: str | None = None) -> str:
     """The format that the extension names. A pipe or a device needs none."""
@@ -90,6 +97,7 @@ class Drafts:
     def __init__(self, tag: str) -> None:
         self.tag = tag
         self.paths: dict[str, Path] = {}
+        self.stale: list[Path] = []  # our own files, which go once the drafts are in place
 
     def new(self, name: str) -> Path:
         with errors_named(name):
@@ -122,6 +130,8 @@ def drafting(overwrite: bool, tag: str | None = None) -> Iterator[Drafts]:
             undo.pop_all()
         for path in drafts.paths.values():
             _remove(path.with_suffix(".old"))
+        for path in drafts.stale:
+            _remove(path)
     finally:
         for path in drafts.paths.values():
             _remove(path)

@@ -25,10 +25,6 @@ def last_picture(timeline: Timeline) -> Colors:
     return canvas.pixels
 
 
-def tick_count(timeline: Timeline, rate: float) -> int:
-    return max(1, round(timeline.timing.seconds * rate))
-
-
 def pictures(timeline: Timeline, rate: float, least: int = 1) -> Iterator[Picture]:
     """Yield each picture with its length in ticks of 1 / `rate` seconds.
 
@@ -38,7 +34,7 @@ def pictures(timeline: Timeline, rate: float, least: int = 1) -> Iterator[Pictur
     screen = _blank(timeline)
     previous = screen.pixels.copy()
     covered = np.empty(0, np.intp)
-    total = max(tick_count(timeline, rate), least)
+    total = max(timeline.timing.ticks(rate), least)
     shown = 0
     most = round(LONGEST_FRAME * rate)
     for frame, end in timeline.frames():

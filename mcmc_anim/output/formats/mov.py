@@ -7,7 +7,6 @@ import imageio_ffmpeg
 
 from ...errors import AnimationError
 from ...options.tables import SIGNATURE
-from ...raster.frames import tick_count
 from ...scene.timing.timeline import Timeline
 from ..ffmpeg import frame_rate
 from ..footage import at_rate
@@ -51,5 +50,5 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         written, _ = imageio_ffmpeg.count_frames_and_secs(f"file:{path}")
     except (OSError, RuntimeError):
         written = 0
-    if written != tick_count(timeline, rate):
+    if written != timeline.timing.ticks(rate):
         raise AnimationError("FFmpeg failed to write every frame; is the disk full?")
