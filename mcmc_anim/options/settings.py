@@ -26,7 +26,7 @@ from .stages import (
     TargetOptions,
     TimingOptions,
 )
-from .tables import DRAWS, FOOTAGE, FORMATS, NUMBERED, PRESETS, STYLES, THEMES
+from .tables import CAPTIONED_MARGINS, DRAWS, FOOTAGE, FORMATS, NUMBERED, PRESETS, STYLES, THEMES
 
 BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
@@ -263,7 +263,9 @@ def _preset_defaults(values: Mapping[str, Any], pictured: bool) -> dict[str, obj
         "style": morph or channels,
         "textbook": morph or not any("textbook" in row.uses for row in rows),
     }
-    defaults = PRESETS[values["preset"]].defaults
+    defaults = dict(PRESETS[values["preset"]].defaults)
+    if values.get("caption") and values["preset"] in CAPTIONED_MARGINS:
+        defaults["margin"] = CAPTIONED_MARGINS[values["preset"]]
     return {name: value for name, value in defaults.items() if not unsuited.get(name)}
 
 

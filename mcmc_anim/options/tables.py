@@ -132,6 +132,7 @@ PRESETS = {
     "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}),
     "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True}),
 }
+CAPTIONED_MARGINS = {"banner": 0.11, "card": 0.16, "slide": 0.17}  # since words need room too
 
 SAMPLE_FORMATS = ("csv", "npz")
 SAMPLE_COLUMNS = ("chain", "draw", "x", "y", "r", "g", "b")

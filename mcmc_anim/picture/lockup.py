@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..common.colors import is_dark
+from ..common.arrays import Ints
+from ..common.colors import LUMA, is_dark
 from ..common.readability import shortfall
 from ..options.kinds import RGB
 from . import Picture
@@ -18,11 +19,11 @@ from .paper import Separation, lay_on
 from .text import at_size, font_file, lines_of
 from .wrapping import in_lines
 
-USUAL_CANVAS = 3  # its width over its height, if none is given
+LEAST_WIDE = 3.5  # the proportions of the band across a wide canvas that a logo should fill
 SQUARISH = 1.25  # up to which a canvas gets the name under the icon
 MOST_LINES = 3  # that a name is broken into
-WORTH_A_LINE = 1.3  # how many times larger the logo must get, for one more line
-WORTH_STACKING = 1.35  # likewise, for the name to go under the icon on a wide canvas
+WORTH_A_LINE = 1.15  # how many times larger the logo must get, for one more line
+WORTH_STACKING = 1.2  # likewise, for the name to go under the icon on a wide canvas
 
 CAPITALS_BESIDE = 0.5  # their height, on one line
 BLOCK_BESIDE = 0.86  # from the first line's capitals to the last baseline, on several
@@ -39,18 +40,18 @@ BORDER = 0.03  # of bare paper around it all
 MEASURING_SIZE = 256
 MOST_AREA = 1.2  # of the picture, in squares of the side that was asked for
 LONGEST = 1.6  # in such sides
-VISIBLE = 24  # the opacity or contrast from which a pixel counts toward the icon's box
+VISIBLE = 8  # the opacity or contrast from which a pixel counts toward the icon's box
 DARK_INK, LIGHT_INK = (24, 27, 33), (248, 249, 251)
 ONE_COLOR = 0.93  # the share of an icon's ink that is alike, if it has one colour
 ALIKE = 20  # levels
-MOST_SHORTFALL = 0.0  # in readability, of an icon's colour that the name takes
+LEAST_LUMA_GAP = 95  # levels from the paper: yellow reads as a mark, but not as letters
 
 
 class Icon(NamedTuple):
     """A picture without its padding."""
 
     image: Image.Image  # RGBA if it is a cut-out, or else RGB on even paper
-    box: tuple[int, int, int, int]  # of its ink; faint shadows may reach past this
+    box: tuple[int, int, int, int]  # of its ink
     centre: tuple[float, float]  # where the eye puts it, in shares of the box
 
     @classmethod
@@ -130,7 +131,9 @@ def _best_arrangement(
     icon: Icon, name: str, font: ImageFont.FreeTypeFont, canvas: float | None
 ) -> Arrangement:
     """The one that is largest on the canvas, with a liking for one line beside the icon."""
-    canvas = canvas or USUAL_CANVAS
+    canvas = canvas or LEAST_WIDE
+    squarish = canvas <= SQUARISH
+    room = canvas if squarish else max(canvas, LEAST_WIDE)
     given = [line.strip() for line in lines_of(name.strip())]
     breaks = [given]
     if len(given) == 1:
@@ -138,13 +141,13 @@ def _best_arrangement(
 
     def merit(arrangement: Arrangement) -> float:
         width, height = arrangement.extent
-        scale = min(canvas / width, 1 / height)
+        scale = min(room / width, 1 / height)
         # The icon and the letters count equally.
         size = scale * math.sqrt(arrangement.font_size)
-        return size / math.pow(WORTH_A_LINE, len(arrangement.lines) / 2)
+        return size / math.pow(WORTH_A_LINE, len(arrangement.lines))
 
     under = max((_under(icon, lines, font) for lines in breaks), key=merit)
-    if canvas <= SQUARISH:
+    if squarish:
         return under
     beside = max((_beside(icon, lines, font) for lines in breaks), key=merit)
     return under if merit(under) > WORTH_STACKING * merit(beside) else beside
@@ -230,13 +233,15 @@ def _name_color(icon: Separation) -> RGB:
     if len(ink):
         usual = np.median(ink, axis=0)
         alike = np.abs(ink - usual).max(axis=1) < ALIKE
-        if alike.mean() > ONE_COLOR and shortfall(usual, icon.paper) <= MOST_SHORTFALL:
+        luma_gap = abs((usual - icon.paper) @ LUMA)
+        reads = luma_gap > LEAST_LUMA_GAP and not shortfall(usual, icon.paper)
+        if reads and alike.mean() > ONE_COLOR:
             red, green, blue = usual.astype(int).tolist()
             return red, green, blue
     return LIGHT_INK if is_dark(icon.paper) else DARK_INK
 
 
-def _centre(counts: np.ndarray) -> float:
+def _centre(counts: Ints) -> float:
     mass = np.average(np.arange(len(counts)) + 0.5, weights=counts) / len(counts)
     return float(0.5 + TOWARD_MASS * (mass - 0.5))
 

@@ -11,7 +11,7 @@ CLOSING = re.escape("、。，．！？：；）」』】〉》ー々ゃゅょ�
 OPENING = re.escape("（「『【〈《(")
 BREAK = re.compile(
     r"(?<=\S )(?=\S)"
-    r"|(?<=\w\w[-/])(?=[^\W\d]{2})"
+    r"|(?<=\w\w-)(?=[^\W\d]{2})"
     rf"|(?<=[^\s{OPENING}])(?:(?<={IDEOGRAPH})|(?={IDEOGRAPH}))(?=[^\s{CLOSING}])"
 )
 HALVINGS = 10  # in the search for the narrowest lines
@@ -24,7 +24,7 @@ def wrapped(line: str, length_of: Measure, width: float) -> list[str]:
     length_of = cache(length_of)
     pieces: list[str] = []
     for word in BREAK.split(line):
-        pieces += [word] if length_of(word.rstrip()) <= width else _letters(word)
+        pieces += _cut_to_fit(word, length_of, width)
     count = len(_filled(pieces, length_of, width))
     return _balanced(pieces, length_of, count)
 
@@ -57,6 +57,16 @@ def _filled(pieces: list[str], length_of: Measure, width: float) -> list[str]:
         lines[-1] += piece
         used += length_of(piece)
     return [line.rstrip() for line in lines]
+
+
+def _cut_to_fit(word: str, length_of: Measure, width: float) -> list[str]:
+    """An address breaks after its slashes, and anything else between its letters."""
+    if length_of(word.rstrip()) <= width:
+        return [word]
+    parts = re.split(r"(?<=/)(?=[^/\s])", word)
+    if len(parts) == 1:
+        return _letters(word)
+    return [piece for part in parts for piece in _cut_to_fit(part, length_of, width)]
 
 
 def _letters(word: str) -> list[str]:

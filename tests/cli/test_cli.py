@@ -147,7 +147,7 @@ def test_absurd_numbers_are_refused_before_the_picture_is_read(refused, name):
         ("--style explain --color channels", "channels"),
         ("--morph", "from 2"),
         ("--font a.ttf", "--font needs --text"),
-        ("--text hi", "not both"),
+        ("--formula x", "not both"),
         ("-o a.gfi", "did you mean .gif"),
         ("-o film", "a folder ends in /"),
         ("-o {name}.gif", "not {name}"),

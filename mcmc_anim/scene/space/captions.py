@@ -9,14 +9,17 @@ from ...common.arrays import Floats
 from ...picture.text import at_size, font_file, lines_of
 from ...picture.wrapping import wrapped
 
-TITLE_SIZE = 0.078  # as a share of the room's mean side
-UNDER_A_NAME = 0.85  # of that, where the logo has words of its own to lead
-SMALLER = 0.68  # later captions, as a share of the title's size
+TITLE_SIZE = 0.094  # as a share of the room's mean side
+TITLE_IN_WIDTH, TITLE_IN_HEIGHT = 0.068, 0.16  # the most, as shares of those sides
+UNDER_A_NAME = 0.75  # of the title's size, where the logo has words of its own to lead
+LATER_SIZE = 0.05  # of later captions, as a share of the room's mean side
+SMALLER = 0.72  # the most that they are of the title's size
 LEAST_SIZE = 12  # pixels, unless the words would not fit
-TITLE_TINT, SOFTER_TINT = 228, 165  # of 256, from the paper to the text
+TITLE_TINT, SOFTER_TINT = 232, 172  # of 256, from the paper to the text
 LINE_HEIGHT = 1.25  # in font sizes
-TITLE_GAP, LATER_GAP = 0.28, 0.08  # under the title and under each later caption, in title sizes
-MOST_WIDTH, MOST_HEIGHT = 0.94, 0.5  # shares of the room that the block may take
+TITLE_GAP, LATER_GAP = 0.2, 0.12  # under the title and under each later caption, in title sizes
+LOGO_GAP, MOST_LOGO_GAP = 0.09, 0.9  # as a share of the room's height, and in title sizes
+MOST_WIDTH, MOST_HEIGHT = 0.94, 0.58  # shares of the room that the block may take
 LONGEST_LINE = 30  # font sizes: about 65 letters
 SHRINKING = 0.93  # at each try, until the block fits
 MEASURING_SIZE = 100
@@ -32,7 +35,8 @@ class Line(NamedTuple):
 
 class Block(NamedTuple):
     lines: list[Line]
-    height: float
+    gap: float  # to keep from the logo
+    height: float  # with the gap
 
 
 def set_captions(captions: Sequence[str], font: str | None, room: Floats, named: bool) -> Block:
@@ -42,16 +46,19 @@ def set_captions(captions: Sequence[str], font: str | None, room: Floats, named:
     size = TITLE_SIZE * float(np.sqrt(room.prod()))
     if named:
         size *= UNDER_A_NAME
-    size = max(size, LEAST_SIZE)
+    size = max(min(size, TITLE_IN_WIDTH * room[0], TITLE_IN_HEIGHT * room[1]), LEAST_SIZE)
+    later = min(SMALLER, max(LATER_SIZE * np.sqrt(room.prod()), LEAST_SIZE) / size)
     while True:
-        block = _at_size(captions, files, size, MOST_WIDTH * room[0])
+        block = _at_size(captions, files, size, later * size, room)
         if block.height <= MOST_HEIGHT * room[1] or size < 1:
             return block
         # Smaller words also take fewer lines, so the height falls with the square of the size.
         size *= min(SHRINKING, np.sqrt(MOST_HEIGHT * room[1] / block.height))
 
 
-def _at_size(captions: Sequence[str], files: tuple[str, str], title: float, width: float) -> Block:
+def _at_size(
+    captions: Sequence[str], files: tuple[str, str], title: float, later: float, room: Floats
+) -> Block:
     lines = []
     top = 0.0
     gap = 0.0
@@ -60,13 +67,14 @@ def _at_size(captions: Sequence[str], files: tuple[str, str], title: float, widt
         if index == 0:
             size, tint, file, gap = title, TITLE_TINT, files[0], TITLE_GAP
         else:
-            size, tint, file, gap = SMALLER * title, SOFTER_TINT, files[1], LATER_GAP
+            size, tint, file, gap = later, SOFTER_TINT, files[1], LATER_GAP
         font = at_size(file, MEASURING_SIZE)
-        longest = MEASURING_SIZE * min(width / size, LONGEST_LINE)
+        longest = MEASURING_SIZE * min(MOST_WIDTH * room[0] / size, LONGEST_LINE)
         # Fonts differ in the room that they keep above and below their letters.
         inset = (LINE_HEIGHT - sum(font.getmetrics()) / MEASURING_SIZE) / 2
         for given in lines_of(caption):
             for words in wrapped(given, font.getlength, longest):
                 lines.append(Line(words, top + inset * size, size, tint, file))
                 top += LINE_HEIGHT * size
-    return Block(lines, top)
+    clearance = min(LOGO_GAP * room[1], MOST_LOGO_GAP * title)
+    return Block(lines, clearance, top + clearance)

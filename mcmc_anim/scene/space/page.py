@@ -1,7 +1,7 @@
 """Share out the canvas among the margin, the picture and the caption."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,10 +15,7 @@ from ..compositions import race
 from ..shapes import Text
 from .layout import Layout, proportions, unit_of
 
-if TYPE_CHECKING:
-    from .captions import Block
-
-CAPTION_GAP = 0.75  # title sizes between the logo and the captions
+LEAST_HEIGHT = 0.6  # of an automatic canvas's width, that captions are sized for
 CAPTIONED_LOGO = 0.72  # the most of a wide room's width that a logo takes, above captions
 
 
@@ -43,21 +40,19 @@ class Page(NamedTuple):
     ) -> Self:
         from .captions import set_captions
 
-        named = bool(inputs[0].words)
         size = _canvas_size(shape, panels, look)
         room = _room(size, look)
-        if not _is_fixed(look):  # the canvas grows by what the captions need
-            # A flat logo would leave them too little height.
-            ample = np.array([room[0], max(room[1], room[0] / 2)])
-            needed = _with_gap(set_captions(look.caption, look.font, ample, named))
-            size = _canvas_size(shape + np.array([0, needed * shape[0] / room[0]]), panels, look)
-            shrunk = _room(size, look)
-            block = set_captions(look.caption, look.font, ample * shrunk[0] / room[0], named)
-            room = shrunk
-        else:
+        named = bool(inputs[0].words)
+        if _is_fixed(look):
             block = set_captions(look.caption, look.font, room, named)
+        else:  # the canvas grows by what the captions need, and is then scaled to its length
+            ample = room[0] * np.array([1, max(shape[1] / shape[0], LEAST_HEIGHT)])
+            needed = set_captions(look.caption, look.font, ample, named).height / room[0]
+            size = _canvas_size(shape + np.array([0, needed * shape[0]]), panels, look)
+            room = _room(size, look)
+            block = set_captions(look.caption, look.font, ample * room[0] / ample[0], named)
 
-        below = np.ceil(_with_gap(block))
+        below = np.ceil(block.height)
         extent = np.maximum(room - (0, below), 1)
         if panels == 1 and not STYLES[look.style].fills_canvas:
             if _is_fixed(look) and look.margin and room[0] > room[1]:
@@ -65,9 +60,9 @@ class Page(NamedTuple):
             # The captions stay close under the logo, and all are centred together.
             extent[1] = np.ceil(min(extent[1], extent[0] * shape[1] / shape[0]))
         page = cls._centred(inputs, size, extent, below, look)
-        first = page.offset[1] + extent[1] + below - block.height
-        if not look.margin:  # the picture brings a margin of its own, and the words need one too
-            first -= CAPTION_GAP * block.lines[0].size
+        first = page.offset[1] + extent[1]
+        if look.margin:  # or else the picture brings a margin of its own, and the gap goes below
+            first += block.gap
         caption = [
             Text(words, size[0] / 2, first + top, height, page.content.tint(tint), 0.5, font=font)
             for words, top, height, tint, font in block.lines
@@ -92,10 +87,6 @@ def _room(size: Floats, look: LookOptions) -> Floats:
     margin = np.ceil((look.margin or 0) * size.min())
     room: Floats = np.maximum(size - 2 * margin, 1)
     return room
-
-
-def _with_gap(block: "Block") -> float:
-    return block.height + CAPTION_GAP * block.lines[0].size
 
 
 def _paper(own: RGB, look: LookOptions) -> RGB:
