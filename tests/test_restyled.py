@@ -72,7 +72,7 @@ def test_draws_can_be_restyled():
 def test_defaults_follow_the_look_and_what_was_given_stays():
     film = animate(drawing(), samples=300, fps=5, poster=False, caption="Words")
     explained = film.restyled(style="explain").settings
-    assert (explained.frames, explained.fps, explained.caption) == (200, 5, "Words")
+    assert (explained.frames, explained.fps, explained.caption) == (200, 5, ("Words",))
     back = film.restyled(style="explain").restyled(style=None, fps=None, caption=None).settings
     assert (back.style, back.frames, back.fps, back.caption) == ("dots", 100, 25, None)
     card = film.restyled(preset="card").settings

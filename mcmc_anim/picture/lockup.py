@@ -39,7 +39,7 @@ BORDER = 0.03  # of bare paper around it all
 
 MEASURING_SIZE = 256
 MOST_AREA = 1.2  # of the picture, in squares of the side that was asked for
-LONGEST = 1.6  # in such sides
+LONGEST = 2.4  # in such sides: enough for a banner at twice the pixel density
 VISIBLE = 8  # the opacity or contrast from which a pixel counts toward the icon's box
 DARK_INK, LIGHT_INK = (24, 27, 33), (248, 249, 251)
 ONE_COLOR = 0.93  # the share of an icon's ink that is alike, if it has one colour
