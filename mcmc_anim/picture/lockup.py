@@ -12,9 +12,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..common.arrays import Ints
 from ..common.colors import LUMA, is_dark
+from ..common.fonts import visible_characters
 from ..common.readability import shortfall
+from ..errors import AnimationError
 from ..options.kinds import RGB
 from . import Picture
+from .kerning import kerned
 from .paper import Separation, lay_on
 from .text import at_size, font_file, lines_of
 from .wrapping import in_lines
@@ -100,6 +103,8 @@ def lock_up(
     side: int,
 ) -> Picture:
     """`canvas` is the film's width over its height, and `finer_icon` redraws at a longer side."""
+    if not visible_characters(name):
+        raise AnimationError("it has no visible characters")
     file = font_file(name, font, "Bold")
     trimmed = Icon.of(icon)
     arrangement = _best_arrangement(trimmed, name, at_size(file, MEASURING_SIZE), canvas)
@@ -209,8 +214,9 @@ def _painted(
     ink = Image.new("L", size)
     font = at_size(file, max(1, arrangement.font_size * scale))
     for words, x, baseline in arrangement.lines:
-        place = (x - left) * scale, (baseline - top) * scale
-        ImageDraw.Draw(ink).text(place, words, 255, font, "ls")
+        for run, start in kerned(words, font):
+            place = (x - left) * scale + start, (baseline - top) * scale
+            ImageDraw.Draw(ink).text(place, run, 255, font, "ls")
 
     if icon.image.mode == "RGBA":
         image = Image.new("RGBA", size, color)
@@ -248,7 +254,9 @@ def _centre(counts: Ints) -> float:
 
 def _ink_box(words: str, font: ImageFont.FreeTypeFont) -> tuple[float, float, float, float]:
     """From the start of the baseline."""
-    return font.getbbox(words, anchor="ls")
+    left, top, _, bottom = font.getbbox(words, anchor="ls")
+    last_run, start = kerned(words, font)[-1]
+    return left, top, start + font.getbbox(last_run, anchor="ls")[2], bottom
 
 
 def _height_of(letter: str, font: ImageFont.FreeTypeFont) -> float:

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from mcmc_anim import AnimationError, animate
+from mcmc_anim.common.fonts import display_font
 from mcmc_anim.options.settings import Settings
+from mcmc_anim.picture.kerning import kerned
 from mcmc_anim.picture.lockup import DARK_INK, LIGHT_INK
 from mcmc_anim.reading import read_inputs
 from mcmc_anim.targets.showing import Showing
@@ -108,3 +110,14 @@ def test_a_name_falls_back_on_dejavu_and_then_is_refused():
     assert box_of(artwork(icon(), "snow ☃"), DARK_INK).any()
     with pytest.raises(AnimationError, match=r"has no '鷺'.*--font"):
         artwork(icon(), "鷺")
+
+
+@pytest.mark.parametrize("name", ["AVATAR", "Terser", "Yew, Tokyo"])
+def test_a_name_is_kerned_without_raqm(name):
+    basic = ImageFont.truetype(display_font("Bold"), 1000, layout_engine=ImageFont.Layout.BASIC)
+    last_run, start = kerned(name, basic)[-1]
+    length = start + basic.getlength(last_run)
+    assert length < basic.getlength(name) - 40
+    usual = ImageFont.truetype(display_font("Bold"), 1000)
+    if usual.layout_engine == ImageFont.Layout.RAQM:
+        assert length == pytest.approx(usual.getlength(name), abs=2)

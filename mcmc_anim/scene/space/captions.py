@@ -21,6 +21,7 @@ TITLE_GAP, LATER_GAP = 0.2, 0.12  # under the title and under each later caption
 LOGO_GAP, MOST_LOGO_GAP = 0.09, 0.9  # as a share of the room's height, and in title sizes
 MOST_WIDTH, MOST_HEIGHT = 0.94, 0.58  # shares of the room that the block may take
 LONGEST_LINE = 30  # font sizes: about 65 letters
+LEAST_WIDTH = 0.7  # the share of the room's width that a line may take, however small its letters
 SHRINKING = 0.93  # at each try, until the block fits
 MEASURING_SIZE = 100
 
@@ -69,7 +70,8 @@ def _at_size(
         else:
             size, tint, file, gap = later, SOFTER_TINT, files[1], LATER_GAP
         font = at_size(file, MEASURING_SIZE)
-        longest = MEASURING_SIZE * min(MOST_WIDTH * room[0] / size, LONGEST_LINE)
+        width = np.clip(LONGEST_LINE * size, LEAST_WIDTH * room[0], MOST_WIDTH * room[0])
+        longest = MEASURING_SIZE * width / size
         # Fonts differ in the room that they keep above and below their letters.
         inset = (LINE_HEIGHT - sum(font.getmetrics()) / MEASURING_SIZE) / 2
         for given in lines_of(caption):

@@ -169,7 +169,8 @@ class Drawing:
         family = "DejaVu Sans,Verdana,sans-serif"
         if text.font:
             self._texts.setdefault(text.font, set()).update(text.words)
-            family = f"f{[*self._texts].index(text.font)},{family}"
+            # Editors ignore an embedded font, and these are nearer to ours in width.
+            family = f"f{[*self._texts].index(text.font)},Source Sans Pro,Arial,sans-serif"
         ascent, length = embedded.text_metrics(text)
         x, y = self.placed(np.array([text.x - text.align * length, text.y + ascent]), window)
         weight = 'font-weight="bold" ' if text.bold else ""

@@ -44,7 +44,7 @@ def font_face(family: str, path: str, characters: set[str]) -> str:
     from fontTools import subset
 
     quiet_font_tools()
-    options = subset.Options(font_number=0, flavor="woff2")
+    options = subset.Options(font_number=0, flavor="woff2", hinting=False)
     file = io.BytesIO()
     with global_state_lock():
         font = subset.load_font(path, options)
