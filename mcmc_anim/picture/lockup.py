@@ -25,7 +25,7 @@ from .wrapping import in_lines
 LEAST_WIDE = 3.5  # the proportions of the band across a wide canvas that a logo should fill
 SQUARISH = 1.25  # up to which a canvas gets the name under the icon
 MOST_LINES = 3  # that a name is broken into
-WORTH_A_LINE = 1.15  # how many times larger the logo must get, for one more line
+WORTH_A_LINE = 1.35  # how many times larger the logo must get, for one more line
 WORTH_STACKING = 1.2  # likewise, for the name to go under the icon on a wide canvas
 
 CAPITALS_BESIDE = 0.5  # their height, on one line

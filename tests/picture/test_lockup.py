@@ -121,3 +121,8 @@ def test_a_name_is_kerned_without_raqm(name):
     usual = ImageFont.truetype(display_font("Bold"), 1000)
     if usual.layout_engine == ImageFont.Layout.RAQM:
         assert length == pytest.approx(usual.getlength(name), abs=2)
+
+
+def test_two_short_words_stay_on_one_line():
+    art = artwork(icon(), "THE HERON HUT", preset="banner")
+    assert np.ptp(box_of(art, DARK_INK)[:, 1]) < 0.6 * np.ptp(box_of(art, RED)[:, 1])
