@@ -74,7 +74,7 @@ def test_defaults_follow_the_look_and_what_was_given_stays():
     explained = film.restyled(style="explain").settings
     assert (explained.frames, explained.fps, explained.caption) == (200, 5, ("Words",))
     back = film.restyled(style="explain").restyled(style=None, fps=None, caption=None).settings
-    assert (back.style, back.frames, back.fps, back.caption) == ("dots", 100, 25, None)
+    assert (back.style, back.frames, back.fps, back.caption) == ("dots", 100, 25, ())
     card = film.restyled(preset="card").settings
     assert (card.size, card.max_bytes, card.poster) == ((1280, 640), 999_000, False)
     assert not film.restyled(preset="lecture").settings.textbook

@@ -144,18 +144,20 @@ def _best_arrangement(
     if len(given) == 1:
         breaks += [in_lines(given[0], font.getlength, count) for count in range(2, MOST_LINES + 1)]
 
-    def merit(arrangement: Arrangement) -> float:
+    def size(arrangement: Arrangement) -> float:
         width, height = arrangement.extent
         scale = min(room / width, 1 / height)
         # The icon and the letters count equally.
-        size = scale * math.sqrt(arrangement.font_size)
-        return size / math.pow(WORTH_A_LINE, len(arrangement.lines))
+        return scale * math.sqrt(arrangement.font_size)
+
+    def merit(arrangement: Arrangement) -> float:
+        return size(arrangement) / math.pow(WORTH_A_LINE, len(arrangement.lines))
 
     under = max((_under(icon, lines, font) for lines in breaks), key=merit)
     if squarish:
         return under
     beside = max((_beside(icon, lines, font) for lines in breaks), key=merit)
-    return under if merit(under) > WORTH_STACKING * merit(beside) else beside
+    return under if size(under) > WORTH_STACKING * size(beside) else beside
 
 
 def _beside(icon: Icon, lines: list[str], font: ImageFont.FreeTypeFont) -> Arrangement:
