@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
 STACK_BYTES = 128 << 20  # resvg takes about 32 kB for each level of nesting
 
+HAIRLINE = 0.25  # points; printers call a line a hairline up to this width
+HAIRLINE_SHARE = 1 / 170  # of the artwork's longer side: the width at which one is drawn
+
 
 def svg(options: dict[str, object]) -> bytes:
     import resvg_py
@@ -24,10 +27,43 @@ def pdf(data: bytes, side: int) -> tuple[tuple[int, int], bytes, tuple[float, fl
     document = pypdfium2.PdfDocument(data)
     document.init_forms()
     page = document[0]
+    if trim := page.get_trimbox(fallback_ok=False):  # crop marks and bleed lie outside it
+        crop = page.get_cropbox()
+        left, bottom = map(max, trim[:2], crop[:2])
+        right, top = map(min, trim[2:], crop[2:])
+        if left < right and bottom < top:
+            page.set_cropbox(left, bottom, right, top)
+    _widen_hairlines(page)
     size = page.get_size()
     scale = (side - 0.01) / max(size)  # the library rounds up
     image = page.render(scale, fill_color=(255, 255, 255, 0)).to_pil().convert("RGBA")
     return image.size, image.tobytes(), size, page.get_textpage().get_text_bounded(), len(document)
+
+
+def _widen_hairlines(page: "Any") -> None:
+    """A hairline is as thin as the device can draw it, and a film draws with dots."""
+    import ctypes
+    import math
+
+    from pypdfium2 import raw
+
+    boxes = [each.get_bounds() for each in page.get_objects(max_depth=1)]
+    if not boxes:
+        return
+    left, bottom, right, top = zip(*boxes, strict=True)
+    artwork = min(max(max(right) - min(left), max(top) - min(bottom)), max(page.get_size()))
+    least = HAIRLINE_SHARE * artwork
+    for path in page.get_objects([raw.FPDF_PAGEOBJ_PATH]):
+        scale = 1.0
+        holder = path
+        while holder is not None:
+            a, b, c, d, _, _ = holder.get_matrix().get()
+            scale *= math.sqrt(abs(a * d - b * c))
+            holder = holder.container
+        width = ctypes.c_float()
+        raw.FPDFPageObj_GetStrokeWidth(path, width)
+        if scale and width.value * scale <= min(HAIRLINE, least):
+            raw.FPDFPageObj_SetStrokeWidth(path, least / scale)
 
 
 def heic(data: bytes, most_pixels: int) -> tuple[str, tuple[int, int], bytes, bytes | None] | None:

@@ -110,7 +110,7 @@ def card(rng, size, page=(0, 0, 0, 0)):
 def card_on_page(rng, size):
     page = ["#e8e8ee", "#246", "#3a7"][rng.integers(3)]
     image, coverage = card(rng, size, page)
-    margin = 0 if page == "#e8e8ee" else min(size) // 8  # a narrow, strong one is a frame
+    margin = int(rng.choice([0, min(size) // 8]))
     return ImageOps.expand(image.convert("RGB"), margin, page), ImageOps.expand(coverage, margin)
 
 

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import papers
 import pytest
-from helpers import ASSETS, BLUE, RED, SHARED, drawing, needs_shared, target_of
+from helpers import ASSETS, BLUE, RED, SHARED, drawing, input_of, needs_shared
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from mcmc_anim import picture
@@ -43,6 +43,18 @@ def test_the_weight_is_on_the_whole_mark_and_the_trim_fits_it(kind, seed):
     assert share >= 0.95
     assert found >= 0.95
     assert slack < 0.04
+
+
+@pytest.mark.parametrize("name", ["card.png", "card.jpg"])
+@pytest.mark.parametrize("page", ["#246", "#f60", "#70d"])
+def test_a_white_card_that_nearly_fills_a_strong_page(page, name):
+    image = Image.new("RGB", (240, 180), page)
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((11, 11, 228, 168), 14, "white")
+    pen.ellipse((90, 60, 150, 120), "black")
+    image.save(name, quality=85)
+    contrast = separate(Image.open(name).convert("RGB")).contrast
+    assert contrast[58:123, 88:153].sum() > 0.97 * contrast.sum()
 
 
 def test_the_mark_keeps_its_colour_and_an_even_weight_on_one_flat_paper():
@@ -115,7 +127,7 @@ def test_memory_is_in_proportion(size):
     ["checkerboard.png", "uneven-paper.png", "translucent-plate.svg", "white-on-gradient.png"],
 )
 def test_shared_papers_are_trimmed_to_the_mark(name):
-    target = target_of(SHARED / "papers" / name)
-    width, height = np.ptp(target.coordinates(target.corners), axis=0)
+    read = input_of(SHARED / "papers" / name)
+    width, height = np.ptp(read.target.grid.coordinates(read.artwork.corners), axis=0)
     assert width < 125
     assert height < 45

@@ -44,7 +44,7 @@ trailer <</Root 1 0 R{trailer}>>
 
 
 def test_a_pdf_is_clear_where_nothing_is_painted_and_measured_in_points():
-    image, size, notes, _ = picture.load(pdf("1 0 0 rg 20 10 160 40 re f"), 400)
+    image, size, notes, *_ = picture.load(pdf("1 0 0 rg 20 10 160 40 re f"), 400)
     assert (image.size, size, notes) == ((400, 200), (200, 100), ())
     assert image.getbbox() == (40, 100, 360, 180)
     assert image.getpixel((99, 150)) == (255, 0, 0, 255)
@@ -106,3 +106,24 @@ def test_without_the_extra_a_heic_names_it_and_the_rest_of_a_folder_is_made(refu
     with ThreadPoolExecutor(1) as executor:
         animate_many("in", "out/", executor=executor, **QUICK)
     assert [path.name for path in Path("out").iterdir()] == ["logo-mh.gif"]
+
+
+def test_crop_marks_outside_the_trim_box_are_left_out():
+    marks = "0 0 0 rg 0 0 5 5 re 195 95 5 5 re f "
+    image, size, *_ = picture.load(pdf(marks + BLOCK, "/TrimBox[10 10 90 60]"), 160)
+    assert (size, image.getbbox()) == ((80, 50), (20, 20, 140, 100))
+    assert picture.load(pdf(BLOCK, "/TrimBox[0 0 0 0]"), 160).size == (200, 100)
+
+
+@pytest.mark.parametrize(
+    ("line", "points"),
+    [
+        ("0 w 15 50 m 185 50 l S", 1),
+        ("0.1 0 0 0.1 0 0 cm 1 w 150 500 m 1850 500 l S", 1),
+        ("0.5 w 15 50 m 185 50 l S", 0.5),
+    ],
+)
+def test_only_a_hairline_is_widened(line, points):
+    alpha = picture.load(pdf(line), 1000).image.getchannel("A")
+    ink = sum(alpha.crop((alpha.width // 2, 0, alpha.width // 2 + 1, alpha.height)).tobytes())
+    assert ink / 255 * 200 / alpha.width == pytest.approx(points, abs=0.1)

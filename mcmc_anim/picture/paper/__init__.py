@@ -8,14 +8,26 @@ import numpy as np
 from PIL import Image
 
 from ...common.colors import WHITE
+from ...options.kinds import RGB
 from .card import without_card
-from .contrast import Separation, flatten, lay_on, thumbnail, without_noise
-from .flat import border_paper, is_cut_out, paper_that_shows
+from .contrast import (
+    SAME_COLOR,
+    Separation,
+    border_mask,
+    distance,
+    flatten,
+    lay_on,
+    median_color,
+    thumbnail,
+    without_noise,
+)
+from .flat import WHITE_BORDER, border_paper, is_cut_out, paper_that_shows
 from .uneven import on_even_paper
 
 __all__ = ["Separation", "lay_on", "separate"]
 
-PALE_MARGIN = 190  # the least level of a page around a card, in each of red, green and blue
+PALE_MARGIN = 190  # the least level, in each channel, of a margin that is too pale to be a frame
+WIDEST_FRAME = 0.05  # of the shorter side; a wider margin is a page, whatever its colour
 
 
 def separate(image: Image.Image) -> Separation:
@@ -26,11 +38,21 @@ def separate(image: Image.Image) -> Separation:
         return lay_on(image, paper_that_shows(image))._replace(cut_out=image)
 
     separated = _opaque(image)
-    # Around a large card, a pale margin is the page. A strong one may be the logo's own frame.
-    red, green, blue = np.asarray(separated.image.crop((0, 0, 1, 1)))[0, 0].tolist()
-    pale_margin = separated.paper == WHITE and min(red, green, blue) >= PALE_MARGIN
-    bare = without_card(separated.image, (red, green, blue) if pale_margin else separated.paper)
+    bare = without_card(separated.image, _page(separated))
     return _opaque(bare) if bare else separated
+
+
+def _page(separated: Separation) -> RGB:
+    """What a card would lie on: the margin, unless that is a line which frames the logo."""
+    if separated.paper != WHITE:
+        return separated.paper
+    small = np.asarray(thumbnail(separated.image))
+    red, green, blue = median_color(small[border_mask(small.shape, 1)]).tolist()
+    band = small[border_mask(small.shape, max(1, round(WIDEST_FRAME * min(small.shape[:2]))))]
+    is_line = (distance(band, np.array(WHITE)) <= SAME_COLOR).mean() > WHITE_BORDER
+    if is_line and min(red, green, blue) < PALE_MARGIN:
+        return WHITE
+    return red, green, blue
 
 
 def _opaque(image: Image.Image) -> Separation:

@@ -6,7 +6,7 @@ from PIL import Image, ImageChops
 from ...common.arrays import Bools, Ints, dilate, erode, erode_with_zeros
 from ...common.colors import from_image, unpack
 from ...options.kinds import RGB
-from .contrast import CLEAN, VISIBLE, thumbnail
+from .contrast import CLEAN, JPEG_BLOCK, VISIBLE, thumbnail
 
 PALE = 225  # the least level of a white card, in each channel
 OPAQUE = 245
@@ -32,7 +32,11 @@ def without_card(image: Image.Image, page: RGB | None) -> Image.Image | None:
     off_card = _apart(small[..., channels], color[channels])
     off_page = _apart(small, around)
     face = _face((off_card <= CLEAN) & (off_card < off_page))
-    if face is None or not _stands_alone(small, face, around):
+    if face is None:
+        return None
+    # JPEG tints a card's rim with the page's colour.
+    rim = dilate(face, JPEG_BLOCK) & (off_card <= VISIBLE) & (off_page > VISIBLE)
+    if not _stands_alone(small, face | rim, around):
         return None
 
     inside = erode_with_zeros(face, 2)
