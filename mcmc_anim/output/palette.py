@@ -28,6 +28,7 @@ class Palette:
     """A few inks in several shades over the background, then more inks at full strength."""
 
     def __init__(self, timeline: Timeline, loss: float) -> None:
+        self.fine = loss < 1  # whether its inks are close enough to be mixed with no visible grain
         use = timeline.scene.colors
         shades = _shade_count(timeline, loss)
         marks = np.array(list(dict.fromkeys(map(int, use.marks))), np.uint32)

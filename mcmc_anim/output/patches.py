@@ -15,6 +15,7 @@ from ..common.arrays import Ints
 from ..common.colors import CLEAR, Colors, over, unpack
 from ..raster.frames import Picture, pictures
 from ..scene.timing.timeline import Timeline
+from .dither import without_bands
 from .palette import BACKGROUND, UNCHANGED, Palette
 
 Box = tuple[slice, slice]
@@ -38,6 +39,8 @@ def patches(
 ) -> Iterator[Patch]:
     """Each patch is laid over those before it, or with `replacing` replaces their pixels."""
     stream = pictures(timeline, rate, least)
+    if timeline.endings and palette.fine:
+        stream = without_bands(stream, palette, timeline.timing, rate)
     screen = np.full((timeline.layout.height, timeline.layout.width), palette.background, np.uint8)
     if timeline.layout.transparent and not replacing:
         return _building_up(stream, palette, screen)
