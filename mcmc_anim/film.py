@@ -32,7 +32,7 @@ from .output.files import (
 from .output.names import THEME, files_of, is_numbered, require_unnumbered, with_theme
 from .sampled import Sampled
 from .sampling.run import Runs
-from .scene.compose import make_timeline, make_vector_timeline
+from .scene.compose import for_either_page, make_timeline, make_vector_timeline
 from .scene.timing.timeline import Timeline
 from .targets.showing import Showing
 
@@ -211,10 +211,13 @@ class Film:
     def _timeline(
         self, format: str, look: LookOptions, timing: TimingOptions, particles: float = 1
     ) -> Timeline:
+        either_page = for_either_page(look, timing, FORMATS[format])
         if FORMATS[format].vector:
             samples = self.settings.vector_samples
-            return make_vector_timeline(self._runs, look, timing, self._missed, particles, samples)
-        return make_timeline(self._runs, look, timing, self._missed, particles)
+            return make_vector_timeline(
+                self._runs, look, timing, self._missed, particles, samples, either_page
+            )
+        return make_timeline(self._runs, look, timing, self._missed, particles, either_page)
 
     def _require_same_target(self, settings: Settings) -> None:
         """A few looks decide what is sampled."""

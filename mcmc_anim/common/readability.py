@@ -31,6 +31,8 @@ JUST_LIGHTER, JUST_DARKER = -0.2, -0.55
 WEAK_TO_STRONG = 0.06, 0.13  # in chroma
 TINT_TO_COLOR = 0.04, 0.12
 TINT_KEPT = 0.45  # the share of its chroma that a reversed tint keeps
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+MID_TONES = 0.16, 0.28  # luminances with a WCAG contrast of over 3:1 on both themes' pages
 
 
 def shortfall(rgb: ArrayLike, page: ArrayLike) -> Floats:
@@ -67,11 +69,28 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
     lab[:, 0] = (just_enough + change * further).clip(DARKEST + chroma, LIGHTEST - chroma)
     if reverse:  # a tint that hardly showed near black or white would be loud
         lab[:, 1:] *= np.interp(chroma, TINT_TO_COLOR, (TINT_KEPT, 1))[:, None]
+    return np.where(missing[:, None] > 0, _levels(lab), rgb)
+
+
+def mid_tone(rgb: ArrayLike) -> Floats:
+    """For (n, 3) colours, the nearest of their hues that read on a light and on a dark page."""
+    lab = _oklab(rgb)
+    own = _linear(lab) @ LUMINANCE
+    wanted = own.clip(*MID_TONES)
+    for _ in range(4):  # lightness is the cube root of luminance for a gray, and nearly so for all
+        luminance = _linear(_oklab(_levels(lab))) @ LUMINANCE
+        lab[:, 0] += np.cbrt(wanted) - np.cbrt(luminance)
+    return np.where((wanted == own)[:, None], rgb, _levels(lab))
+
+
+def _levels(lab: Floats) -> Floats:
+    lab = lab.copy()
     for _ in range(10):  # give up chroma, not hue, to stay within sRGB
         lab[np.abs(_linear(lab) - 0.5).max(axis=1) > 0.501, 1:] *= 0.85
     linear = _linear(lab).clip(0, 1)
     levels = np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
-    return np.where(missing[:, None] > 0, np.rint(255 * levels), rgb)
+    rounded: Floats = np.rint(255 * levels)
+    return rounded
 
 
 def _oklab(rgb: ArrayLike) -> Floats:

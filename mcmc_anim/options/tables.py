@@ -133,6 +133,7 @@ PRESETS = {
     "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True}),
 }
 CAPTIONED_MARGINS = {"banner": 0.11, "card": 0.16, "slide": 0.17}  # since words need room too
+WEB_PRESETS = ("banner", "card", "emoji")  # their films go on pages that may be light or dark
 
 SAMPLE_FORMATS = ("csv", "npz")
 SAMPLE_COLUMNS = ("chain", "draw", "x", "y", "r", "g", "b")

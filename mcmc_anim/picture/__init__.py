@@ -32,6 +32,7 @@ class Picture(NamedTuple):
     notes: tuple[str, ...] = ()  # for the summary, such as that a font was substituted
     redraw: "Callable[[int], Picture] | None" = None  # at another side, unless it is a raster
     separated: Separation | None = None  # if we composed it, and so know its paper
+    draw_dark: "Callable[[int], Picture] | None" = None  # likewise, if it has dark rules of its own
 
 
 def load(source: Source, side: int) -> Picture:
@@ -70,7 +71,14 @@ def _read(file: BinaryIO, side: int) -> Picture:
     if not _is_drawn(head):
         return picture
     file.seek(0)
-    return picture._replace(redraw=partial(_decode, io.BytesIO(file.read()), head))
+    redraw = partial(_decode, io.BytesIO(file.read()), head)
+    if is_svg(head):
+        from .svg import has_dark_rules
+
+        file.seek(0)
+        if has_dark_rules(file):
+            picture = picture._replace(draw_dark=partial(redraw, scheme="dark"))
+    return picture._replace(redraw=redraw)
 
 
 def _is_drawn(head: bytes) -> bool:
@@ -78,7 +86,7 @@ def _is_drawn(head: bytes) -> bool:
     return is_svg(head) or is_pdf(head)
 
 
-def _decode(file: BinaryIO, head: bytes, side: int) -> Picture:
+def _decode(file: BinaryIO, head: bytes, side: int, scheme: str = "light") -> Picture:
     drawn = _is_drawn(head)
 
     def at_side(wanted: int) -> Picture:
@@ -86,7 +94,7 @@ def _decode(file: BinaryIO, head: bytes, side: int) -> Picture:
         if is_svg(head):
             from .svg import draw
 
-            return Picture(*draw(file, wanted))
+            return Picture(*draw(file, wanted, scheme))
         if is_pdf(head):
             return Picture(*pdf.draw(file, wanted))
         return Picture(*raster.decode(file, head, wanted))

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from ..common.readability import made_readable
 from ..options.stages import LookOptions, TimingOptions
-from ..options.tables import STYLES, THEMES
+from ..options.tables import STYLES, THEMES, WEB_PRESETS, Format
 from ..sampling.run import Channels, Morph, Race, Run, Runs
 from .compositions import channels, morph, race
 from .marks.divergences import with_divergences
@@ -24,12 +24,20 @@ VECTOR_PARTICLES = 0.6  # of those that fly in a raster film
 ENDING_SHADES = 8  # for each ink, so that the artwork's edges are smooth
 
 
+def for_either_page(look: LookOptions, timing: TimingOptions, format: Format) -> bool:
+    """Whether it will be seen on a web page whose colour we do not know."""
+    if not look.transparent or look.theme or format.footage:
+        return False
+    return look.preset in WEB_PRESETS or (format.vector and timing.frames > 1)
+
+
 def make_timeline(
     runs: Runs,
     look: LookOptions,
     timing: TimingOptions,
     missed: Collection[str] = (),
     particles: float = 1,
+    either_page: bool = False,
 ) -> Timeline:
     """`missed` has the labels of panels that failed the check, and so must end on their samples."""
     panels = len(runs.parts) if isinstance(runs, Race) else 1
@@ -39,7 +47,9 @@ def make_timeline(
     if earned:
         frames -= round(ending.SHARE * timing.frames)
     timed = replace(page.content, frames=frames, loop=timing.loop, particles=particles)
-    scene = draw(runs, timed).moved(page.offset, timed).with_passing(page.caption)
+    timed = replace(timed, either_page=either_page)
+    caption = [each._replace(color=timed.readable(each.color)) for each in page.caption]
+    scene = draw(runs, timed).moved(page.offset, timed).with_passing(caption)
 
     layout = replace(timed, width=page.size[0], height=page.size[1])
     last = {each.run.panel.label: each for each in scene.placements}  # one channel stands for all
@@ -48,9 +58,7 @@ def make_timeline(
         ColorUse(opaque_colors(each.artwork, layout.background), shades=ENDING_SHADES)
         for each in endings
     ]
-    colors = ColorUse.together([scene.colors, *exact]).adding(
-        *(each.color for each in page.caption)
-    )
+    colors = ColorUse.together([scene.colors, *exact]).adding(*(each.color for each in caption))
     return Timeline(scene._replace(colors=colors), endings, layout, timing)
 
 
@@ -90,6 +98,7 @@ def make_vector_timeline(
     missed: Collection[str],
     particles: float,
     samples: int,
+    either_page: bool = False,
 ) -> Timeline:
     """It shows only so many `samples`, and follows the reader's theme if it has no own page."""
     shown = runs.subset(math.ceil(samples * particles))
@@ -97,7 +106,8 @@ def make_vector_timeline(
     if not look.transparent or look.theme:
         return make_timeline(shown, look, timing, missed, particles)
     light, dark = (
-        make_timeline(shown, _for_theme(look, theme), timing, missed, particles) for theme in THEMES
+        make_timeline(shown, _for_theme(look, theme), timing, missed, particles, either_page)
+        for theme in THEMES
     )
     return replace(light, layout=replace(light.layout, look=look), in_the_dark=dark)
 

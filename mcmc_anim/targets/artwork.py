@@ -17,7 +17,8 @@ from ..common.arrays import (
     erode,
     erode_with_zeros,
 )
-from ..common.colors import Colors, from_image
+from ..common.colors import Colors, from_image, is_dark
+from ..options.kinds import RGB
 from ..picture.paper import Separation
 
 PALE = 30  # the contrast below which a solid part would get too few samples to show
@@ -44,6 +45,9 @@ class Artwork:
         self.fill = fill  # the least weight that the target gives to a solid part of a cut-out
         self.redraw: Callable[[int], Separation] | None = None  # at a given longer side
         self._redrawn: dict[int, Artwork] = {}
+        self.draw_dark: Callable[[int], Separation] | None = None  # by an SVG's own dark rules
+        self.is_dark_version = False
+        self._side = max(picture.image.size)
         shown = picture.contrast > 0
         if picture.cut_out:
             shown |= np.asarray(picture.cut_out.getchannel("A")) > 127
@@ -65,8 +69,22 @@ class Artwork:
             return self
         if side not in self._redrawn:
             self._redrawn[side] = Artwork(self.redraw(side), self.page)
+            self._redrawn[side].draw_dark = self.draw_dark
         finer = self._redrawn[side]
         return finer if finer.paper == self.paper else self
+
+    def for_page(self, page: RGB | None) -> "Artwork":
+        """The version that its author made for such a page, if there is one."""
+        return self._in_the_dark if page and is_dark(page) else self
+
+    @cached_property
+    def _in_the_dark(self) -> "Artwork":
+        if not self.draw_dark:
+            return self
+        dark = Artwork(self.draw_dark(self._side), self.page, fill=self.fill)
+        dark.is_dark_version = True
+        same = dark.image == self.image and dark.cut_out == self.cut_out
+        return self if same else dark
 
     @property
     def _pixels_per_cell(self) -> Floats:

@@ -54,6 +54,8 @@ def whole_picture(reading: Reading, options: TargetOptions, showing: Showing = O
     input = make_input(reading._replace(separated=separated), options, fill)
     if redraw := reading.picture.redraw:
         input.artwork.redraw = partial(_redrawn, redraw, reading.name, options, showing)
+    if draw_dark := reading.picture.draw_dark:
+        input.artwork.draw_dark = partial(_redrawn, draw_dark, reading.name, options, showing)
     return input._replace(words=options.text)
 
 

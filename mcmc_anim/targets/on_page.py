@@ -1,28 +1,25 @@
 """Artwork as it should look on a page of another colour than its own paper."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
+from typing import TypeAlias
 
 import numpy as np
 
-from ..common.arrays import Bools, Ints, Points, dilate, erode
-from ..common.colors import CLEAR, Colors, from_image, mix, pack, to_image, unpack
-from ..common.pieces import label
-from ..common.readability import made_readable, shortfall
+from ..common.arrays import Array, Bools, Floats, Ints, Points, dilate
+from ..common.colors import CLEAR, Colors, from_image, is_dark, mix, pack, to_image, unpack
+from ..common.readability import made_readable, mid_tone, shortfall
 from ..options.kinds import RGB
+from ..options.tables import THEMES
 from ..picture.paper import lay_on
 from .artwork import Artwork
+from .page_changes import JUST_READABLE, KEPT, REVERSED, changes_on, counters
 
-KEPT, JUST_READABLE, REVERSED = range(3)  # what becomes of a piece's colours
-# Shares of a piece's outline that lie against the page.
-ENCLOSED, FREE_STANDING = 0.4, 0.85
-SLIGHT = 0.09  # a shortfall that a piece makes up for by touching ink that reads
 PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
-SOLID = 100  # the opacity above which a pixel is part of a piece
-SMOOTH = 16  # levels of change around a pixel within a gradient
-TOUCHING = 0.03  # the share of a piece's outline at which it touches something
-FAINT_OUTLINE = 0.3  # the share of its outline that must read badly, for a piece to be changed
 STRONG_COLOR = 60  # levels between the highest and the lowest of red, green and blue
 GRAYISH = 24  # likewise
+
+LookUp: TypeAlias = Callable[[Array], Array]
 
 
 class OnPage:
@@ -35,20 +32,35 @@ class OnPage:
     def ink(self, colors: Colors, points: Points) -> Colors:
         """The colours on the page of samples that have these on the paper."""
         artwork = self._artwork
-        if self._page == artwork.paper:
+        if self._is_unchanged:
             return colors
+        look_up = partial(artwork.at, points=points)
         # Ink that is translucent, such as a shadow, shows the page through it instead.
         alpha = artwork.at(self._ink_alpha, points)[:, None] / 255
         rgb = (unpack(colors)[:, :3] - (1 - alpha) * artwork.paper) / alpha
-        own = self._adapted(pack(np.rint(rgb).clip(0, 255)), artwork.at(self._changes, points))
+        own = self._adapted(pack(np.rint(rgb).clip(0, 255)), look_up)
+        alpha[look_up(self._counters)] = 0
         return pack(np.rint(alpha * unpack(own)[:, :3] + (1 - alpha) * self._page))
+
+    @property
+    def _is_unchanged(self) -> bool:
+        return self._page == self._artwork.paper
 
     @cached_property
     def picture(self) -> Colors:
         """Clear where the page shows."""
         colors, alpha = self._cut_out
-        if self._page != self._artwork.paper:
-            colors = self._adapted(colors, self._changes)
+        # Around counters, and along an edge that was cut hard, reversed ink is mixed with paper.
+        near = dilate(self._counters, 2)
+        if np.isin(alpha, (0, 255)).all():
+            near |= dilate(alpha == 0, 2) & self._reversed
+        if near.any():
+            ink, share = self._off_the_paper()
+            colors = np.where(near, ink, colors)
+            alpha = np.where(near, np.minimum(share, alpha), alpha)
+            alpha[self._counters] = 0
+        if not self._is_unchanged:
+            colors = self._adapted(colors, lambda grid: grid)
         return mix(CLEAR, colors, alpha.astype(np.uint32) + (alpha >> 7))
 
     @cached_property
@@ -71,6 +83,10 @@ class OnPage:
             return pack(rgba[..., :3]), rgba[..., 3]
         if artwork.is_photo:
             return from_image(artwork.image), np.full(artwork.contrast.shape, 255, np.uint8)
+        return self._off_the_paper()
+
+    def _off_the_paper(self) -> tuple[Colors, Ints]:
+        artwork = self._artwork
         full = lay_on(to_image(artwork.ink_colors).convert("RGBA"), artwork.paper).contrast
         alpha = (artwork.contrast / full.clip(min=1)).clip(max=1)
         return artwork.ink_colors, np.rint(255 * alpha).astype(np.uint8)
@@ -88,65 +104,84 @@ class OnPage:
 
     @cached_property
     def _changes(self) -> Ints:
-        """Dark lettering on a dark page is reversed, and dark eyes in a light face are kept."""
-        (colors, alpha) = self._cut_out
-        artwork = self._artwork
-        if artwork.is_photo:
-            return np.full(colors.shape, KEPT, np.uint8)
-        distinct, index = np.unique(colors & 0xFCFCFC, return_inverse=True)
-        rgb = unpack(distinct)[:, :3]
-        missing = shortfall(rgb, self._page)
-        lost = missing > shortfall(rgb, artwork.paper)
-        solid = np.pad(alpha > SOLID, 3)
-        hidden = np.pad(lost[index].reshape(colors.shape), 3) & solid
-        pieces = label(hidden)
-        core = erode(hidden)
-        outline = hidden & ~core
+        if self._artwork.is_photo or self._is_made_for(self._page):
+            return np.full(self._artwork.contrast.shape, KEPT, np.uint8)
+        colors, alpha = self._cut_out
+        return changes_on(self._page, self._artwork, colors, alpha, self._paper_colored)
 
-        def share_of_outline(near: Bools) -> Ints:
-            total = np.bincount(pieces[outline], minlength=pieces.max() + 1).clip(min=1)
-            share: Ints = np.bincount(pieces[outline & near], minlength=len(total)) / total
-            return share
+    def _is_made_for(self, page: RGB) -> bool:
+        return page == self._artwork.paper or (self._artwork.is_dark_version and is_dark(page))
 
-        exposed = share_of_outline(dilate(~solid, 2))
-        # A tile cannot take the colour of the letters on it.
-        bears_paper = share_of_outline(dilate(np.pad(self._paper_colored, 3), 3)) > TOUCHING
-        contrast = np.pad(artwork.contrast, 3)
-        smooth = (dilate(contrast) - erode(contrast) < SMOOTH) & erode(solid, 2)
-        # Reversing part of a gradient would turn it back on itself.
-        in_a_gradient = share_of_outline(smooth) > TOUCHING
-        reverses = (exposed > FREE_STANDING) & ~bears_paper & ~in_a_gradient
-        # A letter that touches the mark goes with the other letters of its colour.
-        ink = np.zeros(len(exposed), np.uint32)
-        ink[pieces[core]] = np.pad(colors, 3)[core] & 0xF0F0F0
-        alike = (ink[:, None] == np.unique(ink[reverses], return_counts=True)[0]).any(axis=1)
-        reverses |= alike & (exposed > ENCLOSED) & ~bears_paper & ~in_a_gradient
-        faint = share_of_outline(
-            dilate(np.pad((missing > SLIGHT)[index].reshape(colors.shape), 3), 2)
-        )
-        change = np.select(
-            [reverses, (exposed > ENCLOSED) & (faint > FAINT_OUTLINE)],
-            [REVERSED, JUST_READABLE],
-            KEPT,
-        )
-        changes = np.where(hidden, change.astype(np.uint8)[pieces], KEPT)
-        return dilate(changes, 2)[3:-3, 3:-3]
+    @cached_property
+    def _reversed(self) -> Bools:
+        found: Bools = self._changes == REVERSED
+        return found
 
-    def _adapted(self, colors: Colors, changes: Ints) -> Colors:
+    @cached_property
+    def _counters(self) -> Bools:
+        """Holes in reversed letters that were filled with the paper's colour."""
+        return counters(self._reversed, self._paper_colored)
+
+    def _adapted(self, colors: Colors, look_up: LookUp) -> Colors:
+        """`look_up` takes a grid of the picture's pixels to a value for each of the colours."""
+        changes = look_up(self._changes)
         adapted = colors.copy()
-        paper = self._artwork.paper
-        if np.ptp(paper) > STRONG_COLOR and not shortfall(paper, self._page):
-            # The brand's colour was the paper's, so plain lettering takes it over.
+        if self._lends_its_paper:
             plain = (changes == REVERSED) & (np.ptp(unpack(colors)[..., :3], axis=-1) < GRAYISH)
-            adapted[plain] = pack(paper)
+            adapted[plain] = pack(self._artwork.paper)
             changes = np.where(plain, KEPT, changes)
         for change in (JUST_READABLE, REVERSED):
-            distinct, index = np.unique(colors[changes == change], return_inverse=True)
-            readable = made_readable(unpack(distinct)[:, :3], self._page, change == REVERSED)
-            adapted[changes == change] = pack(readable)[index]
+            readable = partial(made_readable, page=self._page, reverse=change == REVERSED)
+            adapted[changes == change] = _mapped(readable, colors[changes == change])
+        return adapted
+
+    @property
+    def _lends_its_paper(self) -> bool:
+        """Whether the brand's colour was the paper's, so that plain lettering takes it over."""
+        paper = self._artwork.paper
+        return bool(np.ptp(paper) > STRONG_COLOR and not shortfall(paper, self._page))
+
+
+class OnEitherPage(OnPage):
+    """Meant for one page, and may be seen on the other. What either would reverse is a mid-tone."""
+
+    @property
+    def _is_unchanged(self) -> bool:
+        return False
+
+    @cached_property
+    def _themes(self) -> list[OnPage]:
+        return [OnPage(self._artwork, page) for page in THEMES.values()]
+
+    @cached_property
+    def _reversed(self) -> Bools:
+        light, dark = self._themes
+        return light._reversed | dark._reversed
+
+    def _adapted(self, colors: Colors, look_up: LookUp) -> Colors:
+        adapted = colors.copy()
+        for theme in self._themes:
+            changes = look_up(theme._changes)
+            for_theme = theme._adapted(colors, look_up)
+            changed = for_theme != colors
+            adapted[changed] = for_theme[changed]
+            # Of the mid-tones, it takes the one that is better on the page that it is meant for.
+            meant = theme._page == self._page or theme._lends_its_paper
+            reverses = changed & (changes == REVERSED)
+            own = colors[reverses]
+            reads = _mapped(mid_tone, own) == own
+            start = np.where(reads, own, for_theme[reverses]) if meant else own
+            adapted[reverses] = _mapped(mid_tone, start)
         return adapted
 
 
+def _mapped(change: Callable[[Ints], Floats], colors: Colors) -> Colors:
+    """Change each distinct colour once."""
+    distinct, index = np.unique(colors, return_inverse=True)
+    changed: Colors = pack(change(unpack(distinct)[:, :3]))[index]
+    return changed
+
+
 @lru_cache(maxsize=2)
-def on_page(artwork: Artwork, page: RGB) -> OnPage:
-    return OnPage(artwork, page)
+def on_page(artwork: Artwork, page: RGB, either_page: bool = False) -> OnPage:
+    return OnEitherPage(artwork, page) if either_page else OnPage(artwork, page)

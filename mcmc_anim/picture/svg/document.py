@@ -21,7 +21,7 @@ HTML = re.compile(rb"(?i)<(!doctype html|html|head|body)\b")
 WEB_PAGE = "this is a web page, not a picture; download the raw file instead"
 
 
-def parse(file: BinaryIO) -> Element:
+def unpacked(file: BinaryIO) -> bytes:
     data = file.read(MOST_BYTES + 1)
     try:
         if data.startswith(b"\x1f\x8b"):
@@ -30,6 +30,11 @@ def parse(file: BinaryIO) -> Element:
         raise AnimationError(f"the packed SVG is damaged or cut off ({error})") from error
     if len(data) > MOST_BYTES:
         raise AnimationError(f"the SVG is larger than {MOST_BYTES // 10**6} MB")
+    return data
+
+
+def parse(file: BinaryIO) -> Element:
+    data = unpacked(file)
     try:
         # The parser expands the entities that editors declare, and never loads external ones.
         root = ElementTree.fromstring(_decoded(data))

@@ -4,7 +4,6 @@ import numpy as np
 
 from ...common.colors import Colors, pack, unpack
 from ...targets.artwork import PALE, Artwork
-from ...targets.on_page import on_page
 from ..space.layout import Layout
 from ..timing.playback import Playback
 
@@ -22,21 +21,25 @@ HUES = pack(
 def dot_colors(played: Playback, artwork: Artwork, layout: Layout) -> Colors:
     color = layout.look.color
     if isinstance(color, tuple):
-        return np.full(len(played.points), pack(color))
+        return np.full(len(played.points), layout.readable(pack(color)))
     if color == "chains":
         return HUES.take(played.chain, mode="wrap")
+    sampled = played.colors
+    if (version := layout.version_of(artwork)) is not artwork:
+        artwork = version
+        sampled = artwork.color_at(played.points)
     # Where a cut-out is sampled for being solid, the paper's or the page's colour is meant.
     fill = artwork.fill_at(played.points)
     solid = fill > artwork.fill / 2
     # A sample on bare paper has no colour of its own, and takes the picture's commonest.
-    on_paper = (played.colors == pack(artwork.paper)) & (fill == 0)
-    own = np.where(on_paper, artwork.main_color, played.colors)
+    on_paper = (sampled == pack(artwork.paper)) & (fill == 0)
+    own = np.where(on_paper, artwork.main_color, sampled)
     if not layout.tonal:
         strengths = np.sort(_distance(own[:: 1 + len(own) // 2000], artwork.paper))
         strength = max(strengths[len(strengths) * 9 // 10], PLAIN_STRENGTH)
         pale_part = solid & (_distance(own, artwork.paper) < PALE)
         own = np.where(pale_part, own, deepened(own, artwork.paper, strength))
-    colors = on_page(artwork, layout.paper).ink(own, played.points)
+    colors = layout.on_page(artwork).ink(own, played.points)
     # Other ink may have the page's colour, as dark eyes do. It still shows a little.
     nudged = np.where(colors == pack(layout.paper), layout.tint(8), colors)
     return np.where(solid, colors, deepened(nudged, layout.paper, FAINTEST))

@@ -7,30 +7,29 @@ from ...common.arrays import Floats
 from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
 from ...sampling.run import Run
 from ...targets.artwork import Artwork
-from ...targets.on_page import on_page
 from ..shapes import Bitmap, Source
 from ..space.layout import Layout, View
 
 
 def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:
-    artwork = run.artwork.for_ending(layout.look.longer_side)
+    artwork = layout.version_of(run.artwork.for_ending(layout.look.longer_side))
     color = layout.look.color
     if isinstance(color, tuple):  # one ink, at the strength of the picture's
         strongest = np.quantile(artwork.contrast[artwork.contrast > 0][::7], 0.9)
         shares = (artwork.contrast * (256 / strongest)).clip(max=256).astype(np.uint32)
-        picture = mix(CLEAR, pack(color), shares)
+        picture = mix(CLEAR, layout.readable(pack(color)), shares)
     else:
-        picture = on_page(artwork, layout.paper).picture
+        picture = layout.on_page(artwork).picture
     return _placed(picture, artwork, view)
 
 
 def paper_parts(run: Run, layout: Layout) -> list[Bitmap]:
     """Solid parts in the paper's colour, if they have no samples and the page is another."""
-    artwork = run.artwork
+    artwork = layout.version_of(run.artwork)
     same_paper = layout.paper == artwork.paper and not layout.transparent
     if same_paper or not layout.tonal or artwork.fill:
         return []
-    parts = on_page(artwork, layout.paper).paper_parts
+    parts = layout.on_page(artwork).paper_parts
     if np.count_nonzero(parts) < 0.001 * parts.size:
         return []
     return [_placed(parts, artwork, layout.view(run.input))]

@@ -8,11 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...common.arrays import Floats, Ints, Points
-from ...common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, mix, pack
+from ...common.colors import CLEAR, NEAR_BLACK, WHITE, Colors, is_dark, mix, pack, unpack
+from ...common.readability import mid_tone, shortfall
 from ...options.kinds import RGB
 from ...options.stages import LookOptions
-from ...options.tables import STYLES
+from ...options.tables import STYLES, THEMES
+from ...targets.artwork import Artwork
 from ...targets.input import Input
+from ...targets.on_page import OnPage, on_page
 from .axis_labels import axes_room
 
 WORDS_ROOM = 0.17  # under the picture, for a style that has words
@@ -51,6 +54,7 @@ class Layout:
     particles: float = 1  # the share of the usual number that may be in flight
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
+    either_page: bool = False  # whether it must also read on the page of the other theme
 
     @property
     def transparent(self) -> bool:
@@ -62,7 +66,21 @@ class Layout:
 
     @property
     def text_color(self) -> Colors:
-        return pack(WHITE if is_dark(self.paper) else NEAR_BLACK)
+        return self.readable(pack(WHITE if is_dark(self.paper) else NEAR_BLACK))
+
+    def readable(self, color: Colors) -> Colors:
+        """One colour that is not the artwork's, changed if a page that it may be on hides it."""
+        rgb = unpack(color)[None, :3]
+        if self.either_page and any(shortfall(rgb, page).any() for page in THEMES.values()):
+            return pack(mid_tone(rgb)[0])
+        return color
+
+    def version_of(self, artwork: Artwork) -> Artwork:
+        return artwork.for_page(self.look.page)
+
+    def on_page(self, artwork: Artwork) -> OnPage:
+        """The artwork's colours in this film. Every style takes them from here."""
+        return on_page(artwork, self.paper, self.either_page)
 
     @property
     def tonal(self) -> bool:

@@ -7,7 +7,6 @@ import numpy as np
 from ...common.arrays import Field, Ints, Points, batches, subdivide
 from ...common.colors import VANISHING
 from ...sampling.run import Run
-from ...targets.on_page import on_page
 from ..marks.comets import Tail, comets
 from ..marks.dot_colors import accent_colors, dot_colors
 from ..marks.dot_sizes import photo_edge
@@ -57,7 +56,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     if photo_edge(run, layout, view) is not None:
         widths *= (0.62 * np.linspace(0.01, 1, count) ** -0.72).clip(1, 5) ** 1.6  # broad first
 
-    page = on_page(run.artwork, layout.paper)
+    shown = layout.version_of(run.artwork)
     strays = run.plot.density(played.points) == 0  # the way to these is never faint
     strays &= ~run.plot.hides(played.points)
 
@@ -68,7 +67,7 @@ def draw(run: Run, layout: Layout) -> Scene:
         weight = strength(middles)
         color = colors[sample]
         if layout.tonal:
-            under = page.ink(run.artwork.color_at(middles), middles)
+            under = layout.on_page(shown).ink(shown.color_at(middles), middles)
             # At an edge the paper's colour is under it, which would be a halo on another page.
             inked = run.artwork.at(run.artwork.contrast, middles) > VANISHING
             inked |= run.artwork.fill_at(middles) > VANISHING

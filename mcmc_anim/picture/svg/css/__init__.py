@@ -8,13 +8,13 @@ from ..smil import ANIMATIONS
 from ..unsupported import Findings
 
 
-def resolve_css(root: Element, findings: Findings) -> None:
+def resolve_css(root: Element, findings: Findings, scheme: str) -> None:
     """Leave no CSS but @font-face rules, and the few properties that resvg reads only there."""
     if any(map(_has_css, root.iter())):
         from .cascade import Cascade
 
         try:
-            Cascade(root, findings).apply()
+            Cascade(root, findings, scheme).apply()
         except RecursionError:
             raise AnimationError("the SVG nests its CSS or <use> elements too deeply") from None
 

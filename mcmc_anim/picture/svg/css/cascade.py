@@ -63,13 +63,13 @@ CASES: dict[str, Callable[[str], str]] = {
 
 
 class Cascade:
-    def __init__(self, root: Element, findings: Findings) -> None:
+    def __init__(self, root: Element, findings: Findings, scheme: str) -> None:
         self.root = root
         self.findings = findings
         self.ids = by_id(root)
         page = stated_size(root)
         page = page if all(page) else DEFAULT_SIZE
-        self.context = Context(page, page)
+        self.context = Context(page, page, scheme=scheme)
         self.sheets = Sheets(self.context)
         styles = [each for each in root.iter() if each.tag.endswith("}style")]
         for style in styles:
@@ -225,7 +225,8 @@ class Cascade:
             if name == "color":
                 context = context._replace(color=value)
             elif name == "color-scheme":
-                context = context._replace(dark="dark" in value and "light" not in value)
+                prefers_dark = context.scheme == "dark" or "light" not in value
+                context = context._replace(dark="dark" in value and prefers_dark)
             elif name == "font-size":
                 size = pixels(value, context.font_size)
                 scale = context.font_size / 16 if value.endswith(("em", "ex")) else 1

@@ -16,7 +16,7 @@ from .shorthands import ALIASES, LONGHANDS
 from .values import Context, Token, function, plain, significant, split, text_of, word
 
 # The reader's screen, for media queries.
-SCREEN = {"prefers-color-scheme": "light", "hover": "hover", "pointer": "fine"}
+SCREEN = {"hover": "hover", "pointer": "fine"}
 SCREEN |= {"any-hover": "hover", "any-pointer": "fine", "forced-colors": "none"}
 SCREEN |= dict.fromkeys(("prefers-reduced-motion", "prefers-contrast"), "no-preference")
 SCREEN |= {"color-gamut": "srgb", "dynamic-range": "standard", "scripting": "none"}
@@ -134,6 +134,7 @@ class Sheets:
         sizes |= {"resolution": 1, "device-pixel-ratio": 1}
         sizes |= {"device-width": 1920, "device-height": 1080}
         words = SCREEN | {"orientation": "landscape" if width > height else "portrait"}
+        words["prefers-color-scheme"] = self.context.scheme
         text = "".join(text_of(token.content).lower().split()).removeprefix("-webkit-")
         name, colon, value = text.partition(":")
         if name in words:

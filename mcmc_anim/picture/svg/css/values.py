@@ -51,6 +51,7 @@ class Context(NamedTuple):
     font_size: float = 16
     color: str = "black"
     dark: bool = False
+    scheme: str = "light"  # the colour scheme that the reader prefers
 
 
 def significant(source: str | list[Token]) -> list[Token]:

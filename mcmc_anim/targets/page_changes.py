@@ -1,0 +1,98 @@
+"""Which pieces of a picture must change on a page, and how much."""
+
+import numpy as np
+
+from ..common.arrays import Bools, Floats, Ints, dilate, erode
+from ..common.colors import Colors, unpack
+from ..common.pieces import label
+from ..common.readability import shortfall
+from ..options.kinds import RGB
+from .artwork import Artwork
+
+KEPT, JUST_READABLE, REVERSED = range(3)  # what becomes of a piece's colours
+# Shares of a piece's outline.
+TOUCHING, ENCLOSED, NEARLY_ALL = 0.03, 0.4, 0.85
+FAINT_OUTLINE = 0.3  # that must read badly, for a piece to be changed
+SLIGHT = 0.09  # a shortfall that a piece makes up for by touching ink that reads
+SOLID = 100  # the opacity above which a pixel is part of a piece
+SMOOTH = 16  # levels of change around a pixel within a gradient
+LETTERING = 0.15  # the share of an ink that must stand free, for all of it to be reversed
+TILE = 0.4  # the share of its ink above which a piece that bears paper is a tile
+BORDER = 3  # pixels of page around the picture
+
+
+class _Pieces:
+    """The connected parts of a mask. Number 0 is all the rest."""
+
+    def __init__(self, mask: Bools) -> None:
+        self.numbers = np.where(mask, label(mask) + 1, 0)
+        self.areas = np.bincount(self.numbers[mask], minlength=1)
+        self._outline = mask & ~erode(mask)
+
+    def share_of_outline(self, near: Bools) -> Floats:
+        total, part = (
+            np.bincount(self.numbers[each], minlength=len(self.areas))
+            for each in (self._outline, self._outline & near)
+        )
+        share: Floats = part / total.clip(min=1)
+        return share
+
+    def commonest(self, values: Ints) -> Ints:
+        """For each piece, the 32-bit value that most of its pixels have."""
+        inside = self.numbers > 0
+        pairs, counts = np.unique(
+            self.numbers[inside].astype(np.int64) << 32 | values[inside], return_counts=True
+        )
+        pairs = pairs[counts.argsort()]
+        found = np.zeros(len(self.areas), np.int64)
+        found[pairs >> 32] = pairs & 0xFFFFFFFF  # the last one stays
+        return found
+
+
+def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_paper: Bools) -> Ints:
+    """Dark lettering on a dark page is reversed, and dark eyes in a light face are kept.
+
+    `on_paper` marks the solid parts that have the paper's colour.
+    """
+    colors, alpha, on_paper, contrast = (
+        np.pad(each, BORDER) for each in (colors, alpha, on_paper, artwork.contrast)
+    )
+    distinct, index = np.unique(colors & 0xFCFCFC, return_inverse=True)
+    index = index.reshape(colors.shape)
+    rgb = unpack(distinct)[:, :3]
+    missing = shortfall(rgb, page)
+    solid = alpha > SOLID
+    hidden = (missing > shortfall(rgb, artwork.paper))[index] & solid
+    pieces = _Pieces(hidden)
+
+    page_near = dilate(~solid, 2)
+    paper_near = dilate(on_paper, 3)
+    exposed = pieces.share_of_outline(page_near) > ENCLOSED
+    faint = pieces.share_of_outline(dilate((missing > SLIGHT)[index] & solid, 2)) > FAINT_OUTLINE
+    # Reversing part of a gradient would turn it back on itself.
+    smooth = (dilate(contrast) - erode(contrast) < SMOOTH) & erode(solid, 2)
+    flat = pieces.share_of_outline(smooth) <= TOUCHING
+
+    # One colour stays one colour: all the pieces of an ink that meet the page change alike.
+    _, ink = np.unique(pieces.commonest(colors & 0xF0F0F0), return_inverse=True)
+    exposed_area = np.bincount(ink, pieces.areas * exposed)
+    # A tile cannot take the colour of the letters on it. Unlike a letter, it is much of its ink.
+    is_large = pieces.areas > TILE * exposed_area[ink]
+    is_tile = is_large & (pieces.share_of_outline(paper_near) > TOUCHING)
+    free = exposed & flat & ~is_tile
+    free &= pieces.share_of_outline(page_near | paper_near) > NEARLY_ALL
+    free_area = np.bincount(ink, pieces.areas * free)
+    reverses = (free_area > LETTERING * exposed_area)[ink] & exposed & flat
+    change = np.select([reverses, exposed & faint], [REVERSED, JUST_READABLE], KEPT)
+    changes = np.where(hidden, change.astype(np.uint8)[pieces.numbers], KEPT)
+    return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]
+
+
+def counters(reversed_ink: Bools, on_paper: Bools) -> Bools:
+    """Parts in the paper's colour that lie within reversed ink, and would merge with it."""
+    if not on_paper.any() or not reversed_ink.any():
+        return np.zeros_like(on_paper)
+    pieces = _Pieces(on_paper)
+    within = pieces.share_of_outline(dilate(reversed_ink)) > NEARLY_ALL
+    found: Bools = within[pieces.numbers]
+    return found
