@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -19,7 +20,7 @@ from ..common.arrays import (
 )
 from ..common.colors import Colors, from_image, is_dark
 from ..options.kinds import RGB
-from ..picture.paper import Separation
+from ..picture.paper import Separation, lay_on
 
 PALE = 30  # the contrast below which a solid part would get too few samples to show
 ENOUGH_DETAIL = 1330  # pixels: on a longer canvas, an ending draws a vector picture again
@@ -30,15 +31,23 @@ ROUGH_LEVELS = 2
 # Flat artwork has most of its ink in a few levels of contrast.
 FLAT_LEVELS = 8
 FLAT_SHARE = 0.6
+SAME_PLACE = 0.01  # the share of its page by which a dark version may reach past the light one
+
+Box: TypeAlias = tuple[int, int, int, int]
 
 
 class Artwork:
     """The part of a picture that has anything on it, and where that lies on a target's grid."""
 
     def __init__(
-        self, picture: Separation, page: Floats, is_picture: bool = True, fill: int = 0
+        self,
+        picture: Separation,
+        page: Floats,
+        is_picture: bool = True,
+        fill: int = 0,
+        box: Box | None = None,
     ) -> None:
-        """`page` is the whole picture's corners, in cells."""
+        """`page` is the whole picture's corners, in cells. `box` is the part to keep, in pixels."""
         self.paper = picture.paper
         self.page = page
         self.is_picture = is_picture
@@ -46,12 +55,8 @@ class Artwork:
         self.redraw: Callable[[int], Separation] | None = None  # at a given longer side
         self._redrawn: dict[int, Artwork] = {}
         self.draw_dark: Callable[[int], Separation] | None = None  # by an SVG's own dark rules
-        self.is_dark_version = False
-        self._side = max(picture.image.size)
-        shown = picture.contrast > 0
-        if picture.cut_out:
-            shown |= np.asarray(picture.cut_out.getchannel("A")) > 127
-        box = left, top, right, bottom = Image.fromarray(shown).getbbox() or (0, 0, 1, 1)
+        self._page_size = picture.image.size
+        self._box = box = left, top, right, bottom = box or _shown_box(picture)
         self.corners = page[0] + np.reshape(box, (2, 2)) * np.ptp(page, axis=0) / picture.image.size
         self.image = picture.image.crop(box)
         self.cut_out = picture.cut_out.crop(box) if picture.cut_out else None
@@ -81,9 +86,15 @@ class Artwork:
     def _in_the_dark(self) -> "Artwork":
         if not self.draw_dark:
             return self
-        dark = Artwork(self.draw_dark(self._side), self.page, fill=self.fill)
-        dark.is_dark_version = True
-        same = dark.image == self.image and dark.cut_out == self.cut_out
+        drawn = self.draw_dark(max(self._page_size))
+        if drawn.image.size != self._page_size:  # the two themes of an SVG film share their pixels
+            image = (drawn.cut_out or drawn.image).resize(self._page_size, Image.Resampling.HAMMING)
+            drawn = lay_on(image, drawn.paper)._replace(cut_out=image if drawn.cut_out else None)
+        beyond = np.subtract(_shown_box(drawn), self._box) * (-1, -1, 1, 1)
+        if beyond.max() > SAME_PLACE * max(self._page_size):  # the film has no room for it
+            return self
+        dark = Artwork(drawn, self.page, fill=self.fill, box=self._box)
+        same = (dark.cut_out or dark.image) == (self.cut_out or self.image)
         return self if same else dark
 
     @property
@@ -131,7 +142,10 @@ class Artwork:
 
     @cached_property
     def ink_colors(self) -> Colors:
-        return _ink_colors(self.image, self.contrast)
+        colors = _ink_colors(self.image, self.contrast)
+        if self.fill and self.cut_out:  # between two solid parts, a blend is the picture's own
+            return np.where(erode(self._alpha) == 255, from_image(self.image), colors)
+        return colors
 
     @cached_property
     def is_photo(self) -> bool:
@@ -170,6 +184,13 @@ class Artwork:
         some = inked[:: 1 + len(inked) // 2000]
         colors, index = np.unique(self.ink_colors.take(some), return_inverse=True)
         return np.asarray(colors[np.bincount(index, self.contrast.take(some)).argmax()])
+
+
+def _shown_box(picture: Separation) -> Box:
+    shown = picture.contrast > 0
+    if picture.cut_out:
+        shown |= np.asarray(picture.cut_out.getchannel("A")) > 127
+    return Image.fromarray(shown).getbbox() or (0, 0, 1, 1)
 
 
 def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:

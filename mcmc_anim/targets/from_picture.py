@@ -12,7 +12,7 @@ from ..common.colors import WHITE, from_image, unpack
 from ..errors import AnimationError, errors_named
 from ..options.stages import TargetOptions
 from ..picture import Picture
-from ..picture.paper import Separation, lay_on, separate
+from ..picture.paper import Separation, lay_on, on_dark_paper, separate
 from .artwork import PALE, Artwork
 from .grid import GRID_SIDE
 from .input import Input
@@ -22,6 +22,7 @@ from .showing import Showing
 
 OWN_PAPER = Showing()
 SQUARE = 0.02  # the share by which a tile's sides may differ
+MOSTLY_INK = 0.5  # the share of a tile that has ink, at least
 FEW_PIXELS = 0.001  # of a cut-out: pale parts smaller than this are not worth a change of target
 LEAST_FILL = 64  # the weight of solid parts, if the other ink is pale too
 
@@ -55,7 +56,7 @@ def whole_picture(reading: Reading, options: TargetOptions, showing: Showing = O
     if redraw := reading.picture.redraw:
         input.artwork.redraw = partial(_redrawn, redraw, reading.name, options, showing)
     if draw_dark := reading.picture.draw_dark:
-        input.artwork.draw_dark = partial(_redrawn, draw_dark, reading.name, options, showing)
+        input.artwork.draw_dark = partial(_in_the_dark, draw_dark, reading.name, options, showing)
     return input._replace(words=options.text)
 
 
@@ -73,12 +74,22 @@ def with_name(
     """The picture and the words of `text` as one logo, arranged for a canvas's proportions."""
     from ..picture.lockup import lock_up
 
+    def locked_up(shown: Separation, finer: Callable[[int], Separation] | None) -> Picture:
+        with errors_named("--text"):
+            return lock_up(shown, finer, options.text or "", options.font, canvas, side)
+
     finer = None
     if redraw := icon.picture.redraw:
         finer = partial(_redrawn, redraw, icon.name, options, showing)
-    with errors_named("--text"):
-        shown = _as_shown(icon, showing)
-        picture = lock_up(shown, finer, options.text or "", options.font, canvas, side)
+    picture = locked_up(_as_shown(icon, showing), finer)
+    if draw_dark := icon.picture.draw_dark:
+        dark_icon = partial(_in_the_dark, draw_dark, icon.name, options, showing)
+
+        def dark_logo(longer_side: int) -> Picture:
+            logo = locked_up(dark_icon(max(icon.picture.image.size)), dark_icon)
+            return logo.redraw(longer_side) if logo.redraw else logo
+
+        picture = picture._replace(draw_dark=dark_logo)
     return Reading.of(picture._replace(notes=icon.picture.notes), icon.name, options)
 
 
@@ -87,9 +98,19 @@ def _as_shown(reading: Reading, showing: Showing) -> Separation:
     _, picture, separated = reading
     width, height = picture.size
     is_tile = abs(width / height - 1) < SQUARE and np.ptp(separated.paper) > STRONG_COLOR
-    if showing.keeps_tiles and is_tile and not picture.separated:
+    keeps_tile = (showing.keeps_tiles and is_tile) or (showing.fills and _is_rounded_tile(reading))
+    if keeps_tile and not picture.separated:
         return separated._replace(cut_out=picture.image.convert("RGBA"))
     return separated
+
+
+def _is_rounded_tile(reading: Reading) -> bool:
+    """Only its corners are clear, so that it was not read as a cut-out."""
+    image = reading.picture.image
+    if reading.separated.cut_out or image.mode != "RGBA":
+        return False
+    corners = np.asarray(image.getchannel("A"))[np.ix_([0, -1], [0, -1])]
+    return not corners.any() and bool((reading.separated.contrast >= PALE).mean() > MOSTLY_INK)
 
 
 def _redrawn(
@@ -97,6 +118,12 @@ def _redrawn(
 ) -> Separation:
     with errors_named(name):
         return _as_shown(Reading.of(redraw(side), name, options), showing)
+
+
+def _in_the_dark(
+    draw: Callable[[int], Picture], name: str, options: TargetOptions, showing: Showing, side: int
+) -> Separation:
+    return on_dark_paper(_redrawn(draw, name, options, showing, side))
 
 
 def _fill(separated: Separation) -> int:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..common.arrays import Array, Bools, Floats, Ints, Points, dilate
-from ..common.colors import CLEAR, Colors, from_image, is_dark, mix, pack, to_image, unpack
+from ..common.colors import CLEAR, Colors, from_image, mix, pack, to_image, unpack
 from ..common.readability import made_readable, mid_tone, shortfall
 from ..options.kinds import RGB
 from ..options.tables import THEMES
@@ -104,13 +104,10 @@ class OnPage:
 
     @cached_property
     def _changes(self) -> Ints:
-        if self._artwork.is_photo or self._is_made_for(self._page):
+        if self._artwork.is_photo or self._page == self._artwork.paper:
             return np.full(self._artwork.contrast.shape, KEPT, np.uint8)
         colors, alpha = self._cut_out
         return changes_on(self._page, self._artwork, colors, alpha, self._paper_colored)
-
-    def _is_made_for(self, page: RGB) -> bool:
-        return page == self._artwork.paper or (self._artwork.is_dark_version and is_dark(page))
 
     @cached_property
     def _reversed(self) -> Bools:

@@ -84,6 +84,9 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     free_area = np.bincount(ink, pieces.areas * free)
     reverses = (free_area > LETTERING * exposed_area)[ink] & exposed & flat
     change = np.select([reverses, exposed & faint], [REVERSED, JUST_READABLE], KEPT)
+    # The holes of letters on a tile are the tile.
+    lifted_tile = np.bincount(ink, is_tile & exposed & (change == JUST_READABLE)) > 0
+    change[lifted_tile[ink] & (pieces.share_of_outline(paper_near) > NEARLY_ALL)] = JUST_READABLE
     changes = np.where(hidden, change.astype(np.uint8)[pieces.numbers], KEPT)
     return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]
 

@@ -86,10 +86,12 @@ def difference(first, second):
     ],
     ids=str,
 )
-def test_it_plays_as_the_raster_film_does_in_both_themes(browser, options, theme):
+def test_it_plays_as_the_raster_film_does_in_both_themes(browser, options, theme, monkeypatch):
     picture = drawing("black", RED, scale=3)
     picture = [picture, drawing(BLUE, "black", scale=3)] if "morph" in options else picture
     animate(picture, background="transparent", **OPTIONS, **options).save("film.svg")
+    # The raster film gets the same mid-tones, which it would not with a theme.
+    monkeypatch.setattr("mcmc_anim.film.for_either_page", lambda *_: True)
     frames, seconds = decode(
         animate(picture, theme=theme, **OPTIONS, **options).save("a.apng").path
     )
@@ -116,8 +118,8 @@ def test_it_plays_inside_an_img_and_follows_the_theme(browser):
     )
     page = opened(browser, f'<img src="{address}">', "dark")
     seen = {0}
-    for _ in range(200):  # until it has been seen to change, and has filled with light dots
-        seen.add(int((screenshot(page)[..., 0] > 150).sum()))
+    for _ in range(200):  # until it has been seen to change, and has filled with the lighter gray
+        seen.add(int((screenshot(page)[..., 0] > 130).sum()))
         if max(seen) > 8000:
             break
         page.wait_for_timeout(30)

@@ -38,10 +38,13 @@ def test_one_ink_is_reversed_in_a_letter_and_kept_in_an_eye(options):
     usual = {"samples": 3000, "frames": 10, "size": 400, "trim": False, "seed": 1}
     film = animate(face_and_letter(), background="transparent", **usual | options)
     svg = Path(film.save("a.svg").path).read_text("utf-8")
-    assert max(lightness_of_eye_and_letter(DARK_RULES.sub("", svg))) < 40
-    eye, letter = lightness_of_eye_and_letter(DARK_RULES.sub(r"\1", svg))
-    assert eye < 40
-    assert letter > 180
+    light, dark = (lightness_of_eye_and_letter(DARK_RULES.sub(each, svg)) for each in ("", r"\1"))
+    assert max(light[0], dark[0]) < 40
+    if options.get("frames") == 1:  # a still for a plotter keeps its black
+        assert light[1] < 40
+        assert dark[1] > 180
+    else:  # grays from 97 to 148 have a contrast of 3:1 on both pages
+        assert 97 <= light[1] < dark[1] - 20 <= 148 - 20
 
 
 @pytest.mark.parametrize("style", ["dots", "lines", "swarm"])

@@ -9,6 +9,7 @@ from PIL import Image
 
 from ...common.colors import WHITE
 from ...options.kinds import RGB
+from ...options.tables import THEMES
 from .card import without_card
 from .contrast import (
     SAME_COLOR,
@@ -24,7 +25,7 @@ from .contrast import (
 from .flat import WHITE_BORDER, border_paper, is_cut_out, paper_that_shows
 from .uneven import on_even_paper
 
-__all__ = ["Separation", "lay_on", "separate"]
+__all__ = ["Separation", "lay_on", "on_dark_paper", "separate"]
 
 PALE_MARGIN = 190  # the least level, in each channel, of a margin that is too pale to be a frame
 WIDEST_FRAME = 0.05  # of the shorter side; a wider margin is a page, whatever its colour
@@ -53,6 +54,13 @@ def _page(separated: Separation) -> RGB:
     if is_line and min(red, green, blue) < PALE_MARGIN:
         return WHITE
     return red, green, blue
+
+
+def on_dark_paper(separated: Separation) -> Separation:
+    """For a picture that was drawn for a dark page. An opaque one has its own paper."""
+    if not separated.cut_out:
+        return separated
+    return lay_on(separated.cut_out, THEMES["dark"])._replace(cut_out=separated.cut_out)
 
 
 def _opaque(image: Image.Image) -> Separation:

@@ -1,0 +1,112 @@
+"""One transparent file reads on a light and a dark page, and a theme changes each ink once."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from mcmc_anim import animate
+from mcmc_anim.common.readability import mid_tone
+
+PAGES = (255, 255, 255), (13, 17, 23)
+QUICK = {"samples": 3000, "frames": 6, "seed": 1}
+EXACT = QUICK | {"ending": "logo", "size": 300, "trim": False}
+OWN_RULES = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 100"><style>
+circle{fill:#036} @media (prefers-color-scheme:dark){circle{fill:#fc0}}
+</style><circle cx="50" cy="50" r="40"/></svg>"""
+
+
+def contrast(colors, page):
+    """As WCAG 2 defines it."""
+
+    def luminance(rgb):
+        levels = np.divide(rgb, 255)
+        linear = np.where(levels > 0.04045, ((levels + 0.055) / 1.055) ** 2.4, levels / 12.92)
+        return linear @ (0.2126, 0.7152, 0.0722) + 0.05
+
+    ratio = luminance(colors) / luminance(page)
+    return np.maximum(ratio, 1 / ratio)
+
+
+def bars(*colors):
+    picture = Image.new("RGBA", (300, 100))
+    for number, color in enumerate(colors):
+        ImageDraw.Draw(picture).rectangle((10 + 70 * number, 10, 60 + 70 * number, 90), color)
+    return picture
+
+
+def held(film):
+    with Image.open(film.save("a.png").path) as image:
+        return np.asarray(image.convert("RGBA")).astype(int)
+
+
+def test_every_mid_tone_reads_on_both_pages():
+    colors = mid_tone(np.random.default_rng(0).integers(0, 256, (3000, 3)))
+    assert min(contrast(colors, page).min() for page in PAGES) >= 3
+
+
+@pytest.mark.parametrize("ink", ["black", "navy", "white"])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"caption": "Words"}, {"ending": "samples"}, {"ending": "samples", "style": "swarm"}],
+    ids=str,
+)
+def test_a_transparent_banner_reads_on_both_pages(ink, options):
+    look = {"preset": "banner", "background": "transparent", "size": "400x200"}
+    picture = bars(ink, ink).resize((1200, 400), Image.Resampling.NEAREST)
+    pixels = held(animate(picture, **look | QUICK | options))
+    solid = pixels[pixels[..., 3] == 255][:, :3]
+    assert min(contrast(solid, page).min() for page in PAGES) >= 3
+
+
+def test_a_colour_that_reads_on_both_stays_exact_and_footage_keeps_its_black():
+    film = animate(bars("black", "#e8452c"), background="transparent", **EXACT)
+    assert held(film)[50, 35].tolist() == [0, 0, 0, 255]
+    emoji = held(film.restyled(preset="emoji"))
+    assert emoji[50, 35, 0] > 97
+    assert emoji[50, 105].tolist() == [0xE8, 0x45, 0x2C, 255]
+
+
+@pytest.mark.parametrize("ending", ["logo", "samples"])
+def test_an_svg_keeps_its_own_dark_rules(ending):
+    Path("own.svg").write_text(OWN_RULES)
+    film = animate("own.svg", theme="light", **EXACT | {"ending": ending, "dot_size": 9})
+    assert held(film)[50, 50, :3].tolist() == [0, 0x33, 0x66]
+    assert held(film.restyled(theme="dark"))[50, 50, :3].tolist() == [255, 0xCC, 0]
+    both = film.restyled(theme=None, background="transparent").save("a.svg")
+    light, dark = Path(both.path).read_text("utf-8").split("prefers-color-scheme")
+    assert "#ffcc00" in dark
+    assert "#ffcc00" not in light
+
+
+def test_one_colour_stays_one_colour():
+    picture = bars(*["#11557c"] * 4)
+    ImageDraw.Draw(picture).ellipse((115, 30, 165, 70), "white")
+    pixels = held(animate(picture, theme="dark", **EXACT))
+    (color,) = np.unique(pixels[20, 35::70, :3], axis=0)
+    assert contrast(color, PAGES[1]) > 3
+
+
+def test_white_counters_open_on_a_dark_page():
+    picture = bars(*["black"] * 4)
+    for left in range(25, 300, 70):
+        ImageDraw.Draw(picture).rectangle((left, 35, left + 20, 65), "white")
+    pixels = held(animate(picture, theme="dark", **EXACT))
+    assert (pixels[50, 35::70, :3] == PAGES[1]).all()
+    assert pixels[20, 35::70].min() > 200
+
+
+def test_white_letters_on_a_rounded_tile_stay_white():
+    picture = Image.new("RGBA", (300, 100))
+    ImageDraw.Draw(picture).rounded_rectangle((0, 0, 299, 99), 10, "#c22")
+    ImageDraw.Draw(picture).rectangle((40, 48, 260, 52), "white")
+    assert held(animate(picture, theme="dark", **EXACT))[50, 45:255].min() > 240
+
+
+def test_the_hole_of_a_letter_changes_with_its_tile():
+    picture = Image.new("RGBA", (300, 100))
+    ImageDraw.Draw(picture).rectangle((10, 10, 290, 90), "#123")
+    ImageDraw.Draw(picture).ellipse((125, 25, 175, 75), outline="white", width=8)
+    pixels = held(animate(picture, theme="dark", **EXACT))
+    assert pixels[50, 150].tolist() == pixels[50, 50].tolist() != [0x11, 0x22, 0x33, 255]
