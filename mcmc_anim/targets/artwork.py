@@ -142,10 +142,7 @@ class Artwork:
 
     @cached_property
     def ink_colors(self) -> Colors:
-        colors = _ink_colors(self.image, self.contrast)
-        if self.fill and self.cut_out:  # between two solid parts, a blend is the picture's own
-            return np.where(erode(self._alpha) == 255, from_image(self.image), colors)
-        return colors
+        return _ink_colors(self.image, self.contrast)
 
     @cached_property
     def is_photo(self) -> bool:

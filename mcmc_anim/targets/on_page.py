@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..common.arrays import Array, Bools, Floats, Ints, Points, dilate
+from ..common.arrays import Array, Bools, Floats, Ints, Points, dilate, erode_with_zeros
 from ..common.colors import CLEAR, Colors, from_image, mix, pack, to_image, unpack
 from ..common.readability import made_readable, mid_tone, shortfall
 from ..options.kinds import RGB
@@ -53,7 +53,7 @@ class OnPage:
         # Around counters, and along an edge that was cut hard, reversed ink is mixed with paper.
         near = dilate(self._counters, 2)
         if np.isin(alpha, (0, 255)).all():
-            near |= dilate(alpha == 0, 2) & self._reversed
+            near |= ~erode_with_zeros(alpha > 0, 2) & self._reversed
         if near.any():
             ink, share = self._off_the_paper()
             colors = np.where(near, ink, colors)
