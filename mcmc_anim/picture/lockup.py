@@ -46,6 +46,7 @@ LONGEST = 2.4  # in such sides: enough for a banner at twice the pixel density
 VISIBLE = 8  # the opacity or contrast from which a pixel counts toward the icon's box
 DARK_INK, LIGHT_INK = (24, 27, 33), (248, 249, 251)
 ONE_COLOR = 0.93  # the share of an icon's ink that is alike, if it has one colour
+DARK_LUMA, DARK_SHARE = 55, 0.1  # of ink that is dark enough for the name, and of how much
 ALIKE = 20  # levels
 LEAST_LUMA_GAP = 95  # levels from the paper: yellow reads as a mark, but not as letters
 
@@ -234,7 +235,7 @@ def _painted(
 
 
 def _name_color(icon: Separation) -> RGB:
-    """The icon's own colour, if it has only one and that reads; or else plain ink."""
+    """The icon's own colour, if it has only one and that reads; or its dark ink; or plain ink."""
     step = 1 + max(icon.contrast.shape) // MEASURING_SIZE
     contrast = icon.contrast[::step, ::step]
     ink = np.asarray(icon.image)[::step, ::step][contrast > contrast.max() // 3, :3]
@@ -245,6 +246,10 @@ def _name_color(icon: Separation) -> RGB:
         reads = luma_gap > LEAST_LUMA_GAP and not shortfall(usual, icon.paper)
         if reads and alike.mean() > ONE_COLOR:
             red, green, blue = usual.astype(int).tolist()
+            return red, green, blue
+        dark = ink[ink @ LUMA < DARK_LUMA]
+        if len(dark) > DARK_SHARE * len(ink) and not is_dark(icon.paper):
+            red, green, blue = dark[(dark @ LUMA).argsort()[len(dark) // 2]].tolist()
             return red, green, blue
     return LIGHT_INK if is_dark(icon.paper) else DARK_INK
 

@@ -47,7 +47,7 @@ def make_timeline(
     if earned:
         frames -= round(ending.SHARE * timing.frames)
     timed = replace(page.content, frames=frames, loop=timing.loop, particles=particles)
-    timed = replace(timed, either_page=either_page)
+    timed = replace(timed, either_page=either_page, two_themes=either_page and bool(look.theme))
     caption = [each._replace(color=timed.readable(each.color)) for each in page.caption]
     scene = draw(runs, timed).moved(page.offset, timed).with_passing(caption)
 
@@ -55,8 +55,9 @@ def make_timeline(
     last = {each.run.panel.label: each for each in scene.placements}  # one channel stands for all
     endings = [ending.Ending.of(each, layout) for label, each in last.items() if label in earned]
     exact = [
-        ColorUse(opaque_colors(each.artwork, layout.background), shades=ENDING_SHADES)
+        ColorUse(opaque_colors(layer, layout.background), shades=ENDING_SHADES)
         for each in endings
+        for layer in each.artwork
     ]
     colors = ColorUse.together([scene.colors, *exact]).adding(*(each.color for each in caption))
     return Timeline(scene._replace(colors=colors), endings, layout, timing)

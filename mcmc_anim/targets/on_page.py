@@ -150,6 +150,13 @@ class OnEitherPage(OnPage):
     def _themes(self) -> list[OnPage]:
         return [OnPage(self._artwork, page) for page in THEMES.values()]
 
+    @property
+    def at_risk(self) -> Ints:
+        """The opacity of the ink that one of the pages would hide."""
+        light, dark = self._themes
+        changed = (light._changes != KEPT) | (dark._changes != KEPT)
+        return np.where(changed & ~self._counters, self._cut_out[1], np.uint8(0))
+
     @cached_property
     def _reversed(self) -> Bools:
         light, dark = self._themes

@@ -18,6 +18,7 @@ SOLID = 100  # the opacity above which a pixel is part of a piece
 SMOOTH = 16  # levels of change around a pixel within a gradient
 LETTERING = 0.15  # the share of an ink that must stand free, for all of it to be reversed
 TILE = 0.4  # the share of its ink above which a piece that bears paper is a tile
+HOLE = 0.15  # of a tile's area, at most; a larger piece on paper is a letter in a frame
 BORDER = 3  # pixels of page around the picture
 
 
@@ -85,8 +86,9 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     reverses = (free_area > LETTERING * exposed_area)[ink] & exposed & flat
     change = np.select([reverses, exposed & faint], [REVERSED, JUST_READABLE], KEPT)
     # The holes of letters on a tile are the tile.
-    lifted_tile = np.bincount(ink, is_tile & exposed & (change == JUST_READABLE)) > 0
-    change[lifted_tile[ink] & (pieces.share_of_outline(paper_near) > NEARLY_ALL)] = JUST_READABLE
+    lifted_area = np.bincount(ink, pieces.areas * (is_tile & exposed & (change == JUST_READABLE)))
+    is_hole = pieces.areas < HOLE * lifted_area[ink]
+    change[is_hole & (pieces.share_of_outline(paper_near) > NEARLY_ALL)] = JUST_READABLE
     changes = np.where(hidden, change.astype(np.uint8)[pieces.numbers], KEPT)
     return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]
 

@@ -1,18 +1,49 @@
 """The artwork itself, placed on the canvas."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from ...common.arrays import Floats
 from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
 from ...sampling.run import Run
 from ...targets.artwork import Artwork
+from ...targets.on_page import OnEitherPage
 from ..shapes import Bitmap, Source
 from ..space.layout import Layout, View
 
+KEYLINE = 3.2  # pixels of the canvas
+KEYLINE_LEVELS = 10, 22  # of the blurred ink, between which the keyline's edge rises
 
-def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:
-    artwork = layout.version_of(run.artwork.for_ending(layout.look.longer_side))
+
+def exact_artwork(run: Run, layout: Layout, view: View) -> list[Bitmap]:
+    """From the lowest layer up."""
+    artwork = run.artwork.for_ending(layout.look.longer_side)
+    if layout.either_page and layout.two_themes and layout.tonal and not artwork.is_photo:
+        true_colors = _picture(artwork, replace(layout, either_page=False), view)
+        return [*_keyline(artwork, layout, view), true_colors]
+    return [_picture(artwork, layout, view)]
+
+
+def _keyline(artwork: Artwork, layout: Layout, view: View) -> list[Bitmap]:
+    """In the colour of the page: unseen there, and on the other page it saves ink that is lost."""
+    at_risk = OnEitherPage(artwork, layout.paper).at_risk
+    if not at_risk.any():
+        return []
+    cell = np.ptp(artwork.corners, axis=0) / artwork.image.size
+    width = KEYLINE / (view.scale * float(cell[0]))
+    border = math.ceil(2 * width)
+    ink = Image.fromarray(np.pad(at_risk, border))
+    blurred = np.asarray(ink.filter(ImageFilter.GaussianBlur(width / 1.5)))
+    shares = np.interp(np.arange(256), KEYLINE_LEVELS, (0, 256)).astype(np.uint32)
+    keyline = mix(CLEAR, pack(layout.paper), shares)[blurred]
+    return [_placed(keyline, artwork.corners + border * np.array([-cell, cell]), view)]
+
+
+def _picture(artwork: Artwork, layout: Layout, view: View) -> Bitmap:
+    artwork = layout.version_of(artwork)
     color = layout.look.color
     if isinstance(color, tuple):  # one ink, at the strength of the picture's
         strongest = np.quantile(artwork.contrast[artwork.contrast > 0][::7], 0.9)
@@ -20,7 +51,7 @@ def exact_artwork(run: Run, layout: Layout, view: View) -> Bitmap:
         picture = mix(CLEAR, layout.readable(pack(color)), shares)
     else:
         picture = layout.on_page(artwork).picture
-    return _placed(picture, artwork, view)
+    return _placed(picture, artwork.corners, view)
 
 
 def paper_parts(run: Run, layout: Layout) -> list[Bitmap]:
@@ -32,7 +63,7 @@ def paper_parts(run: Run, layout: Layout) -> list[Bitmap]:
     parts = layout.on_page(artwork).paper_parts
     if np.count_nonzero(parts) < 0.001 * parts.size:
         return []
-    return [_placed(parts, artwork, layout.view(run.input))]
+    return [_placed(parts, artwork.corners, layout.view(run.input))]
 
 
 def opaque_colors(bitmap: Bitmap, background: Colors) -> Colors:
@@ -41,9 +72,9 @@ def opaque_colors(bitmap: Bitmap, background: Colors) -> Colors:
     return over(pixels[:: 1 + len(pixels) // 10_000], background) | pack((0, 0, 0))
 
 
-def _placed(picture: Colors, artwork: Artwork, view: View) -> Bitmap:
-    """Scale a picture to the canvas, to a fraction of a pixel."""
-    corners = view(artwork.corners)
+def _placed(picture: Colors, cells: Floats, view: View) -> Bitmap:
+    """Scale a picture to the canvas between two corners, to a fraction of a pixel."""
+    corners = view(cells)
     size = np.array(picture.shape[::-1])
     per_pixel: Floats = size / (corners[1] - corners[0])
     whole = np.array([np.floor(corners[0]), np.ceil(corners[1])])

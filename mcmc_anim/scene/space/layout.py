@@ -55,6 +55,7 @@ class Layout:
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
     either_page: bool = False  # whether it must also read on the page of the other theme
+    two_themes: bool = False  # whether it has a twin for that theme, so that is only a mishap
 
     @property
     def transparent(self) -> bool:

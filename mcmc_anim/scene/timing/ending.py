@@ -19,7 +19,7 @@ SLOW_START = 1.6  # an exponent on time, since most of the change comes while th
 
 
 class Ending(NamedTuple):
-    artwork: Bitmap
+    artwork: list[Bitmap]
     mask: Mask
     area: Group
 
@@ -32,11 +32,11 @@ class Ending(NamedTuple):
         # The discs must also reach past the rims of the dots.
         dot_size = layout.look.dot_size or USUAL_DOT * layout.unit
         radius = radius + SOFT_RIM + dot_size / 2
-        mask = Mask([artwork], placed.view(placed.points), radius)
+        mask = Mask(artwork, placed.view(placed.points), radius)
         return cls(artwork, mask, Group((), clip=placed.area, bounds_only=True))
 
     def at(self, time: float) -> Shape:
         if time >= 1:
-            return self.area._replace(shapes=[Fade(), self.artwork])
+            return self.area._replace(shapes=[Fade(), *self.artwork])
         share = FIRST_SHARE + (1 - FIRST_SHARE) * time**SLOW_START
         return self.area._replace(shapes=[Uncovered(self.mask, share)])

@@ -1,0 +1,34 @@
+"""A two-theme SVG ends in full colours, and has an outline on the page that it is not meant for."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import resvg_py
+from PIL import Image, ImageDraw
+
+from mcmc_anim import animate
+
+
+def finished(markup, page):
+    drawn = resvg_py.svg_to_bytes(svg_string=markup, background=page)
+    return np.asarray(Image.open(io.BytesIO(bytes(drawn))).convert("L"))
+
+
+def test_either_theme_shows_on_either_page():
+    picture = Image.new("RGBA", (600, 200))
+    ImageDraw.Draw(picture).rectangle((100, 50, 500, 150), "black")
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    light = Path(film.save("a.svg").path).read_text()
+    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
+
+    def across(markup, page):
+        return finished(markup, page)[160, 100:640]
+
+    on_white = across(light, "#ffffff")
+    assert on_white[-1] == 0
+    assert np.count_nonzero((on_white > 0) & (on_white < 255)) <= 2  # the keyline is unseen
+    assert across(dark, "#0d1117")[-1] > 220
+    assert 2 <= np.count_nonzero(across(light, "#0d1117") > 200) <= 5
+    assert 2 <= np.count_nonzero(across(dark, "#ffffff") < 60) <= 5
