@@ -34,8 +34,7 @@ def translucent():
 CASES = {
     "flat": (drawing, {"ending": "logo", "poster": True}),
     "gradient": (gradient, {"ending": "logo", "poster": True, "background": "transparent"}),
-    # As a banner, the PNG that it is compared with has the same mid-tones.
-    "translucent": (translucent, {"preset": "banner", "background": "transparent"}),
+    "translucent": (translucent, {"ending": "logo", "background": "transparent", "theme": "light"}),
     "photo": (lambda: ASSETS / "dusk.jpg", {"ending": "logo", "style": "swarm"}),
     "dark still": (drawing, {"frames": 1, "theme": "dark"}),
 }

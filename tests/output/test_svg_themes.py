@@ -40,7 +40,7 @@ def test_one_ink_is_reversed_in_a_letter_and_kept_in_an_eye(options):
     svg = Path(film.save("a.svg").path).read_text("utf-8")
     light, dark = (lightness_of_eye_and_letter(DARK_RULES.sub(each, svg)) for each in ("", r"\1"))
     assert max(light[0], dark[0]) < 40
-    if options.get("frames") == 1:  # a still for a plotter keeps its black
+    if "frames" in options or "ending" in options:  # a plotter's still, or artwork with a keyline
         assert light[1] < 40
         assert dark[1] > 180
     else:  # grays from 97 to 148 have a contrast of 3:1 on both pages
