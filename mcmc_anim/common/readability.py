@@ -31,6 +31,7 @@ JUST_LIGHTER, JUST_DARKER = -0.2, -0.55
 WEAK_TO_STRONG = 0.06, 0.13  # in chroma
 TINT_TO_COLOR = 0.04, 0.12
 TINT_KEPT = 0.45  # the share of its chroma that a reversed tint keeps
+GRAY_TO_TINT = 8, 20  # levels between the highest and the lowest of red, green and blue
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 MID_TONES = 0.16, 0.28  # luminances with a WCAG contrast of over 3:1 on both themes' pages
 
@@ -69,6 +70,8 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
     lab[:, 0] = (just_enough + change * further).clip(DARKEST + chroma, LIGHTEST - chroma)
     if reverse:  # a tint that hardly showed near black or white would be loud
         lab[:, 1:] *= np.interp(chroma, TINT_TO_COLOR, (TINT_KEPT, 1))[:, None]
+    # Near black, Oklab finds a hue in a few levels that nobody sees.
+    lab[:, 1:] *= np.interp(np.ptp(np.asarray(rgb), axis=1), GRAY_TO_TINT, (0, 1))[:, None]
     return np.where(missing[:, None] > 0, _levels(lab), rgb)
 
 

@@ -13,11 +13,12 @@ from ..options.kinds import RGB
 from ..options.tables import THEMES
 from ..picture.paper import lay_on
 from .artwork import Artwork
-from .page_changes import JUST_READABLE, KEPT, REVERSED, changes_on, counters
+from .page_changes import JUST_READABLE, KEPT, REVERSED, changes_on, counters, whole_shapes
 
 PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
 STRONG_COLOR = 60  # levels between the highest and the lowest of red, green and blue
 GRAYISH = 24  # likewise
+NEARLY_OPAQUE = 180  # of 255; through fainter ink, such as a shadow, the page shows
 
 LookUp: TypeAlias = Callable[[Array], Array]
 
@@ -80,7 +81,13 @@ class OnPage:
         artwork = self._artwork
         if artwork.cut_out is not None:
             rgba = np.asarray(artwork.cut_out)
-            return pack(rgba[..., :3]), rgba[..., 3]
+            colors, alpha = pack(rgba[..., :3]), rgba[..., 3]
+            if self._is_unchanged:
+                return colors, alpha
+            # A fill that is nearly opaque keeps the colour that it has on its paper.
+            fill = erode_with_zeros(alpha > NEARLY_OPAQUE, 1) & (alpha < 255)
+            colors = np.where(fill, from_image(artwork.image), colors)
+            return colors, np.where(fill, np.uint8(255), alpha)
         if artwork.is_photo:
             return from_image(artwork.image), np.full(artwork.contrast.shape, 255, np.uint8)
         return self._off_the_paper()
@@ -152,10 +159,11 @@ class OnEitherPage(OnPage):
 
     @property
     def at_risk(self) -> Ints:
-        """The opacity of the ink that one of the pages would hide."""
+        """The opacity of the shapes that one of the pages would hide, wholly or in part."""
         light, dark = self._themes
         changed = (light._changes != KEPT) | (dark._changes != KEPT)
-        return np.where(changed & ~self._counters, self._cut_out[1], np.uint8(0))
+        alpha = self._cut_out[1]
+        return np.where(whole_shapes(changed, alpha) & ~self._counters, alpha, np.uint8(0))
 
     @cached_property
     def _reversed(self) -> Bools:

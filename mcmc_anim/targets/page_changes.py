@@ -18,7 +18,9 @@ SOLID = 100  # the opacity above which a pixel is part of a piece
 SMOOTH = 16  # levels of change around a pixel within a gradient
 LETTERING = 0.15  # the share of an ink that must stand free, for all of it to be reversed
 TILE = 0.4  # the share of its ink above which a piece that bears paper is a tile
-HOLE = 0.15  # of a tile's area, at most; a larger piece on paper is a letter in a frame
+CARRYING = 0.15  # the share of a body's outline that lies along what it carries, at least
+RIM = 0.008  # the width of a body's rim, as a share of the picture's shorter side
+THIN = 0.33  # a piece with more of its area in its rim is a line drawing
 BORDER = 3  # pixels of page around the picture
 
 
@@ -80,17 +82,42 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     # A tile cannot take the colour of the letters on it. Unlike a letter, it is much of its ink.
     is_large = pieces.areas > TILE * exposed_area[ink]
     is_tile = is_large & (pieces.share_of_outline(paper_near) > TOUCHING)
-    free = exposed & flat & ~is_tile
+    # A body carries ink that reads on it. Paper within a small piece is only a letter's counter.
+    carried = _inland(solid & ~hidden, page_near)
+    carries = pieces.share_of_outline(dilate(carried, 2)) > CARRYING
+    carries_color = pieces.share_of_outline(dilate(carried & ~paper_near, 4)) > CARRYING
+    is_body = flat & (carries_color | (carries & is_large))
+
+    may_reverse = exposed & flat & ~is_body
+    free = may_reverse & ~is_tile
     free &= pieces.share_of_outline(page_near | paper_near) > NEARLY_ALL
     free_area = np.bincount(ink, pieces.areas * free)
-    reverses = (free_area > LETTERING * exposed_area)[ink] & exposed & flat
+    other_area = np.bincount(ink, pieces.areas * (exposed & ~is_body))
+    reverses = (free_area > LETTERING * other_area)[ink] & may_reverse
     change = np.select([reverses, exposed & faint], [REVERSED, JUST_READABLE], KEPT)
-    # The holes of letters on a tile are the tile.
-    lifted_area = np.bincount(ink, pieces.areas * (is_tile & exposed & (change == JUST_READABLE)))
-    is_hole = pieces.areas < HOLE * lifted_area[ink]
-    change[is_hole & (pieces.share_of_outline(paper_near) > NEARLY_ALL)] = JUST_READABLE
-    changes = np.where(hidden, change.astype(np.uint8)[pieces.numbers], KEPT)
+    changes = change.astype(np.uint8)[pieces.numbers]
+
+    # A body keeps its colour, and only its rim changes, so that its shape shows.
+    rim = dilate(~solid, max(1, round(RIM * min(solid.shape))))
+    rim_area = np.bincount(pieces.numbers[dilate(rim, 2)], minlength=len(change))
+    is_broad = is_body & (rim_area < THIN * pieces.areas)
+    changes[~hidden | (is_broad[pieces.numbers] & ~rim)] = KEPT
     return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]
+
+
+def _inland(mask: Bools, page_near: Bools) -> Bools:
+    """The connected parts of a mask that do not meet the page."""
+    pieces = _Pieces(mask)
+    found: Bools = mask & (pieces.share_of_outline(page_near) <= TOUCHING)[pieces.numbers]
+    return found
+
+
+def whole_shapes(changed: Bools, alpha: Ints) -> Bools:
+    """The changed ink, with the rest of each shape whose outline is partly changed."""
+    shapes = _Pieces(np.pad(alpha > SOLID, 1))
+    partly_changed = shapes.share_of_outline(np.pad(changed, 1)) > TOUCHING
+    found: Bools = changed | partly_changed[shapes.numbers[1:-1, 1:-1]]
+    return found
 
 
 def counters(reversed_ink: Bools, on_paper: Bools) -> Bools:

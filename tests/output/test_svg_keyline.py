@@ -32,3 +32,13 @@ def test_either_theme_shows_on_either_page():
     assert across(dark, "#0d1117")[-1] > 220
     assert 2 <= np.count_nonzero(across(light, "#0d1117") > 200) <= 5
     assert 2 <= np.count_nonzero(across(dark, "#ffffff") < 60) <= 5
+
+
+def test_the_keyline_goes_round_all_of_a_shape_of_two_colours():
+    picture = Image.new("RGBA", (600, 200))
+    ImageDraw.Draw(picture).rectangle((100, 50, 300, 150), "black")
+    ImageDraw.Draw(picture).rectangle((300, 50, 500, 150), "#e8452c")
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    row = finished(Path(film.save("a.svg").path).read_text(), "#0d1117")[160]
+    assert row[:640].max() > 200
+    assert row[640:].max() > 200

@@ -104,9 +104,50 @@ def test_white_letters_on_a_rounded_tile_stay_white():
     assert held(animate(picture, theme="dark", **EXACT))[50, 45:255].min() > 240
 
 
-def test_the_hole_of_a_letter_changes_with_its_tile():
+def test_the_hole_of_a_letter_keeps_its_colour_with_its_tile():
     picture = Image.new("RGBA", (300, 100))
     ImageDraw.Draw(picture).rectangle((10, 10, 290, 90), "#123")
     ImageDraw.Draw(picture).ellipse((125, 25, 175, 75), outline="white", width=8)
     pixels = held(animate(picture, theme="dark", **EXACT))
-    assert pixels[50, 150].tolist() == pixels[50, 50].tolist() != [0x11, 0x22, 0x33, 255]
+    assert pixels[50, 150].tolist() == pixels[50, 50].tolist() == [0x11, 0x22, 0x33, 255]
+
+
+def named_tile(body, content, letters):
+    picture = Image.new("RGBA", (900, 300))
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((30, 30, 270, 270), body)
+    draw.rectangle((75, 75, 225, 225), content)
+    for left in range(330, 850, 90):
+        draw.rectangle((left, 60, left + 60, 240), letters)
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("theme", "body", "content"),
+    [("dark", (71, 1, 55), (255, 97, 246)), ("light", (255, 255, 255), (40, 180, 70))],
+)
+def test_a_body_keeps_its_colour_and_gets_a_rim_while_its_name_is_reversed(theme, body, content):
+    pixels = held(animate(named_tile(body, content, body), theme=theme, **EXACT | {"size": 900}))
+    row = pixels[150, :, :3]
+    assert tuple(row[55]) == body
+    assert tuple(row[150]) == content
+    assert contrast(row[31], body) > 1.2
+    assert contrast(row[360], row[5]) > 4.5
+
+
+def test_a_black_that_is_a_few_levels_off_is_reversed_without_a_tint():
+    pixels = held(animate(bars(*["#020500"] * 4), theme="dark", **EXACT))
+    assert pixels[50, 35, :3].min() == pixels[50, 35, :3].max() > 200
+
+
+def test_a_nearly_opaque_fill_is_not_dulled_by_a_dark_page():
+    pixels = held(animate(bars("black", (255, 255, 0, 220)), theme="dark", **EXACT))
+    assert pixels[50, 105, :3].tolist() == [255, 255, 35]
+
+
+def test_thin_lines_round_a_colour_are_lightened_all_through():
+    picture = named_tile("black", "yellow", "black")
+    ImageDraw.Draw(picture).rectangle((30, 30, 270, 270), "yellow", outline="black", width=8)
+    row = held(animate(picture, theme="dark", **EXACT | {"size": 900}))[150, :, :3]
+    assert contrast(row[31:37], PAGES[1]).min() > 2
+    assert contrast(row[31:37], row[150]).min() > 3

@@ -53,7 +53,8 @@ def test_a_dark_tile_does_not_swallow_its_white_letters():
     ImageDraw.Draw(tile).rectangle((20, 20, 220, 220), "black")
     ImageDraw.Draw(tile).rectangle((100, 80, 130, 160), "white")
     last = still_of(animate(tile, theme="dark", **OWN_FRAME))[..., :3]
-    assert min(contrast_ratio(last[50, 50], each) for each in (DARK_PAGE, last[120, 115])) > 2.5
+    assert contrast_ratio(last[50, 50], last[120, 115]) > 7
+    assert max(contrast_ratio(each, DARK_PAGE) for each in last[50, 15:30]) > 2.5  # its rim
 
 
 def test_channels_keep_their_colours_on_another_background():
