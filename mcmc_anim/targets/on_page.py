@@ -146,12 +146,16 @@ class OnPage:
         return bool(np.ptp(paper) > STRONG_COLOR and not shortfall(paper, self._page))
 
 
-class OnEitherPage(OnPage):
-    """Meant for one page, and may be seen on the other. What either would reverse is a mid-tone."""
+class InOneOfTwoThemes(OnPage):
+    """Both themes share their outlines, so its opacity is the same even on its own paper."""
 
     @property
     def _is_unchanged(self) -> bool:
         return False
+
+
+class OnEitherPage(InOneOfTwoThemes):
+    """Meant for one page, and may be seen on the other. What either would reverse is a mid-tone."""
 
     @cached_property
     def _themes(self) -> list[OnPage]:

@@ -42,3 +42,12 @@ def test_the_keyline_goes_round_all_of_a_shape_of_two_colours():
     row = finished(Path(film.save("a.svg").path).read_text(), "#0d1117")[160]
     assert row[:640].max() > 200
     assert row[640:].max() > 200
+
+
+def test_a_nearly_opaque_fill_is_as_bright_in_both_themes():
+    picture = Image.new("RGBA", (600, 200))
+    ImageDraw.Draw(picture).rectangle((100, 50, 500, 150), (255, 255, 0, 220), "black", 12)
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    light = Path(film.save("a.svg").path).read_text()
+    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
+    assert finished(dark, "#0d1117")[160, 640] == finished(light, "#ffffff")[160, 640]

@@ -1,7 +1,6 @@
 """The artwork itself, placed on the canvas."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -10,7 +9,7 @@ from ...common.arrays import Floats
 from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
 from ...sampling.run import Run
 from ...targets.artwork import Artwork
-from ...targets.on_page import OnEitherPage
+from ...targets.on_page import InOneOfTwoThemes, OnEitherPage
 from ..shapes import Bitmap, Source
 from ..space.layout import Layout, View
 
@@ -22,7 +21,10 @@ def exact_artwork(run: Run, layout: Layout, view: View) -> list[Bitmap]:
     """From the lowest layer up."""
     artwork = run.artwork.for_ending(layout.look.longer_side)
     if layout.either_page and layout.two_themes and layout.tonal and not artwork.is_photo:
-        true_colors = _picture(artwork, replace(layout, either_page=False), view)
+        version = layout.version_of(artwork)
+        true_colors = _placed(
+            InOneOfTwoThemes(version, layout.paper).picture, version.corners, view
+        )
         return [*_keyline(artwork, layout, view), true_colors]
     return [_picture(artwork, layout, view)]
 
