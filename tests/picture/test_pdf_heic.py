@@ -83,7 +83,8 @@ def test_a_slow_pdf_names_its_limit(refused, monkeypatch):
     assert "limit of 0.4 s" in refused(1, pdf("0 0 m 200 0 l 99 100 l f " * 50_000))
 
 
-def test_heic_opens_and_pillow_is_left_as_it_was():
+def test_heic_opens_and_pillow_is_left_as_it_was(monkeypatch):
+    monkeypatch.delitem(Image.EXTENSION, ".heic", raising=False)  # which imageio may have added
     Path("photo.jpg").write_bytes(HEIC)
     image, size, *_ = picture.load("photo.jpg", 512)
     assert size == image.size == (64, 32)

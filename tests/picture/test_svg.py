@@ -60,7 +60,7 @@ def test_a_coloured_page_is_paper_to_its_very_edge(page):
     content = '<rect width="100%" height="100%" fill="#123"/>'
     content += '<circle cx="50" cy="50" r="40" fill="white"/>'
     target = target_of(saved(svg('viewBox="0 0 {} {}"'.format(*page), content)))
-    assert target.width == pytest.approx(target.height, abs=3)
+    assert target.plot.width == pytest.approx(target.plot.height, abs=3)
 
 
 @pytest.mark.parametrize(
@@ -92,8 +92,8 @@ def test_sizes_are_css_pixels():
 @pytest.mark.parametrize("size", ['width="900" height="1200"', ""])
 def test_a_small_drawing_on_a_large_or_missing_page_keeps_its_detail(size):
     target = target_of(saved(svg(size)))
-    assert target.side * target.cell > 300
-    assert target.coordinates(np.zeros(2)) == pytest.approx((10, 10), abs=0.5)
+    assert target.grid.side * target.cell > 300
+    assert target.grid.coordinates(np.zeros(2)) == pytest.approx((10, 10), abs=0.5)
 
 
 def test_lettering_in_an_unknown_font_is_drawn():

@@ -156,7 +156,7 @@ def test_giving_the_default_number_of_chains_changes_nothing():
 
 def test_textbook_tempering_weighs_the_modes_by_swaps_that_are_not_walks():
     run = animate(
-        formula="modes", sampler="tempering", textbook=True, style="explain", seed=1
+        formula="modes", sampler="tempering", textbook=True, style="explain", samples=30_000, seed=1
     )._runs
     x, y = run.trace.points.T
     mode = np.select([x > 1, y > 0.5], [1, 2])
