@@ -29,6 +29,8 @@ DARKEST, LIGHTEST = 0.2, 0.95  # that a gray is made
 REVERSED_LIGHTER, REVERSED_DARKER, REVERSED_STRONG = 1.4, 2, 0.35
 JUST_LIGHTER, JUST_DARKER = -0.2, -0.55
 WEAK_TO_STRONG = 0.06, 0.13  # in chroma
+NEARLY_READING = 0.16, 0.24  # shortfalls, up to which chroma counts for more...
+MUTED_GAIN = 2.5  # ...by this factor
 TINT_TO_COLOR = 0.04, 0.12
 TINT_KEPT = 0.45  # the share of its chroma that a reversed tint keeps
 GRAY_TO_TINT = 8, 20  # levels between the highest and the lowest of red, green and blue
@@ -62,14 +64,16 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
     change = just_enough - lab[:, 0]
     # A strong colour cannot be very light, or very dark.
     chroma: Floats = np.hypot(lab[:, 1], lab[:, 2])
+    # A muted colour that nearly reads is a brand's too, where a darker one passes for black.
+    strength = chroma * np.interp(missing, NEARLY_READING, (MUTED_GAIN, 1))
     if reverse:  # a strong colour is a brand's, and changes little more than it must
         if_weak = REVERSED_LIGHTER if away > 0 else REVERSED_DARKER
-        further = np.interp(chroma, WEAK_TO_STRONG, (if_weak, REVERSED_STRONG))
+        further = np.interp(strength, WEAK_TO_STRONG, (if_weak, REVERSED_STRONG))
     else:  # stop a little short, so that two inks that touch do not become one
         further = np.full(len(lab), JUST_LIGHTER if away > 0 else JUST_DARKER)
     lab[:, 0] = (just_enough + change * further).clip(DARKEST + chroma, LIGHTEST - chroma)
     if reverse:  # a tint that hardly showed near black or white would be loud
-        lab[:, 1:] *= np.interp(chroma, TINT_TO_COLOR, (TINT_KEPT, 1))[:, None]
+        lab[:, 1:] *= np.interp(strength, TINT_TO_COLOR, (TINT_KEPT, 1))[:, None]
     # Near black, Oklab finds a hue in a few levels that nobody sees.
     lab[:, 1:] *= np.interp(np.ptp(np.asarray(rgb), axis=1), GRAY_TO_TINT, (0, 1))[:, None]
     return np.where(missing[:, None] > 0, _levels(lab), rgb)

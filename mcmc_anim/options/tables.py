@@ -118,7 +118,7 @@ class Preset(NamedTuple):
     defaults: Mapping[str, object]
 
 
-_BANNER = {"size": "1280x320", "poster": True, "ending": "logo", "hold": 3, "margin": 0.14}
+_BANNER = {"size": "1280x320", "poster": True, "ending": "logo", "hold": 3, "margin": 0.11}
 _SLIDE = {"size": "1920x1080", "loop": False}
 PRESETS = {
     "banner": Preset("gif", _BANNER),
@@ -132,7 +132,7 @@ PRESETS = {
     "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}),
     "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True}),
 }
-CAPTIONED_MARGINS = {"banner": 0.11, "card": 0.16, "slide": 0.17}  # since words need room too
+CAPTIONED_MARGINS = {"card": 0.16, "slide": 0.17}  # since words need room too
 WEB_PRESETS = ("banner", "card", "emoji")  # their films go on pages that may be light or dark
 
 SAMPLE_FORMATS = ("csv", "npz")

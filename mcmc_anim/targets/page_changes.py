@@ -95,6 +95,9 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     other_area = np.bincount(ink, pieces.areas * (exposed & ~is_body))
     reverses = (free_area > LETTERING * other_area)[ink] & may_reverse
     change = np.select([reverses, exposed & faint], [REVERSED, JUST_READABLE], KEPT)
+    # A frame round a larger area of paper would merge with it, and the paper shows the shape.
+    is_frame = is_large & (pieces.share_of_outline(paper_near) > ENCLOSED)
+    change[is_frame & (pieces.areas < np.count_nonzero(on_paper))] = KEPT
     changes = change.astype(np.uint8)[pieces.numbers]
 
     # A body keeps its colour, and only its rim changes, so that its shape shows.

@@ -151,3 +151,18 @@ def test_thin_lines_round_a_colour_are_lightened_all_through():
     row = held(animate(picture, theme="dark", **EXACT | {"size": 900}))[150, :, :3]
     assert contrast(row[31:37], PAGES[1]).min() > 2
     assert contrast(row[31:37], row[150]).min() > 3
+
+
+def test_a_dark_frame_does_not_merge_with_the_white_disc_in_it():
+    picture = Image.new("RGBA", (300, 300))
+    ImageDraw.Draw(picture).ellipse((10, 10, 290, 290), "white", "black", 20)
+    pixels = held(animate(picture, theme="dark", **EXACT))
+    assert pixels[150, 150, 0] == 255
+    assert pixels[150, 20, 0] < 40
+
+
+def test_a_muted_colour_keeps_its_hue_on_a_dark_page():
+    red, green, blue, _ = held(animate(bars("#4b5e40", "#4b5e40"), theme="dark", **EXACT))[50, 35]
+    assert 110 < green < 170
+    assert green - blue > 28
+    assert green - red > 17
