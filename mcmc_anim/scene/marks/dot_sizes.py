@@ -5,22 +5,20 @@ import math
 import numpy as np
 
 from ...common.arrays import Floats, Ints, Points, at, batches
-from ...common.colors import LUMA
 from ...sampling.run import Run
 from ..shapes import Dots, Shape
 from ..space.detail import Detail
 from ..space.layout import Layout, View
 from ..timing.playback import Playback
 from .dot_colors import dot_colors
+from .stipple_sizes import stipple_radii
 
 # An overlap is the number of dots on a typical point of ink. It leaves exp(−overlap) uncovered.
 PLAIN_OVERLAP = 1.4  # for dots of one size, which must leave room for denser places to show
 PAINTED_OVERLAP, FLAT_OVERLAP = 2.2, 1  # of tonal dots, while they get finer
 PAINTED_FIRST, FLAT_FIRST = 400, 1300  # the first dot is as large as if so many had come before
 MOST_GROWTH = 3.5
-STIPPLE_COVER = 0.56  # of flat ink. Even dots touch at 0.9.
 FINEST = 0.55  # pixels of radius
-TONED_STIPPLE_COVER = 0.85  # of shaded artwork
 # The largest radius of a dot, as a share of the canvas's longer side: before and after growth.
 LARGEST_EVEN = 1 / 50
 LARGEST = 1 / 20
@@ -50,7 +48,7 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     if layout.look.dot_size:
         return np.full(count, layout.look.dot_size / 2, np.float32)
     if run.plotted.even and not layout.in_step:  # panels share one size
-        return _stipple_radii(run, points, layout, view)
+        return stipple_radii(run, points, layout, view)
     (typical,) = target.typical_heights([0.5])
     whole = view.scale / math.sqrt(math.pi * typical)  # one dot as large as all the ink
     if not layout.tonal:
@@ -83,28 +81,6 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     least = np.where(heights > 0, FINEST, max(1, 1.2 * layout.unit))  # a stray must show
     fitted: Floats = np.minimum(radii, room + reach_over).clip(min=least)
     return fitted
-
-
-def _stipple_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
-    """Even dots need not overlap, so each one can be seen."""
-    count = len(points)
-    color = layout.look.color
-    artwork = run.artwork
-    typical, high = run.plot.typical_heights([0.5, 0.7])
-    if layout.tonal:
-        heights = at(run.plot.plateaus, points).clip(min=typical / MOST_GROWTH**2)
-        areas = (TONED_STIPPLE_COVER if artwork.has_tones else STIPPLE_COVER) / (count * heights)
-    elif artwork.has_tones and isinstance(color, tuple):
-        # Equal dots whose total area is the picture's total darkness reproduce its tones.
-        strength = max(np.abs(np.subtract(color, layout.paper)) @ LUMA, artwork.contrast.max())
-        areas = np.full(count, artwork.darkness / strength / count)
-    else:
-        areas = np.full(count, STIPPLE_COVER / (count * high))
-    squares = areas * view.scale**2 / math.pi - 1 / 12  # anti-aliasing adds that much
-    radii: Floats = np.sqrt(squares.clip(min=0.4**2)).clip(
-        max=LARGEST * max(layout.width, layout.height)
-    )
-    return radii
 
 
 def layered(dots: Dots, which: slice) -> list[Shape]:

@@ -1,0 +1,37 @@
+"""The size of each dot of a stipple."""
+
+import math
+
+import numpy as np
+
+from ...common.arrays import Floats, Points, at
+from ...common.colors import LUMA
+from ...sampling.run import Run
+from ..space.layout import Layout, View
+
+STIPPLE_COVER = 0.56  # of flat ink. Even dots touch at 0.9.
+TONED_STIPPLE_COVER = 0.85  # of shaded artwork
+MOST_GROWTH = 3.5  # of a dot on pale ink
+LARGEST = 1 / 20  # radius, as a share of the canvas's longer side
+
+
+def stipple_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
+    """Even dots need not overlap, so each one can be seen."""
+    count = len(points)
+    color = layout.look.color
+    artwork = run.artwork
+    typical, high = run.plot.typical_heights([0.5, 0.7])
+    if layout.tonal:
+        heights = at(run.plot.plateaus, points).clip(min=typical / MOST_GROWTH**2)
+        areas = (TONED_STIPPLE_COVER if artwork.has_tones else STIPPLE_COVER) / (count * heights)
+    elif artwork.has_tones and isinstance(color, tuple):
+        # Equal dots whose total area is the picture's total darkness reproduce its tones.
+        strength = max(np.abs(np.subtract(color, layout.paper)) @ LUMA, artwork.contrast.max())
+        areas = np.full(count, artwork.darkness / strength / count)
+    else:
+        areas = np.full(count, STIPPLE_COVER / (count * high))
+    squares = areas * view.scale**2 / math.pi - 1 / 12  # anti-aliasing adds that much
+    radii: Floats = np.sqrt(squares.clip(min=0.4**2)).clip(
+        max=LARGEST * max(layout.width, layout.height)
+    )
+    return radii
