@@ -18,7 +18,7 @@ from .page_changes import JUST_READABLE, KEPT, REVERSED, changes_on, counters, w
 PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
 STRONG_COLOR = 60  # levels between the highest and the lowest of red, green and blue
 GRAYISH = 24  # likewise
-NEARLY_OPAQUE = 180  # of 255; through fainter ink, such as a shadow, the page shows
+NEARLY_OPAQUE = 160  # of 255; through fainter ink, such as a shadow, the page shows
 
 LookUp: TypeAlias = Callable[[Array], Array]
 

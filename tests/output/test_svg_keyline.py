@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 import resvg_py
 from PIL import Image, ImageDraw
 
@@ -51,3 +52,19 @@ def test_a_nearly_opaque_fill_is_as_bright_in_both_themes():
     light = Path(film.save("a.svg").path).read_text()
     dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
     assert finished(dark, "#0d1117")[160, 640] == finished(light, "#ffffff")[160, 640]
+
+
+def test_a_shaded_icon_is_embedded_once_and_its_name_is_outlines():
+    ramp = np.linspace(0, 1, 300)[:, None, None] * np.ones((1, 300, 1))
+    shaded = (240, 120, 20) + ramp * (-20, -80, 140)
+    picture = Image.new("RGBA", (900, 320))
+    picture.paste(Image.fromarray(shaded.astype(np.uint8)), (10, 10))
+    ImageDraw.Draw(picture).rectangle((400, 100, 880, 220), "black")
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    markup = Path(film.save("a.svg").path).read_text()
+    (image,) = re.findall(r'<image [^>]*width="([\d.]+)" height="([\d.]+)"', markup)
+    assert image[0] == image[1]  # the square alone
+    row = finished(markup, "#ffffff")[160]
+    assert np.count_nonzero(row == 0) / np.count_nonzero((row > 0) & (row < 250)) == pytest.approx(
+        481 / 300, rel=0.02
+    )

@@ -13,23 +13,18 @@ from ....scene.shapes import Bitmap, Dots, Lines, Source, Text
 from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
 from . import embedded
+from .artwork import ArtworkWriter
 from .leaves import Leaf
-from .outlines import outlines
-from .paths import dots_path, lines_path, number, ring_path
+from .paths import dots_path, lines_path, number
 from .themes import ThemedPalette, hex_color
 
 SHARED = re.compile("\0(.*?)\0")  # marks markup that is worth defining once, if it comes twice
-FINE = 8  # an outline's steps in each unit
 LEAST_SHARED = 60  # characters, up to which markup is as short as a reference to it
 UNITS = 1000  # along the canvas's longer side, at least
 EVEN_UNITS = 3000  # even points would look uneven if they were rounded as much as others
 WIDTH_STEP = 1.3  # the ratio between neighbouring widths of dots
 WIDTH_STEP_PER_LOSS = 1 / 6
 TAIL_STEP = 5  # the same ratio for the widths and opacities of lines
-OUTLINE_TOLERANCE = 0.12  # pixels
-OUTLINE_TOLERANCE_PER_LOSS = 0.1
-IMAGE_DENSITY = 2.4  # an embedded picture's pixels to one of the canvas
-IMAGE_DENSITY_PER_LOSS = 0.5
 
 
 class Drawing:
@@ -182,28 +177,10 @@ class Drawing:
         )
 
     def _artwork(self, source: Source, window: Window) -> str:
-        """Outlines if it is made of flat inks, or else an embedded picture."""
         corner, far = self.placed(source.corners, window)
-        size = (far - corner) / source.pixels.shape[::-1]  # of one of its pixels, in units
-        tolerance = OUTLINE_TOLERANCE + OUTLINE_TOLERANCE_PER_LOSS * self._loss
-        if layers := outlines(self.palette.pictures(source), tolerance * self.scale / size.max()):
-            paths = (
-                f'<path class="f{self.palette.entry(colors)}" d="'
-                + "".join(ring_path((corner + ring * size) * FINE) for ring in rings)
-                + '"/>'
-                for rings, colors in layers
-            )
-            return f'<g transform="scale({1 / FINE})" fill-rule="evenodd">{"".join(paths)}</g>'
-        place = 'x="{}" y="{}" width="{}" height="{}"'.format(
-            *map(number, (*corner, *(far - corner)))
-        )
-        density = IMAGE_DENSITY - IMAGE_DENSITY_PER_LOSS * self._loss
-        side = round(density * (far - corner).max() / self.scale)
-        return "".join(
-            f'<image {shown}{place} preserveAspectRatio="none" '
-            f'xlink:href="{embedded.image(picture, side, self._loss)}"/>'
-            for shown, picture in self.palette.images(source)
-        )
+        pixel = (far - corner) / source.pixels.shape[::-1]
+        writer = ArtworkWriter(self.palette, self.scale, self._loss)
+        return writer.markup(self.palette.pictures(source), corner, pixel)
 
 
 def escaped(text: str) -> str:

@@ -12,11 +12,13 @@ from ....raster.text import font_of
 from ....scene.shapes import Text
 
 PALETTE_LOSS = 1  # from which a PNG is held to 256 colours
+LARGE_PNG = 70_000  # bytes, past which a picture gives up some detail...
+LEAST_SIDE = 0.6  # ...down to this share of its side
 JPEG_QUALITY = 90
 JPEG_QUALITY_PER_LOSS = 15
 
 
-def image(picture: Colors, side: int, loss: float) -> str:
+def image(picture: Colors, side: int, loss: float, may_shrink: bool = True) -> str:
     """The address of a picture that is at most `side` pixels long."""
     scaled = to_image(picture)
     file = io.BytesIO()
@@ -30,6 +32,10 @@ def image(picture: Colors, side: int, loss: float) -> str:
     if loss >= PALETTE_LOSS:
         scaled = scaled.quantize()
     scaled.save(file, "PNG")
+    # Bytes grow a little more slowly than the area does.
+    fitting = round(max(scaled.size) * (LARGE_PNG / file.tell()) ** 0.6)
+    if fitting < max(scaled.size) and may_shrink:
+        return image(picture, max(fitting, round(LEAST_SIDE * side)), loss, may_shrink=False)
     return _address("image/png", file)
 
 

@@ -80,13 +80,6 @@ class ThemedPalette:
         """The versions of a bitmap of the timeline."""
         return self._pictures[id(source.pixels)]
 
-    def images(self, source: Source) -> list[tuple[str, Colors]]:
-        """Each different version of a bitmap, after the attributes that show it in its theme."""
-        pictures = self.pictures(source)
-        if np.array_equal(pictures[0], pictures[-1]):
-            return [("", pictures[0])]
-        return [(ONLY_IN_THE_LIGHT, pictures[0]), (ONLY_IN_THE_DARK, pictures[-1])]
-
     def style_sheet(self) -> str:
         """Class `c3` strokes with entry 3, and `f3` fills with it."""
         light = "".join(_rules(entry, colors[0]) for colors, entry in self._entries.items())

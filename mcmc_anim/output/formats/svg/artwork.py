@@ -1,0 +1,85 @@
+"""The artwork: outlines where it is made of flat inks, and embedded pictures where it is not."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ....common.arrays import Points
+from ....common.colors import Colors
+from . import embedded
+from .outlines import outlines
+from .paths import number, ring_path
+from .themes import ONLY_IN_THE_DARK, ONLY_IN_THE_LIGHT, ThemedPalette
+
+FINE = 8  # an outline's steps in each unit
+OUTLINE_TOLERANCE = 0.12  # pixels
+OUTLINE_TOLERANCE_PER_LOSS = 0.1
+IMAGE_DENSITY = 2.4  # an embedded picture's pixels to one of the canvas
+IMAGE_DENSITY_PER_LOSS = 0.5
+MOST_CUTS = 2  # one after another, that part a shaded mark from its flat lettering
+LEAST_GAP = 4  # clear pixels, through which a cut may go
+
+
+class ArtworkWriter:
+    """`pictures` are one bitmap in each theme. `corner` and `pixel` are its place and scale."""
+
+    def __init__(self, palette: ThemedPalette, units_in_a_pixel: int, loss: float) -> None:
+        self._palette = palette
+        self._scale = units_in_a_pixel
+        self._loss = loss
+
+    def markup(
+        self, pictures: Sequence[Colors], corner: Points, pixel: Points, cuts: int = MOST_CUTS
+    ) -> str:
+        if traced := self._outlines(pictures, corner, pixel):
+            return traced
+        parts = list(_parts(pictures)) if cuts else []
+        if not parts:
+            return self._images(pictures, corner, pixel)
+        return "".join(
+            self.markup(part, corner + at * pixel, pixel, cuts - 1) for part, at in parts
+        )
+
+    def _outlines(self, pictures: Sequence[Colors], corner: Points, pixel: Points) -> str:
+        tolerance = OUTLINE_TOLERANCE + OUTLINE_TOLERANCE_PER_LOSS * self._loss
+        layers = outlines(pictures, tolerance * self._scale / pixel.max())
+        if not layers:
+            return ""
+        paths = []
+        for rings, colors in layers:
+            data = "".join(ring_path((corner + ring * pixel) * FINE) for ring in rings)
+            paths.append(f'<path class="f{self._palette.entry(colors)}" d="{data}"/>')
+        return f'<g transform="scale({1 / FINE})" fill-rule="evenodd">{"".join(paths)}</g>'
+
+    def _images(self, pictures: Sequence[Colors], corner: Points, pixel: Points) -> str:
+        extent = pixel * pictures[0].shape[::-1]
+        place = 'x="{}" y="{}" width="{}" height="{}"'.format(*map(number, (*corner, *extent)))
+        density = IMAGE_DENSITY - IMAGE_DENSITY_PER_LOSS * self._loss
+        side = round(density * extent.max() / self._scale)
+        versions = [(ONLY_IN_THE_LIGHT, pictures[0]), (ONLY_IN_THE_DARK, pictures[-1])]
+        if np.array_equal(pictures[0], pictures[-1]):
+            versions = [("", pictures[0])]
+        return "".join(
+            f'<image {shown}{place} preserveAspectRatio="none" '
+            f'xlink:href="{embedded.image(picture, side, self._loss)}"/>'
+            for shown, picture in versions
+        )
+
+
+def _parts(pictures: Sequence[Colors]) -> Iterator[tuple[list[Colors], Points]]:
+    """The two sides of the widest clear band, each trimmed, with its corner. None without one."""
+    inked = np.any([picture >> 24 for picture in pictures], axis=0)
+    gaps = []
+    for axis in (0, 1):
+        lines = np.flatnonzero(inked.any(axis=1 - axis))
+        if len(lines) > 1:
+            widest = int(np.diff(lines).argmax())
+            gaps.append((lines[widest + 1] - lines[widest], axis, lines[widest] + 1))
+    if not gaps or max(gaps)[0] <= LEAST_GAP:
+        return
+    _, axis, cut = max(gaps)
+    before = np.indices(inked.shape, sparse=True)[axis] < cut
+    for side in (inked & before, inked & ~before):
+        rows, columns = (np.flatnonzero(side.any(axis=other)) for other in (1, 0))
+        box = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+        yield [picture[box] for picture in pictures], np.array([columns[0], rows[0]])
