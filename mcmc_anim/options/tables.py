@@ -86,6 +86,7 @@ STYLES = {
         vector_samples=12_000,
         defaults={"sampler": "annealed"},
     ),
+    "wind": Style(uses=("dot_size",), most_samples=200_000, vector_samples=11_000),
     "explain": Style(
         uses=("dot_size",),
         needs="events",

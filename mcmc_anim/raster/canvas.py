@@ -19,9 +19,11 @@ from ..scene.shapes import (
     Text,
     Uncovered,
 )
+from ..scene.streaks import Streaks
 from ..scene.window import Window
 from .dots import as_dots, coverage
 from .masks import by_distance
+from .streaks import streak_dots
 
 SMALL_RADIUS = 1.7
 
@@ -48,6 +50,8 @@ class Canvas:
                 case Particles(flight, time, on_grid):
                     dots = flight.at(time)
                     self._dots(_on_pixel_corners(dots) if on_grid else dots, window)
+                case Streaks():
+                    self._dots(streak_dots(shape), window)
                 case Rectangles(corners, color):
                     boxes = np.rint(corners + window.offset).astype(int).clip(*window.clip)
                     for area in map(self._area, boxes):
@@ -94,6 +98,12 @@ class Canvas:
             places, distances = by_distance(
                 mask.centres + window.offset, mask.radius, window.clip, width
             )
+            if mask.sweep is not None:
+                rows, columns = np.divmod(places, width)
+                gains = (np.column_stack([columns, rows]) - window.offset) @ mask.sweep
+                distances = distances - mask.radius * gains
+                order = distances.argsort()
+                places, distances = places[order], distances[order]
             self._masks[mask] = places, distances, picture.pixels.take(places)
         places, distances, colors = self._masks[mask]
         inside, rim = distances.searchsorted([radius - 1, radius])

@@ -48,6 +48,9 @@ def make_timeline(
         frames -= round(ending.SHARE * timing.frames)
     timed = replace(page.content, frames=frames, loop=timing.loop, particles=particles)
     timed = replace(timed, either_page=either_page, two_themes=either_page and bool(look.theme))
+    left, top = page.offset
+    right, below = page.size[0] - left - timed.width, page.size[1] - top - timed.height
+    timed = replace(timed, around=(left, top, right, below))
     caption = [each._replace(color=timed.readable(each.color)) for each in page.caption]
     scene = draw(runs, timed).moved(page.offset, timed).with_passing(caption)
 
@@ -66,7 +69,7 @@ def make_timeline(
 def draw(runs: Runs, layout: Layout) -> Scene:
     match runs:
         case Race():
-            return race.draw(runs, layout, draw)
+            return race.draw(runs, replace(layout, around=(0, 0, 0, 0)), draw)
         case Channels():
             return channels.draw(runs, layout, draw)
         case Morph():

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..common.arrays import Ints, Points
+from ..common.arrays import Floats, Ints, Points
 from ..common.colors import Colors
 from ..sampling.run import Run
 from .shapes import Group, Shape
@@ -61,10 +61,24 @@ class Placement(NamedTuple):
         return cls(run, points, counts, layout.view(run.input), area)
 
 
+class Leaving(NamedTuple):
+    """How a poster goes, over the first frames. It shows through discs that shrink."""
+
+    shares: Floats  # of the discs' radius, in each of those frames
+    over: Sequence[Sequence[Shape]]  # what is drawn over each
+    sweep: Floats | None = None  # as a `Mask` has it
+
+    def within(self, group: Group) -> Self:
+        shift = 0 if self.sweep is None else self.sweep @ group.offset
+        over = [[group._replace(shapes=shapes)] for shapes in self.over]
+        return self._replace(shares=self.shares - shift, over=over)
+
+
 class Scene(NamedTuple):
     play: Callable[[], Iterator[Frame]]  # from the start, each time that it is called
     colors: ColorUse
     placements: Sequence[Placement]
+    leaving: Leaving | None = None  # if it has its own way to take a poster off
 
     @property
     def even(self) -> bool:
@@ -72,16 +86,21 @@ class Scene(NamedTuple):
         return any(each.run.trace.even for each in self.placements)
 
     def moved(self, offset: tuple[int, int], layout: Layout) -> "Scene":
-        """To its place on a larger canvas. Nothing is drawn outside the room that it had."""
+        """To its place on a larger canvas. Only pointers go outside the room that it had."""
         room = np.array([(0, 0), (layout.width, layout.height)])
         group = Group((), offset, room, bounds_only=True)
+        wider = group._replace(clip=layout.canvas)
         placements = []
         for each in self.placements:
             view = each.view._replace(shift=each.view.shift + offset)
             placements.append(each._replace(view=view, area=each.area + offset))
-        return Scene(
-            lambda: (frame.within(group) for frame in self.play()), self.colors, placements
-        )
+
+        def play() -> Iterator[Frame]:
+            for frame in self.play():
+                yield frame.within(group)._replace(pointers=frame.within(wider).pointers)
+
+        leaving = self.leaving.within(wider) if self.leaving else None
+        return self._replace(play=play, placements=placements, leaving=leaving)
 
     def with_passing(self, shapes: Sequence[Shape]) -> "Scene":
         """With these over every frame."""

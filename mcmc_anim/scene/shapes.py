@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..common.arrays import Floats, Ints, Points, hermite
 from ..common.colors import ALL_BITS, Colors, mix
+from .streaks import Streaks
 
 
 class Dots(NamedTuple):
@@ -139,6 +140,7 @@ class Mask:
     picture: Iterable["Shape"]
     centres: Points
     radius: float
+    sweep: Floats | None = None  # what each pixel to the right, and down, adds to the discs' share
 
 
 class Uncovered(NamedTuple):
@@ -148,7 +150,9 @@ class Uncovered(NamedTuple):
     share: float
 
 
-Shape: TypeAlias = Uncovered | Dots | Lines | Particles | Rectangles | Text | Bitmap | Fade | Group
+Shape: TypeAlias = (
+    Uncovered | Streaks | Dots | Lines | Particles | Rectangles | Text | Bitmap | Fade | Group
+)
 
 
 def _for_each(

@@ -56,6 +56,13 @@ class Layout:
     in_step: bool = False  # whether other panels must show as many samples in each frame
     either_page: bool = False  # whether it must also read on the page of the other theme
     two_themes: bool = False  # whether it has a twin for that theme, so that is only a mishap
+    around: tuple[int, int, int, int] = (0, 0, 0, 0)  # more canvas: left, above, right and below
+
+    @property
+    def canvas(self) -> Ints:
+        """The corners of the room and all around it. Only pointers may go outside the room."""
+        left, above, right, below = self.around
+        return np.array([(-left, -above), (self.width + right, self.height + below)])
 
     @property
     def transparent(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...common.progress import track
 from ...options.stages import TimingOptions
-from ..scene import Frame, Scene
+from ..scene import Frame, Leaving, Scene
 from ..shapes import Group, Mask, Shape, Uncovered
 from ..space.layout import Layout
 from .ending import Ending
@@ -74,13 +74,15 @@ class Timeline:
         ]
         lattice = spacing * np.dstack([columns + rows % 2 / 2, ROW_HEIGHT * rows]).reshape(-1, 2)
         lattice += np.random.default_rng(0).uniform(-JITTER, JITTER, lattice.shape) * spacing
-        mask = Mask([poster], lattice, COVERING_RADIUS * spacing + SOFT_RIM)
+        shares, over, sweep = self.scene.leaving or self._leaving_in_place()
+        mask = Mask([poster], lattice, COVERING_RADIUS * spacing + SOFT_RIM, sweep)
+        for share, shapes, frame in zip(shares.tolist(), over, frames, strict=False):
+            yield frame._replace(pointers=[Uncovered(mask, share), *frame.pointers, *shapes])
+        yield from frames
+
+    def _leaving_in_place(self) -> Leaving:
         count = int(DISSOLVE_SHARE * self.timing.frames)
-        for number, frame in enumerate(frames, 1):
-            if number <= count:
-                share = 1 - (number / (count + 1)) ** SHRINKING
-                frame = frame._replace(pointers=[*frame.pointers, Uncovered(mask, share)])
-            yield frame
+        return Leaving(1 - (np.arange(1, count + 1) / (count + 1)) ** SHRINKING, [()] * count)
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,20 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ....common.arrays import Floats, Points
 from ....scene.shapes import Fade, Flight, Mask, Particles, Shape, Uncovered
+from ....scene.streaks import Gust, Streaks
 from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
 from .drawing import Drawing
 from .leaves import Leaf, leaves, still
 from .paths import dots_path, number
+from .streaks import dashes
 
 MOST_DISCS = 1100  # of a mask; more would be slow to play
 ARRIVALS = 4  # groups in which particles appear
 GROWTH_KEYS = 5  # about so many radii describe how a mask's discs grow
+SWEEP_STEP = 0.35  # the difference in share between the bands of a mask that sweeps
 GAP_EXPONENT = 0.7  # discs that are thinned out would keep their area at 0.5, but leave gaps
 
 
@@ -95,6 +99,8 @@ def _motion(shape: Shape) -> tuple[Hashable, float] | None:
     match shape:
         case Particles():
             return shape.flight, shape.time
+        case Streaks():
+            return shape.gust, shape.time
         case Uncovered():
             return shape.mask, shape.share
     return None
@@ -119,6 +125,8 @@ def _moving(item: _Item, drawing: Drawing) -> str:
     match item.leaf.shape:
         case Particles(flight=flight):
             markup = _flight(flight, item, drawing)
+        case Streaks(gust=gust):
+            markup = _gust(gust, item, drawing)
         case Uncovered(mask=mask):
             markup = _uncovering(mask, item, drawing)
         case _:
@@ -132,16 +140,51 @@ def _uncovering(mask: Mask, item: _Item, drawing: Drawing) -> str:
     count = min(len(mask.centres), MOST_DISCS)
     chosen = np.random.default_rng(0).permutation(len(mask.centres))[:count]
     discs = drawing.placed(mask.centres[chosen], window)
-    discs = discs[drawing.in_reading_order(discs)]
     diameter = 2 * mask.radius * drawing.scale * (len(mask.centres) / count) ** GAP_EXPONENT
+    if mask.sweep is None:
+        paths = _growing(discs, diameter, item, drawing)
+    else:
+        paths = _sweeping(discs, mask.centres[chosen] @ mask.sweep, diameter, item, drawing)
+    picture = still(leaves(mask.picture, window))
+    name = drawing.define("mask", f'<g stroke="#fff">{paths}</g>')
+    content = drawing.background() + "".join(map(drawing.markup, picture))
+    return f'<g mask="url(#{name})">{content}</g>'
+
+
+def _growing(discs: Points, diameter: float, item: _Item, drawing: Drawing) -> str:
     some = item.values[:: max(1, len(item.values) // GROWTH_KEYS)]
     times, shares = np.transpose([*some, (item.end, item.values[-1][1])])
     widths = [number(diameter * share) for share in shares]
     growth = _animate("stroke-width", widths, times, item.start, item.end)
-    picture = still(leaves(mask.picture, window))
-    name = drawing.define("mask", f'<path stroke="#fff" d="{dots_path(discs)}">{growth}</path>')
-    content = drawing.background() + "".join(map(drawing.markup, picture))
-    return f'<g mask="url(#{name})">{content}</g>'
+    return f'<path d="{dots_path(discs[drawing.in_reading_order(discs)])}">{growth}</path>'
+
+
+def _sweeping(discs: Points, gains: Floats, diameter: float, item: _Item, drawing: Drawing) -> str:
+    """Bands of discs shrink away one after another."""
+    seconds, shares = np.transpose(item.values)
+    paths = []
+    for (gain,), members in drawing.alike(SWEEP_STEP * np.rint(gains / SWEEP_STEP)):
+        shrinks, gone = np.interp([-1, 0], -(shares + gain), seconds)
+        times = [item.start, shrinks, gone, item.end]
+        widths = [number(diameter)] * 2 + ["0"] * 2
+        shrinking = _animate("stroke-width", widths, times, item.start, item.end)
+        band = discs[members[drawing.in_reading_order(discs[members])]]
+        paths.append(f'<path d="{dots_path(band)}">{shrinking}</path>')
+    return "".join(paths)
+
+
+def _gust(gust: Gust, item: _Item, drawing: Drawing) -> str:
+    seconds, moments = np.transpose(item.values)
+    groups = []
+    for span, layers in dashes(gust, moments[0], moments[-1], item.leaf.window, drawing):
+        start, end = np.interp(span, moments, seconds)
+        uses = "".join(
+            f'<use {attributes}><animate attributeName="stroke-dasharray" '
+            f'{_interval(start, end)} values="{";".join(patterns)}"/></use>'
+            for attributes, patterns in layers
+        )
+        groups.append(f'<g display="none">{_set("display", "inline", start, end)}{uses}</g>')
+    return "".join(groups)
 
 
 def _flight(flight: Flight, item: _Item, drawing: Drawing) -> str:

@@ -28,6 +28,14 @@ def lines_path(starts: Points, ends: Points) -> str:
     return _steps(np.stack([starts, ends], axis=1).reshape(-1, 2)[kept], commands)
 
 
+def curve_path(points: Points) -> str:
+    """A smooth curve from the first point to the last, which cuts the corners at the others."""
+    ends = np.rint(np.vstack([points[:1], (points[1:-2] + points[2:-1]) / 2, points[-1:]]))
+    pieces = np.hstack([np.rint(points[1:-1]) - ends[:-1], np.diff(ends, axis=0)])
+    numbers = " ".join(map(str, pieces.astype(int).ravel().tolist()))
+    return f"M{ends[0, 0]:.0f} {ends[0, 1]:.0f}q{numbers}".replace(" -", "-")
+
+
 def ring_path(points: Points) -> str:
     return "M" + _steps(points, ["", "l", *" " * len(points)][: len(points)]) + "z"
 

@@ -25,6 +25,7 @@ from ....scene.shapes import (
     Text,
     Uncovered,
 )
+from ....scene.streaks import Gust, Streaks
 from ....scene.timing.ending import Ending
 from ....scene.timing.timeline import Timeline
 from ...palette import choose_inks, nearest
@@ -49,6 +50,7 @@ class ThemedPalette:
         self._entries: dict[tuple[int, ...], int] = {}
         # A flight or a mask stays one object, by which the writer follows it from frame to frame.
         self._flights: dict[Flight, Flight] = {}
+        self._gusts: dict[Gust, Gust] = {}
         self._masks: dict[Mask, Mask] = {}
         self._pictures: dict[int, list[Colors]] = {}  # by the id of the light one, which it keeps
 
@@ -61,8 +63,12 @@ class ThemedPalette:
                 yield Frame._make(map(self._shapes, zip(*versions, strict=True)))
 
         endings = zip(*(theme.endings for theme in self._themes), strict=True)
+        leaving = light.scene.leaving
+        if leaving:
+            over = (theme.scene.leaving.over for theme in self._themes if theme.scene.leaving)
+            leaving = leaving._replace(over=list(map(self._shapes, zip(*over, strict=True))))
         return Timeline(
-            light.scene._replace(play=play),
+            light.scene._replace(play=play, leaving=leaving),
             [self._ending(versions) for versions in endings],
             light.layout,
             light.timing,
@@ -116,6 +122,8 @@ class ThemedPalette:
                 return shape._replace(color=np.array(entry, np.uint32))
             case Particles():
                 return shape._replace(flight=self._flight([each.flight for each in versions]))
+            case Streaks():
+                return shape._replace(gust=self._gust([each.gust for each in versions]))
             case Uncovered():
                 return shape._replace(mask=self._mask([each.mask for each in versions]))
             case Bitmap(source=Source() as source):
@@ -131,6 +139,13 @@ class ThemedPalette:
             poses = zip(*(each.poses for each in versions), strict=True)
             self._flights[light] = replace(light, poses=[self._dots(each) for each in poses])
         return self._flights[light]
+
+    def _gust(self, versions: Sequence[Gust]) -> Gust:
+        light = versions[0]
+        if light not in self._gusts:
+            colors = self._nearest([each.colors for each in versions])
+            self._gusts[light] = replace(light, colors=colors)
+        return self._gusts[light]
 
     def _mask(self, versions: Sequence[Mask]) -> Mask:
         light = versions[0]

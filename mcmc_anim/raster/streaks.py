@@ -1,0 +1,25 @@
+"""A streak is a row of dots, which get finer and fainter from its head to its end."""
+
+import numpy as np
+
+from ..scene.shapes import Dots
+from ..scene.streaks import Streaks
+
+SPACING = 0.9  # pixels between the dots
+END_WIDTH = 0.3  # as a share of the head's
+END_OPACITY = 0.2
+
+
+def streak_dots(streaks: Streaks) -> Dots:
+    gust, time = streaks
+    appears, gone = gust.spans
+    flying = np.flatnonzero((appears < time) & (time < gone))
+    heads = gust.distances(time, flying)
+    lengths = gust.distances(time - gust.exposures[flying], flying) - heads
+    counts = np.ceil(np.abs(lengths) / SPACING).astype(np.intp) + 1
+    owner = np.repeat(np.arange(len(flying)), counts)
+    behind = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner]) / counts[owner]
+    which = flying[owner]
+    centres = gust.places(heads[owner] + behind * lengths[owner], which)
+    radii = gust.widths[which] / 2 * (END_WIDTH + (1 - END_WIDTH) * (1 - behind) ** 2)
+    return Dots(centres, radii, gust.colors[which], 1 - (1 - END_OPACITY) * behind)
