@@ -74,6 +74,8 @@ def refuse_unusable(settings: "Settings") -> None:
             raise UsageError(
                 f"{flag(name)} works with {listing(able)}, not with --style {settings.style}"
             )
+    if style.endless:
+        _refuse_stops(settings)
     if style.needs and not all(style.needs in row.records for row in samplers):
         able = [key for key, row in SAMPLERS.items() if style.needs in row.records]
         what = "--morph" if settings.morph else f"--style {settings.style}"
@@ -82,6 +84,17 @@ def refuse_unusable(settings: "Settings") -> None:
         raise UsageError(f"--color {settings.color} does not work with --style {settings.style}")
     if settings.color == "chains" and not any("walk" in row.records for row in samplers):
         raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
+
+
+def _refuse_stops(settings: "Settings") -> None:
+    stops = {
+        "--hold": settings.hold > 0,
+        "--poster": settings.poster,
+        "--ending logo": settings.ending == "logo",
+    }
+    for words, used in stops.items():
+        if used:
+            raise UsageError(f"{words} does not work with --style shimmer, which never stops")
 
 
 def _refuse_for_formula(settings: "Settings") -> None:

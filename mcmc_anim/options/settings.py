@@ -257,9 +257,12 @@ def _preset_defaults(values: Mapping[str, Any], pictured: bool) -> dict[str, obj
     channels = values.get("color") == "channels"
     morph = values.get("morph", False)
     rows = [DRAWS] if "draws" in values else map(row_of, values.get("sampler", ["mh"]))
+    endless = "style" in values and STYLES[values["style"]].endless
     unsuited = {
         "background": channels,
-        "ending": not pictured,
+        "ending": endless or not pictured,
+        "hold": endless,
+        "poster": endless,
         "style": morph or channels,
         "textbook": morph or not any("textbook" in row.uses for row in rows),
     }

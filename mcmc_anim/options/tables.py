@@ -28,6 +28,7 @@ class Style(NamedTuple):
     colors: tuple[str, ...] = ("logo", "chains", "channels")  # any CSS colour works too
     squareness: float = 0  # the least share of the longer side that the shorter one takes
     fills_canvas: bool = False  # whether it has more to show than the picture
+    endless: bool = False  # whether it is a loop with no seam, and so has no hold, poster or ending
     samples_factor: float = 1  # on the automatic number of samples
     most_samples: int = 1_000_000  # that are chosen automatically
     vector_samples: int = 0  # of those, how many a vector film shows; 0 if it cannot show the style
@@ -87,6 +88,13 @@ STYLES = {
         defaults={"sampler": "annealed"},
     ),
     "wind": Style(uses=("dot_size",), most_samples=200_000, vector_samples=11_000),
+    "shimmer": Style(
+        uses=("dot_size",),
+        endless=True,
+        samples_factor=2.5,
+        vector_samples=16_000,
+        defaults={"frames": 60, "fps": 20, "hold": 0},
+    ),
     "explain": Style(
         uses=("dot_size",),
         needs="events",

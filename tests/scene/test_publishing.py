@@ -63,7 +63,7 @@ def test_channels_keep_their_colours_on_another_background():
     assert np.median(last[55:65, 150:210, :3], axis=(0, 1)).min() > 200
 
 
-@pytest.mark.parametrize("style", [name for name in STYLES if name != "explain"])
+@pytest.mark.parametrize("style", [name for name in STYLES if name not in ("explain", "shimmer")])
 def test_the_logo_ending_is_the_artwork_in_as_many_frames(style):
     frames = frames_of(
         animate(drawing(scale=2), style=style, ending="logo", frames=20, **OWN_FRAME)

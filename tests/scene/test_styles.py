@@ -33,7 +33,7 @@ def trace_of(sampler, **options):
     return run_of(sampler, **options).trace
 
 
-@pytest.mark.parametrize("style", [name for name in STYLES if name != "explain"])
+@pytest.mark.parametrize("style", [name for name in STYLES if name not in ("explain", "shimmer")])
 @pytest.mark.parametrize("color", ["logo", "channels"])
 def test_the_last_frame_is_the_logo_and_nothing_else(style, color):
     frames = frames_of(animate(drawing(), style=style, color=color, **OWN_FRAME))

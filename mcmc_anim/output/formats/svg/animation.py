@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....common.arrays import Floats, Points
+from ....scene.cycle import Cycle
 from ....scene.shapes import Fade, Flight, Mask, Particles, Shape, Uncovered
 from ....scene.streaks import Gust, Streaks
 from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
+from .cycles import cycling
 from .drawing import Drawing
 from .leaves import Leaf, leaves, still
 from .paths import dots_path, number
@@ -123,6 +125,8 @@ def _shown(markup: str, start: float, end: float, total: float) -> str:
 
 def _moving(item: _Item, drawing: Drawing) -> str:
     match item.leaf.shape:
+        case Particles(flight=Cycle() as cycle):
+            markup = _cycle(cycle, item, drawing)
         case Particles(flight=flight):
             markup = _flight(flight, item, drawing)
         case Streaks(gust=gust):
@@ -185,6 +189,19 @@ def _gust(gust: Gust, item: _Item, drawing: Drawing) -> str:
         )
         groups.append(f'<g display="none">{_set("display", "inline", start, end)}{uses}</g>')
     return "".join(groups)
+
+
+def _cycle(cycle: Cycle, item: _Item, drawing: Drawing) -> str:
+    """It goes round once while it shows. Where nothing may move, one moment of it stands in."""
+    window = item.leaf.window
+    moving = cycling(cycle, item.end - item.start, window, drawing)
+    dots = cycle.at(0)
+    seen = dots.select(np.flatnonzero(dots.opacities == 1))
+    resting = "".join(markup for _, markup in drawing.marks(seen, window))
+    return (
+        f'<g class="a">{_set("display", "none", item.start, item.end)}{resting}</g>'
+        f'<g class="b" display="none">{_set("display", "inline", item.start, item.end)}{moving}</g>'
+    )
 
 
 def _flight(flight: Flight, item: _Item, drawing: Drawing) -> str:
