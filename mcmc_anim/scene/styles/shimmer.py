@@ -6,6 +6,7 @@ and shrinks on its way to the next. Beads start at different times, so the loop 
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,11 +22,10 @@ from ..space.layout import Layout
 from ..timing.playback import Playback
 
 GROWTH = np.array([0, 0.45, 0.85, 1, 0.85, 0.45, 0])  # of a bead's radius, through its life
-MOST_BEADS = 4000  # each one adds to every frame of the file
-COVER = 1.3  # of the ink, if all beads were at their largest at once
-RADIUS = 2.7  # units, of the largest beads
-SIZES = (1, 0.6, 0.6)  # shares of that, in turn
-LEAST_RADIUS = 1.1  # pixels
+MOST_BEADS = 2800  # each one adds to every frame of the file
+COVER = 1.9  # times that the beads would cover the ink, if all had the largest radius
+RADIUS = 2.5  # units, of the largest beads
+LEAST_RADIUS = 1  # pixels
 OVERHANG = 1.2  # pixels by which a bead's radius may exceed the room around it
 REACH = 20  # units that a bead may glide on each side of its sample
 TRIALS = 32  # points on each side, at which its way is checked
@@ -34,7 +34,18 @@ STARTS = 12  # different times at which beads start
 WAVE = np.array([1, 0.45]) / 330  # loops by which the start is later, for each unit right and down
 SCATTER = 0.2  # loops: the standard deviation of the starts around that wave
 QUIET = 80  # of 256, from the bed's ink toward the paper
-LIGHTS = (0, 0, 40, 0, 130, 0, 0, 200)  # of 256, from each bead's ink toward white, in turn
+PALETTE_SAMPLE = 4000  # dots of the bed, so that its colours count about as much as the beads
+
+
+class Layer(NamedTuple):
+    """Beads of one kind. Layers keep their order, so beads that cross do not flicker."""
+
+    share: float  # of all the beads
+    size: float  # as a share of the largest radius
+    light: int  # of 256, from the ink toward white
+
+
+LAYERS = (Layer(0.58, 1, 0), Layer(0.24, 0.7, 70), Layer(0.18, 0.55, 190))
 
 
 def draw(run: Run, layout: Layout) -> Scene:
@@ -42,50 +53,55 @@ def draw(run: Run, layout: Layout) -> Scene:
     view = layout.view(run.input)
     dots = make_dots(run, played, layout, view)
     bed = dots._replace(colors=mix(dots.colors, pack(layout.paper), np.uint32(QUIET)))
-    beads = _beads(run, played, dots, layout)
+    cycles = list(_beads(run, played, dots, layout))
     edge = photo_edge(run, layout, view)
 
     def play() -> Iterator[Frame]:
         lasting = [Group(layered(bed, slice(None)), clip=edge)]
         for number in range(layout.frames):
-            moving = Particles(beads, number / layout.frames, on_grid=False)
-            yield Frame(lasting, [Group([moving], clip=edge)])
+            moving = [Particles(each, number / layout.frames, on_grid=False) for each in cycles]
+            yield Frame(lasting, [Group(moving, clip=edge)])
             lasting = []
 
-    bead_colors = beads.poses[0].colors
-    inks = np.append(bed.colors[:: 1 + len(bed.colors) // len(bead_colors)], bead_colors)
+    bead_colors = np.concatenate([each.poses[0].colors for each in cycles])
+    inks = np.append(bed.colors[:: 1 + len(bed.colors) // PALETTE_SAMPLE], bead_colors)
     counts = np.full(layout.frames, len(played.points))
     placement = Placement.of(run, played.points, counts, layout)
     return Scene(play, ColorUse(inks, shades=3, moving=True), [placement])
 
 
-def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Cycle:
+def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[Cycle]:
+    """One cycle for each layer."""
     rng = np.random.default_rng(0)
     view = layout.view(run.input)
-    largest = layout.look.dot_size or RADIUS * layout.unit
+    detail = Detail(run.input, view)
+    dot_size = layout.look.dot_size
+    largest = dot_size / 2 if dot_size else RADIUS * layout.unit
     (typical,) = run.plot.typical_heights([0.5])
     ink = view.scale**2 / typical  # pixels
-    wanted = COVER * ink / (math.pi * np.mean(np.square(SIZES)) * largest**2)
-    chosen = _spread_out(dots.centres, math.ceil(min(wanted, MOST_BEADS) * layout.particles), rng)
+    count = min(COVER * ink / (math.pi * largest**2), MOST_BEADS) * layout.particles
 
-    ways = _ways(run, played, chosen, REACH * layout.unit / view.scale)
-    radii = largest * np.resize(SIZES, len(chosen))
-    if layout.tonal and not layout.look.dot_size:
-        room = Detail(run.input, view).room(ways[1:-1].reshape(-1, 2), math.ceil(largest))
-        fitting = (room.reshape(-1, len(chosen)) + OVERHANG) / GROWTH[1:-1, None]
-        radii = np.minimum(radii, fitting.min(axis=0)).clip(min=LEAST_RADIUS)
+    for layer in LAYERS:
+        chosen = _spread_out(dots.centres, math.ceil(layer.share * count), rng)
+        ways = _ways(run, played, chosen, REACH * layout.unit / view.scale)
+        radii = np.full(len(chosen), layer.size * largest)
+        if layout.tonal and not dot_size:
+            room = detail.room(ways[1:-1].reshape(-1, 2), math.ceil(largest))
+            fitting = (room.reshape(-1, len(chosen)) + OVERHANG) / GROWTH[1:-1, None]
+            radii = np.minimum(radii, fitting.min(axis=0))
+        radii = radii.clip(min=LEAST_RADIUS)
 
-    some = dots.select(chosen)
-    colors = mix(some.colors, pack(WHITE), np.resize(LIGHTS, len(chosen)).astype(np.uint32))
-    places = layout.on_canvas(view(ways), photo_edge(run, layout, view))
-    poses = [
-        Dots.of(centres, share * radii, colors, some.opacities)
-        for centres, share in zip(places, GROWTH, strict=True)
-    ]
-    # Neighbours swell at about the same time, so a wave of light crosses the logo.
-    delays = rng.normal(some.centres @ WAVE / layout.unit, SCATTER)
-    times = np.linspace(0, 1, len(poses)).tolist()
-    return Cycle(times, poses, np.rint(delays * STARTS) % STARTS / STARTS)
+        some = dots.select(chosen)
+        colors = mix(some.colors, pack(WHITE), np.uint32(layer.light))
+        places = layout.on_canvas(view(ways), photo_edge(run, layout, view))
+        poses = [
+            Dots.of(centres, share * radii, colors, some.opacities)
+            for centres, share in zip(places, GROWTH, strict=True)
+        ]
+        # Neighbours swell at about the same time, so a wave of light crosses the logo.
+        delays = rng.normal(some.centres @ WAVE / layout.unit, SCATTER)
+        times = np.linspace(0, 1, len(poses)).tolist()
+        yield Cycle(times, poses, np.rint(delays * STARTS) % STARTS / STARTS)
 
 
 def _spread_out(centres: Points, count: int, rng: np.random.Generator) -> Ints:
@@ -136,5 +152,7 @@ def _on_same_ink(run: Run, trials: Points, origins: Points) -> Bools:
     levels = unpack(run.artwork.color_at(points)).reshape(*trials.shape[:2], 4).astype(np.int16)
     alike = np.abs(levels - unpack(run.artwork.color_at(origins))).max(axis=-1) < OTHER_INK
     inked = at(run.plot.plateaus, points).reshape(alike.shape) > 0
-    same: Bools = alike & inked
+    low, high = run.plot.corners
+    on_plot = ((trials >= low) & (trials < high)).all(axis=-1)
+    same: Bools = alike & inked & on_plot
     return same

@@ -1,0 +1,102 @@
+"""A loop of real chains, with no seam and no hold."""
+
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from helpers import decode, drawing, frames_of, shapes_in
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from mcmc_anim import Trace, UsageError, animate
+from mcmc_anim.options.settings import Settings
+from mcmc_anim.options.tables import SAMPLERS
+from mcmc_anim.scene.compose import make_timeline
+from mcmc_anim.scene.shapes import Particles
+
+SMALL = {"style": "shimmer", "samples": 6000, "size": 160, "frames": 20, "seed": 1}
+BARS = np.full((120, 200), 255, np.uint8)
+BARS[:, np.arange(200) % 20 < 16] = 0  # with gaps that a chain steps over
+
+
+def ways_of(film):
+    """The (poses, beads, 2) cells that the beads pass through, and the run."""
+    scene = make_timeline(film._runs, film.settings, film.settings).scene
+    layers = shapes_in(next(scene.play()).passing, Particles)
+    ways = np.hstack([[pose.centres for pose in each.flight.poses] for each in layers])
+    (placed,) = scene.placements
+    return (ways - placed.view.shift) / placed.view.scale, placed.run
+
+
+@pytest.mark.parametrize("format", ["gif", "webp", "apng"])
+@pytest.mark.parametrize("look", [{}, {"preset": "banner"}, {"preset": "emoji"}], ids=str)
+def test_the_step_back_to_the_start_is_like_any_other(look, format):
+    animate(drawing(), **SMALL, **look).save(f"film.{format}")
+    frames, seconds = decode(f"film.{format}")
+    steps = np.abs(frames - np.roll(frames, 1, axis=0)).mean(axis=(1, 2, 3))
+    assert seconds == pytest.approx([0.05] * 20, abs=0.002)
+    assert steps.min() > 0.2
+    assert steps.max() < 1.4 * steps.min()
+
+
+def test_every_frame_is_the_logo():
+    frames = frames_of(animate(drawing(), **SMALL | {"size": 120, "trim": False}))
+    paper = (np.asarray(drawing()) == 255).all(axis=-1)
+    marked = frames[..., :3].min(axis=-1) < 235
+    assert marked[:, ndimage.binary_erosion(~paper)].mean(axis=1).min() > 0.9
+    assert not marked[:, ndimage.distance_transform_edt(paper) > 3].any()
+
+
+@pytest.mark.parametrize("sampler", [name for name in SAMPLERS if name != "dmol"])
+def test_beads_are_largest_on_samples_and_only_chains_glide(sampler):
+    ways, run = ways_of(animate(drawing(), sampler=sampler, **SMALL | {"samples": 1500}))
+    distances, _ = KDTree(run.plotted.points).query(ways[len(ways) // 2])
+    gliding = (ways[0] != ways[-1]).any(axis=1).mean()
+    assert distances.max() < 1e-3
+    assert gliding > 0.5 if "walk" in SAMPLERS[sampler].records else gliding == 0
+
+
+def test_beads_follow_their_own_chain_and_not_its_jumps():
+    def rightward(target, settings, rng):
+        draw, chain = np.divmod(np.arange(4000), 100)
+        points = np.column_stack([2.0 + draw % 10, 5.5 + chain])
+        return Trace(points, 100, walked=draw % 10 > 0)
+
+    ways, _ = ways_of(animate(BARS, sampler=rightward, **SMALL | {"samples": 4000}))
+    steps = np.diff(ways, axis=0)
+    assert steps[..., 0].min() > -1e-3
+    assert steps[..., 0].sum(axis=0).max() == pytest.approx(2, abs=0.01)
+    assert np.abs(steps[..., 1]).max() < 1e-3
+
+
+def test_no_bead_crosses_a_gap_or_leaves_the_picture():
+    ways, run = ways_of(animate(BARS, step_size=0.1, **SMALL))
+    x = ways[..., 0] * 200 / run.plot.width
+    assert np.ptp(x, axis=0).max() > 8
+    assert (np.ptp((x + 2) // 20, axis=0) == 0).all()
+    assert -0.01 < ways[..., 1].min() < ways[..., 1].max() < run.plot.height + 0.01
+
+
+@pytest.mark.parametrize("preset", ["banner", "card", "emoji", "slide"])
+def test_a_presets_stops_give_way(preset):
+    settings = Settings.choose({"style": "shimmer", "preset": preset})
+    assert (settings.hold, settings.poster, settings.ending) == (0, False, "samples")
+
+
+@pytest.mark.parametrize("option", [{"hold": 1}, {"poster": True}, {"ending": "logo"}], ids=str)
+def test_a_stop_that_is_asked_for_is_refused(option):
+    with pytest.raises(UsageError, match=f"--{next(iter(option))}.* never stops"):
+        animate(drawing(), **SMALL, **option)
+
+
+def test_in_an_svg_every_bead_is_under_way_and_starts_again_unseen(tmp_path):
+    animate(drawing(), background="transparent", **SMALL).save(tmp_path / "film.svg")
+    animations = ElementTree.parse(tmp_path / "film.svg").findall(".//{*}animate")
+    assert {each.get("attributeName") for each in animations} == {"d", "stroke-width"}
+    assert len({each.get("begin") for each in animations}) > 6
+    for each in animations:
+        assert each.get("begin").startswith("-")
+        assert (each.get("dur"), each.get("repeatCount")) == ("1.000s", "indefinite")
+        if each.get("attributeName") == "stroke-width":
+            first, *_, last = each.get("values").split(";")
+            assert first == last == "0"
