@@ -12,8 +12,8 @@ from .shapes import Dots, Flight
 class Cycle(Flight):
     """Each dot goes through the poses once in each unit of time, and then starts again.
 
-    `times` run evenly from 0 to 1. Dots go straight from pose to pose, and keep their first colour and
-    opacity. One that has no radius in the first and last poses is never seen to start again.
+    `times` run evenly from 0 to 1. Dots go straight from pose to pose in their first colour.
+    One that has no radius in the first and last poses is never seen to start again.
     """
 
     delays: Floats  # when each dot starts. A vector film is smaller if many share a delay.

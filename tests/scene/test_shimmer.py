@@ -53,7 +53,11 @@ def test_beads_are_largest_on_samples_and_only_chains_glide(sampler):
     distances, _ = KDTree(run.plotted.points).query(ways[len(ways) // 2])
     gliding = (ways[0] != ways[-1]).any(axis=1).mean()
     assert distances.max() < 1e-3
-    assert gliding > 0.5 if "walk" in SAMPLERS[sampler].records else gliding == 0
+    assert (
+        gliding > run.trace.walked.mean() - 0.1
+        if "walk" in SAMPLERS[sampler].records
+        else gliding == 0
+    )
 
 
 def test_beads_follow_their_own_chain_and_not_its_jumps():
@@ -71,7 +75,7 @@ def test_beads_follow_their_own_chain_and_not_its_jumps():
 
 def test_no_bead_crosses_a_gap_or_leaves_the_picture():
     ways, run = ways_of(animate(BARS, step_size=0.1, **SMALL))
-    x = ways[..., 0] * 200 / run.plot.width
+    x = ways[..., 0]
     assert np.ptp(x, axis=0).max() > 8
     assert (np.ptp((x + 2) // 20, axis=0) == 0).all()
     assert -0.01 < ways[..., 1].min() < ways[..., 1].max() < run.plot.height + 0.01

@@ -52,7 +52,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     played = Playback.of(run, lanes=1)
     view = layout.view(run.input)
     dots = make_dots(run, played, layout, view)
-    bed = dots._replace(colors=mix(dots.colors, pack(layout.paper), np.uint32(QUIET)))
+    bed = dots._replace(colors=mix(dots.colors, pack(layout.paper), np.array(QUIET, np.uint32)))
     cycles = list(_beads(run, played, dots, layout))
     edge = photo_edge(run, layout, view)
 
@@ -92,7 +92,7 @@ def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[C
         radii = radii.clip(min=LEAST_RADIUS)
 
         some = dots.select(chosen)
-        colors = mix(some.colors, pack(WHITE), np.uint32(layer.light))
+        colors = mix(some.colors, pack(WHITE), np.array(layer.light, np.uint32))
         places = layout.on_canvas(view(ways), photo_edge(run, layout, view))
         poses = [
             Dots.of(centres, share * radii, colors, some.opacities)
