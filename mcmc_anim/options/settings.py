@@ -230,20 +230,25 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         raise UsageError(f"{format} has no transparency; for --background transparent use {able}")
 
     @property
+    def _few_will_do(self) -> bool:
+        """The logo ending supplies the detail, and each sample that shows would cost bytes."""
+        return self.ending == "logo" and not STYLES[self.style].selects
+
+    @property
     def vector_samples(self) -> int:
         """How many samples a vector film shows. Each adds to its size and to a player's work."""
         if "samples" in self.given or not all(
             row_of(each).automatic_count for each in self.sampler
         ):
             return self.samples
-        most = BEFORE_AN_ENDING if self.ending == "logo" else self.samples
+        most = BEFORE_AN_ENDING if self._few_will_do else self.samples
         return min(most, STYLES[self.style].vector_samples)
 
     @property
     def most_samples(self) -> int:
         """Up to which the number of samples may be chosen to suit the picture."""
         fixing = {"samples", "dot_size", "formula", "log_density", "weights"}
-        fixed = fixing & self.given or self.ending == "logo"
+        fixed = fixing & self.given or self._few_will_do
         if fixed or len(self.panels) > 1 or not row_of(self.sampler[0]).automatic_count:
             return self.samples
         # Few chains, or much thinning, would make more samples slow.

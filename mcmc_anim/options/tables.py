@@ -32,6 +32,7 @@ class Style(NamedTuple):
     samples_factor: float = 1  # on the automatic number of samples
     most_samples: int = 1_000_000  # that are chosen automatically
     vector_samples: int = 0  # of those, how many a vector film shows; 0 if it cannot show the style
+    selects: bool = False  # whether it shows only some samples, so more add nothing to its size
     defaults: Mapping[str, object] = {}
 
 
@@ -95,6 +96,7 @@ STYLES = {
         vector_samples=16_000,
         defaults={"frames": 60, "fps": 20, "hold": 0},
     ),
+    "bubbles": Style(samples_factor=3, most_samples=400_000, vector_samples=400_000, selects=True),
     "explain": Style(
         uses=("dot_size",),
         needs="events",

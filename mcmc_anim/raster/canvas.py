@@ -16,6 +16,7 @@ from ..scene.shapes import (
     Particles,
     Rectangles,
     Shape,
+    Swelling,
     Text,
     Uncovered,
 )
@@ -52,6 +53,8 @@ class Canvas:
                     self._dots(_on_pixel_corners(dots) if on_grid else dots, window)
                 case Streaks():
                     self._dots(streak_dots(shape), window)
+                case Swelling(growth, frame):
+                    self._dots(growth.at(frame), window)
                 case Rectangles(corners, color):
                     boxes = np.rint(corners + window.offset).astype(int).clip(*window.clip)
                     for area in map(self._area, boxes):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..common.arrays import Floats, Ints, Points
+from ..common.distances import squared_distances
 
 
 def by_distance(
@@ -15,14 +16,9 @@ def by_distance(
     cells = np.floor(centres.clip(clip[0] - most, clip[1] + most)).astype(int)
     corner = cells.min(axis=0) - most
     width, height = cells.max(axis=0) + most + 1 - corner
-    squares = np.full((height, width), most**2, np.int32)
-    squares[tuple((cells - corner).T[::-1])] = 0
-    # A squared distance is a sum over the two axes, so each can be searched in turn.
-    for grid in (squares, squares.T):
-        along = grid.copy(order="K")
-        for step in range(1, most):
-            np.minimum(grid[step:], along[:-step] + step**2, out=grid[step:])
-            np.minimum(grid[:-step], along[step:] + step**2, out=grid[:-step])
+    marked = np.zeros((height, width), bool)
+    marked[tuple((cells - corner).T[::-1])] = True
+    squares = squared_distances(marked, most)
 
     (left, top), (right, bottom) = (clip - corner).clip(min=0)
     rows, columns = (squares[top:bottom, left:right] < most**2).nonzero()

@@ -31,6 +31,10 @@ class Dots(NamedTuple):
         return type(self)(*(each[which] for each in self))
 
 
+class Discs(Dots):
+    """Dots that nearly touch, in a few sizes. No format may round their places or their radii."""
+
+
 class Lines(NamedTuple):
     """Straight pieces with round ends. Those of one `Lines` do not darken each other."""
 
@@ -87,6 +91,30 @@ class Particles(NamedTuple):
     flight: Flight
     time: float
     on_grid: bool = True  # whether small ones may be moved to suit the pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """Discs that each pass through `sizes`, as shares of their radii, and then are gone."""
+
+    discs: Dots
+    starts: Ints  # the first frame that shows each
+    duration: int  # frames
+    sizes: Sequence[float]  # at even steps, from a frame before the first to one after the last
+
+    def at(self, frame: int) -> Dots:
+        ages = (frame + 1 - self.starts) / (self.duration + 1)
+        growing = np.flatnonzero((ages > 0) & (ages < 1))
+        shares = np.interp(ages[growing], np.linspace(0, 1, len(self.sizes)), self.sizes)
+        discs = self.discs.select(growing)
+        return discs._replace(radii=shares * discs.radii)
+
+
+class Swelling(NamedTuple):
+    """A growth in one frame. A vector film stores the growth once, for all its frames."""
+
+    growth: Growth
+    frame: int
 
 
 class Rectangles(NamedTuple):
@@ -151,7 +179,17 @@ class Uncovered(NamedTuple):
 
 
 Shape: TypeAlias = (
-    Uncovered | Streaks | Dots | Lines | Particles | Rectangles | Text | Bitmap | Fade | Group
+    Uncovered
+    | Streaks
+    | Dots
+    | Lines
+    | Particles
+    | Swelling
+    | Rectangles
+    | Text
+    | Bitmap
+    | Fade
+    | Group
 )
 
 

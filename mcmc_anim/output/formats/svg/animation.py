@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ....common.arrays import Floats, Points
 from ....scene.cycle import Cycle
-from ....scene.shapes import Fade, Flight, Mask, Particles, Shape, Uncovered
+from ....scene.shapes import Fade, Flight, Growth, Mask, Particles, Shape, Swelling, Uncovered
 from ....scene.streaks import Gust, Streaks
 from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
@@ -103,6 +103,8 @@ def _motion(shape: Shape) -> tuple[Hashable, float] | None:
             return shape.flight, shape.time
         case Streaks():
             return shape.gust, shape.time
+        case Swelling():
+            return shape.growth, shape.frame
         case Uncovered():
             return shape.mask, shape.share
     return None
@@ -131,6 +133,8 @@ def _moving(item: _Item, drawing: Drawing) -> str:
             markup = _flight(flight, item, drawing)
         case Streaks(gust=gust):
             markup = _gust(gust, item, drawing)
+        case Swelling(growth=growth):
+            markup = _swelling(growth, item, drawing)
         case Uncovered(mask=mask):
             markup = _uncovering(mask, item, drawing)
         case _:
@@ -202,6 +206,21 @@ def _cycle(cycle: Cycle, item: _Item, drawing: Drawing) -> str:
         f'<g class="a">{_set("display", "none", item.start, item.end)}{resting}</g>'
         f'<g class="b" display="none">{_set("display", "inline", item.start, item.end)}{moving}</g>'
     )
+def _swelling(growth: Growth, item: _Item, drawing: Drawing) -> str:
+    """Discs of one size that start together share a stroke, which has no width at other times."""
+    seconds, frames = np.transpose([*item.values, (item.end, item.values[-1][1] + 1)])
+    uses = []
+    for first in np.unique(growth.starts).tolist():
+        discs = growth.discs.select(np.flatnonzero(growth.starts == first))
+        start, end = np.interp([first - 1, first + growth.duration], frames, seconds)
+        if end <= start:
+            continue
+        for name, width in drawing.discs(discs, item.leaf.window):
+            widths = ";".join(f"{width * size:.0f}" for size in growth.sizes)
+            when = _interval(start, end)
+            swell = f'<animate attributeName="stroke-width" {when} values="{widths}"/>'
+            uses.append(f'<use xlink:href="#{name}">{swell}</use>')
+    return f'<g stroke-width="0">{"".join(uses)}</g>'
 
 
 def _flight(flight: Flight, item: _Item, drawing: Drawing) -> str:

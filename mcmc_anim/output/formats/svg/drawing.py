@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 
 from ....common.arrays import Array, Floats, Ints, Points
-from ....scene.shapes import Bitmap, Dots, Lines, Source, Text
+from ....scene.shapes import Bitmap, Discs, Dots, Lines, Source, Text
 from ....scene.timing.timeline import Timeline
 from ....scene.window import Window
 from . import embedded
@@ -44,6 +44,11 @@ class Drawing:
     def markup(self, leaf: Leaf) -> str:
         shape, window = leaf
         match shape:
+            case Discs() if not self._still:
+                markup = "".join(
+                    f'<use xlink:href="#{name}" stroke-width="{number(width)}"/>'
+                    for name, width in self.discs(shape, window)
+                )
             case Dots() | Lines():
                 markup = "".join(each for _, each in self.marks(shape, window))
             case Text():
@@ -67,6 +72,20 @@ class Drawing:
             yield from self._circles(shape, window)
         else:
             yield from self._dots(shape, window)
+
+    def discs(self, discs: Dots, window: Window) -> Iterator[tuple[str, float]]:
+        """Define the discs of each size, with no width. Yield that name and their diameter."""
+        if not len(discs.radii):
+            return
+        points = FINE * self.placed(discs.centres, window)
+        for (radius,), members in self.alike(discs.radii):
+            members = members[self.in_reading_order(points[members])]
+            paths = "".join(
+                f'<path class="c{color}" d="{dots_path(points[members[some]])}"/>'
+                for (color,), some in self.alike(discs.colors[members])
+            )
+            name = self.define("g", f'<g transform="scale({1 / FINE})">{paths}</g>')
+            yield name, 2 * radius * FINE * self.scale
 
     def background(self, attributes: str = "") -> str:
         if self._layout.transparent:

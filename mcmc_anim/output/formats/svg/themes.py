@@ -14,14 +14,17 @@ from ....common.colors import Colors, unpack
 from ....scene.scene import Frame
 from ....scene.shapes import (
     Bitmap,
+    Discs,
     Dots,
     Flight,
     Group,
+    Growth,
     Lines,
     Mask,
     Particles,
     Shape,
     Source,
+    Swelling,
     Text,
     Uncovered,
 )
@@ -51,6 +54,7 @@ class ThemedPalette:
         # A flight or a mask stays one object, by which the writer follows it from frame to frame.
         self._flights: dict[Flight, Flight] = {}
         self._gusts: dict[Gust, Gust] = {}
+        self._growths: dict[Growth, Growth] = {}
         self._masks: dict[Mask, Mask] = {}
         self._pictures: dict[int, list[Colors]] = {}  # by the id of the light one, which it keeps
 
@@ -111,6 +115,8 @@ class ThemedPalette:
         match shape:
             case Group():
                 return shape._replace(shapes=self._shapes(each.shapes for each in versions))
+            case Discs():
+                return self._dots(versions)
             case Dots():
                 # Dots of the background only set others off, and a vector film does without them.
                 visible = (shape.colors != self._themes[0].layout.background) & (shape.radii > 0)
@@ -124,6 +130,8 @@ class ThemedPalette:
                 return shape._replace(flight=self._flight([each.flight for each in versions]))
             case Streaks():
                 return shape._replace(gust=self._gust([each.gust for each in versions]))
+            case Swelling():
+                return shape._replace(growth=self._growth([each.growth for each in versions]))
             case Uncovered():
                 return shape._replace(mask=self._mask([each.mask for each in versions]))
             case Bitmap(source=Source() as source):
@@ -146,6 +154,13 @@ class ThemedPalette:
             colors = self._nearest([each.colors for each in versions])
             self._gusts[light] = replace(light, colors=colors)
         return self._gusts[light]
+
+    def _growth(self, versions: Sequence[Growth]) -> Growth:
+        light = versions[0]
+        if light not in self._growths:
+            discs = self._dots([each.discs for each in versions])
+            self._growths[light] = replace(light, discs=discs)
+        return self._growths[light]
 
     def _mask(self, versions: Sequence[Mask]) -> Mask:
         light = versions[0]

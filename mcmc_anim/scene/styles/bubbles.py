@@ -1,0 +1,258 @@
+"""Each sample that finds room swells into a disc, large ones first, until the logo is packed."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...common.arrays import Bools, Floats, Ints, Points, at, blur, dilate, erode, pool
+from ...common.distances import squared_distances
+from ...sampling.run import Run
+from ..marks.dot_colors import dot_colors
+from ..scene import ColorUse, Frame, Placement, Scene
+from ..shapes import Discs, Growth, Swelling
+from ..space.layout import Layout, View
+from ..timing.playback import Playback
+
+LARGEST = 32  # units of radius
+SMALLEST = 0.62  # pixels of radius at the default size
+SMALLEST_GROWTH = 0.6  # an exponent on the unit; below 1, a larger canvas shows finer discs
+THINNING = 0.5  # an exponent on the share of particles that a film can afford
+PHOTO_COARSENESS = 1.4  # times as large are a photo's smallest discs
+STRAY = 1.3  # units: the radius that a lone sample may have, so that it shows
+SIZE_STEP = 1.06  # the ratio between neighbouring radii
+GAP = 0.45  # between discs, in smallest radii
+CELL = 0.8  # of the lattice on which room is measured, in smallest radii
+MOST_CELLS = 1_500_000
+
+# If all samples could grow as large, broad ink would be tiled with equal discs.
+FAVOURED = 0.5  # samples that may grow almost fully, in an area of the largest disc's size
+FALLING = 0.3  # the exponent on their rank by which the limits of the others fall
+USUAL = 0.22  # of the largest radius, which any sample may reach
+
+EDGE_STEP, PHOTO_EDGE_STEP = 14, 44  # levels between neighbouring cells, where a patch ends
+TONE_RANGE = 46  # levels that a patch may span
+TONE_CELL = 3  # cells, to which that is measured
+REACH_OVER = 0.9  # cells from the middle of an edge's cell to the true edge
+HAIRLINE = 3  # cells within which no sample has room, on a line that is too fine for any disc
+SPARSE = 0.25  # of the samples that a place is due, below which its discs are smaller
+PALEST = 0.08  # the least share of its place that a halftone's disc fills
+
+SWELLING = 0.15  # the share of the film that one disc takes
+# A disc swells until it touches, rebounds and settles. So it never overlaps another.
+SIZES = (0, 0.36, 0.66, 0.88, 1, 0.92, 0.89, 0.93, 0.98, 1)
+
+
+def draw(run: Run, layout: Layout) -> Scene:
+    played = Playback.as_drawn(run)
+    discs = packed(run, played, layout)
+    duration = round(SWELLING * layout.frames)
+    starts = _at_an_even_pace(discs.radii, layout.frames - duration)
+    growth = Growth(discs, starts, duration, SIZES)
+
+    def play() -> Iterator[Frame]:
+        for number in range(layout.frames):
+            settled = discs.select(np.flatnonzero(starts + duration == number))
+            swelling = [Swelling(growth, number)] if number < layout.frames - 1 else []
+            yield Frame([settled], pointers=swelling)
+
+    # The palette weighs each colour by the area that it covers.
+    weights = np.ceil(discs.radii / discs.radii.min(initial=np.inf)).astype(int)
+    inks = np.append(discs.colors.repeat(weights), run.artwork.main_color)
+    colors = ColorUse(inks, shades=2 if run.artwork.is_photo else 6)
+    shares = np.arange(1, layout.frames + 1) / layout.frames
+    counts = np.ceil(shares * len(played.points)).astype(np.intp)
+    return Scene(play, colors, [Placement.of(run, played.points, counts, layout)])
+
+
+def _at_an_even_pace(radii: Floats, frames: int) -> Ints:
+    """The frame in which each disc starts, so that all frames add as much ink."""
+    areas = np.square(radii, dtype=float)
+    before = areas.cumsum() - areas
+    starts: Ints = (frames * before / areas.sum()).astype(np.intp)
+    return starts
+
+
+class Lattice(NamedTuple):
+    """Square cells over the canvas, each smaller than any disc."""
+
+    cell: float  # pixels
+    shape: tuple[int, int]
+
+    @classmethod
+    def of(cls, layout: Layout, smallest: float) -> Self:
+        cell = max(CELL * smallest, math.sqrt(layout.width * layout.height / MOST_CELLS))
+        return cls(cell, (int(layout.height / cell) + 2, int(layout.width / cell) + 2))
+
+    def places(self, centres: Points) -> Ints:
+        columns, rows = (centres / self.cell).astype(np.intp).T
+        places: Ints = rows * self.shape[1] + columns
+        return places
+
+    def picture(self, run: Run, view: View) -> Ints:
+        """As (band, row, column) levels. A plot has one patch: where its density is not zero."""
+        down, across = ((np.arange(count) + 0.5) * self.cell for count in self.shape)
+        x = (across - view.shift[0]) / view.scale
+        y = (down - view.shift[1]) / view.scale
+        if run.artwork.is_picture:
+            return np.ascontiguousarray(np.moveaxis(run.artwork.resampled(x, y), -1, 0))
+        inside = run.plot.density(np.dstack(np.meshgrid(x, y))) > 0
+        return np.where(inside, 255, 0).astype(np.uint8)[None]
+
+
+def packed(run: Run, played: Playback, layout: Layout) -> Discs:
+    """The discs, from the largest to the smallest."""
+    view = layout.view(run.input)
+    largest = LARGEST * layout.unit
+    smallest = SMALLEST * layout.unit**SMALLEST_GROWTH / layout.particles**THINNING
+    if run.artwork.is_photo:
+        smallest *= PHOTO_COARSENESS
+    lattice = Lattice.of(layout, smallest)
+
+    # A cell has room for one disc at most, so one of its samples stands for all.
+    shown = np.flatnonzero(~run.plot.hides(played.points))
+    places = lattice.places(layout.on_canvas(view(played.points[shown])))
+    counts = np.bincount(places, minlength=math.prod(lattice.shape)).reshape(lattice.shape)
+    owners = np.zeros(counts.size, np.intp)
+    owners[places] = shown
+    samples = np.random.default_rng(0).permutation(owners[np.flatnonzero(counts)])
+    points = played.points[samples]
+    centres = layout.on_canvas(view(points))
+
+    limits = _size_limits(run, points, counts, lattice, layout).clip(min=smallest)
+    room = _room_in_patch(run, view, lattice, centres, smallest, largest)
+    # No disc crosses the picture's border, but a stray beyond it must show.
+    low, high = layout.on_canvas(view(run.artwork.corners))
+    to_border = np.minimum(centres - low, high - centres).min(axis=1)
+    room = np.where(to_border > 0, np.minimum(room, to_border + lattice.cell), STRAY * layout.unit)
+    steps = math.ceil(math.log(largest / smallest, SIZE_STEP))
+    sizes = smallest * SIZE_STEP ** np.arange(steps, -1, -1)
+    which, radii = _pack(centres, np.minimum(room, limits), sizes, lattice)
+
+    if not len(which):
+        return Discs.of(centres[which], 0, 0)
+    if run.artwork.is_picture and run.artwork.has_tones and not layout.tonal:
+        radii = _as_halftone(radii, points[which], run)
+
+    chosen = samples[which]
+    packed = played._replace(
+        points=played.points[chosen], colors=played.colors[chosen], chain=played.chain[chosen]
+    )
+    return Discs.of(centres[which], radii, dot_colors(packed, run.artwork, layout))
+
+
+def _as_halftone(radii: Floats, points: Points, run: Run) -> Floats:
+    """Where colour does not show the tones, each disc fills its place as far as that is dark."""
+    (darkest,) = run.plot.typical_heights([0.9])
+    tones = (at(run.plot.plateaus, points) / darkest).clip(PALEST, 1)
+    step = SIZE_STEP**2  # a vector film is smaller if many discs share a size
+    shrunk: Floats = radii * step ** np.rint(np.log(np.sqrt(tones)) / np.log(step))
+    return shrunk
+
+
+def _pack(centres: Points, room: Floats, sizes: Floats, lattice: Lattice) -> tuple[Ints, Floats]:
+    """Give each size in turn to the samples that still have room for it. Return who got which."""
+    places = lattice.places(centres)
+    # Samples lie in their cells, so that those around a disc are one slice.
+    positions = np.zeros(lattice.shape, np.complex64)
+    positions.put(places, centres[:, 0] + 1j * centres[:, 1])
+    free = np.zeros(lattice.shape, np.float32)
+    free.put(places, room)
+
+    gap = GAP * float(sizes[-1])
+    flat = free.ravel()
+    waiting = np.arange(len(places))
+    chosen, radii = [], []
+    for radius in sizes.astype(np.float32).tolist():
+        left = flat[places[waiting]]
+        fitting = waiting[left >= radius]
+        waiting = waiting[left > 0]
+        reach = math.ceil((2 * radius + gap) / lattice.cell)  # no later disc is larger
+        for sample, place in zip(fitting.tolist(), places[fitting].tolist(), strict=True):
+            if flat.item(place) < radius:
+                continue
+            row, column = divmod(place, lattice.shape[1])
+            near = np.s_[
+                max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1
+            ]
+            distances = np.abs(positions[near] - positions[row, column])
+            np.minimum(free[near], distances - (radius + gap), out=free[near])
+            chosen.append(sample)
+            radii.append(radius)
+    return np.array(chosen, np.intp), np.array(radii)
+
+
+def _size_limits(
+    run: Run, points: Points, counts: Ints, lattice: Lattice, layout: Layout
+) -> Floats:
+    """The radius that each sample may reach. Where a sampler left few, they stay small."""
+    view = layout.view(run.input)
+    largest = LARGEST * layout.unit
+    typical, high = run.plot.typical_heights([0.5, 0.9])
+    ink = view.scale**2 / typical  # pixels
+    favoured = FAVOURED * ink / (math.pi * largest**2)
+    limits = largest * (1 + np.arange(len(points)) / favoured) ** -FALLING
+    limits = limits.clip(min=USUAL * largest)
+
+    # How many samples fell around each one, as a share of what the densest ink is due.
+    per_height = len(run.plotted.points) * (lattice.cell / view.scale) ** 2  # in a cell
+    counts = counts.clip(max=math.ceil(4 * high * per_height))  # a stuck chain fills no area
+    block = math.ceil(USUAL * largest / lattice.cell)
+    around = blur(pool(counts, block).astype(np.float32), 1)
+    found = at(around, layout.on_canvas(view(points)) / (block * lattice.cell)) / block**2
+    if run.artwork.is_picture:
+        heights = at(run.plot.plateaus, points)
+        shares = found / (SPARSE * per_height * np.where(heights > 0, heights, high))
+    else:
+        shares = found / (per_height * high)
+    limited: Floats = (limits * np.sqrt(shares).clip(max=1)).clip(min=STRAY * layout.unit)
+    return limited
+
+
+def _room_in_patch(
+    run: Run, view: View, lattice: Lattice, centres: Points, smallest: float, largest: float
+) -> Floats:
+    """The distance from each centre to the end of its patch of colour."""
+    artwork = run.artwork
+    bands = lattice.picture(run, view)
+    most = math.ceil(largest / lattice.cell)
+    edges = _edges(bands, PHOTO_EDGE_STEP if artwork.is_photo else EDGE_STEP)
+    squares = squared_distances(edges, most)
+    cells = centres / lattice.cell
+    to_edge = np.sqrt(at(squares, cells), dtype=np.float32) + REACH_OVER
+    room: Floats = lattice.cell * np.minimum(to_edge, _even_tone(bands, cells, most))
+    if artwork.is_photo:
+        return room.clip(min=smallest)
+    # A hairline has no room for any disc, and must still show.
+    roomy = np.zeros(lattice.shape, bool)
+    roomy.put(lattice.places(centres[room >= smallest]), True)
+    hairline = ~at(dilate(roomy, HAIRLINE), cells)
+    return np.where(hairline, smallest, room)
+
+
+def _edges(bands: Ints, step: int) -> Bools:
+    """The cells on both sides of each sharp change of colour."""
+    edges = np.zeros(bands.shape[1:], bool)
+    for marked, levels in ((edges, bands), (edges.T, bands.swapaxes(1, 2))):
+        first, second = levels[:, :-1], levels[:, 1:]
+        sharp = (np.maximum(first, second) - np.minimum(first, second)).max(axis=0) > step
+        marked[:-1] |= sharp
+        marked[1:] |= sharp
+    return edges
+
+
+def _even_tone(bands: Ints, cells: Points, most: int) -> Floats:
+    """How many cells around each point keep near its colour, where that changes gradually."""
+    rounds = []
+    for band in bands[:, 1::TONE_CELL, 1::TONE_CELL]:
+        lightest = darkest = band
+        even = np.zeros(band.shape, np.uint8)
+        for _ in range(most // TONE_CELL):
+            lightest = dilate(lightest)
+            darkest = erode(darkest)
+            even += lightest - darkest < TONE_RANGE
+        rounds.append(at(even, cells / TONE_CELL))
+    # To the corner of the first square that is uneven, so that sharp edges are left to `_edges`.
+    room: Floats = math.sqrt(2) * TONE_CELL * (np.min(rounds, axis=0) + 1.0)
+    return room
