@@ -137,3 +137,24 @@ def test_misses_in_one_dimension_are_crossed_on_the_curve():
     x, heights = target.coordinates(cells)[:, 0], target.height - cells[:, 1]
     assert x.min() < -3 < 3 < x.max()
     assert heights == pytest.approx(PEAK * target.height * np.exp(-(x**2) / 2), abs=1)
+
+
+def test_bubbles_leave_unfilled_what_a_chain_never_reached():
+    def left_half(target, settings, rng):
+        target.pmf[:, target.width // 2 :] = 0
+        target.pmf /= target.pmf.sum()
+        return exact(target, settings, rng)
+
+    right, wrong = (colored(last(each, "bubbles")) for each in (exact, left_half))
+    assert right[:, 240:].mean() > 0.05
+    assert not wrong[:, 240:].any()
+
+
+def test_a_lone_stray_makes_a_small_bubble():
+    def one_stray(target, settings, rng):
+        points = exact(target, settings, rng)
+        points[0] = 0.9 * target.width, 0.1 * target.height
+        return points
+
+    marked = colored(last(one_stray, "bubbles"))
+    assert 2 <= marked[: len(marked) // 3, -marked.shape[1] // 4 :].sum() < 20

@@ -34,8 +34,8 @@ USUAL = 0.22  # of the largest radius, which any sample may reach
 EDGE_STEP, PHOTO_EDGE_STEP = 14, 44  # levels between neighbouring cells, where a patch ends
 TONE_RANGE = 46  # levels that a patch may span
 TONE_CELL = 3  # cells, to which that is measured
-REACH_OVER = 0.9  # cells from the middle of an edge's cell to the true edge
-HAIRLINE = 3  # cells within which no sample has room, on a line that is too fine for any disc
+REACH_OVER = 0.65  # cells from the middle of an edge's cell to the true edge
+HAIRLINE = 4  # cells within which no sample has room, on a line that is too fine for any disc
 SPARSE = 0.25  # of the samples that a place is due, below which its discs are smaller
 PALEST = 0.08  # the least share of its place that a halftone's disc fills
 
@@ -111,7 +111,7 @@ def packed(run: Run, played: Playback, layout: Layout) -> Discs:
     lattice = Lattice.of(layout, smallest)
 
     # A cell has room for one disc at most, so one of its samples stands for all.
-    shown = np.flatnonzero(~run.plot.hides(played.points))
+    shown = np.flatnonzero(~run.plot.hides(played.points) & ~_on_fringe(run, played.points))
     places = lattice.places(layout.on_canvas(view(played.points[shown])))
     counts = np.bincount(places, minlength=math.prod(lattice.shape)).reshape(lattice.shape)
     owners = np.zeros(counts.size, np.intp)
@@ -122,8 +122,10 @@ def packed(run: Run, played: Playback, layout: Layout) -> Discs:
 
     limits = _size_limits(run, points, counts, lattice, layout).clip(min=smallest)
     room = _room_in_patch(run, view, lattice, centres, smallest, largest)
-    # No disc crosses the picture's border, but a stray beyond it must show.
-    low, high = layout.on_canvas(view(run.artwork.corners))
+    # No disc crosses the border of the canvas or of a photo, but a stray on it must show.
+    low, high = np.array([(0, 0), (layout.width, layout.height)])
+    if run.artwork.is_photo:
+        low, high = layout.on_canvas(view(run.artwork.corners))
     to_border = np.minimum(centres - low, high - centres).min(axis=1)
     room = np.where(to_border > 0, np.minimum(room, to_border + lattice.cell), STRAY * layout.unit)
     steps = math.ceil(math.log(largest / smallest, SIZE_STEP))
@@ -140,6 +142,16 @@ def packed(run: Run, played: Playback, layout: Layout) -> Discs:
         points=played.points[chosen], colors=played.colors[chosen], chain=played.chain[chosen]
     )
     return Discs.of(centres[which], radii, dot_colors(packed, run.artwork, layout))
+
+
+def _on_fringe(run: Run, points: Points) -> Bools:
+    """Which lie on the pale half of a soft outline, where discs would make it furry."""
+    artwork = run.artwork
+    if artwork.is_photo or not artwork.is_picture:
+        return np.zeros(len(points), bool)
+    contrast = artwork.contrast
+    pale = (contrast > 0) & (contrast < dilate(contrast, 2) // 2)
+    return artwork.at(pale & (erode(contrast, 2) == 0), points)
 
 
 def _as_halftone(radii: Floats, points: Points, run: Run) -> Floats:
@@ -224,6 +236,12 @@ def _room_in_patch(
     room: Floats = lattice.cell * np.minimum(to_edge, _even_tone(bands, cells, most))
     if artwork.is_photo:
         return room.clip(min=smallest)
+    if artwork.is_picture:
+        # Ink that is finer than the lattice can fall between its cells.
+        points = (centres - view.shift) / view.scale
+        on_ink = (run.plot.density(points) > 0) & (artwork.at(artwork.contrast, points) > 0)
+        bare = (bands[:3] == np.array(artwork.paper, np.uint8)[:, None, None]).all(axis=0)
+        room[on_ink & at(bare, cells)] = 0
     # A hairline has no room for any disc, and must still show.
     roomy = np.zeros(lattice.shape, bool)
     roomy.put(lattice.places(centres[room >= smallest]), True)
@@ -236,7 +254,10 @@ def _edges(bands: Ints, step: int) -> Bools:
     edges = np.zeros(bands.shape[1:], bool)
     for marked, levels in ((edges, bands), (edges.T, bands.swapaxes(1, 2))):
         first, second = levels[:, :-1], levels[:, 1:]
-        sharp = (np.maximum(first, second) - np.minimum(first, second)).max(axis=0) > step
+        steps = (np.maximum(first, second) - np.minimum(first, second)).max(axis=0)
+        # A soft edge has several steps, and lies at the steepest.
+        steepest = dilate(steps, 2)
+        sharp = (steps > step) & (steps >= steepest - steepest // 3)
         marked[:-1] |= sharp
         marked[1:] |= sharp
     return edges

@@ -22,6 +22,7 @@ SHARED = re.compile("\0(.*?)\0")  # marks markup that is worth defining once, if
 LEAST_SHARED = 60  # characters, up to which markup is as short as a reference to it
 UNITS = 1000  # along the canvas's longer side, at least
 EVEN_UNITS = 3000  # even points would look uneven if they were rounded as much as others
+DISC_STEPS = 5  # in each unit, to which the places of discs are rounded
 WIDTH_STEP = 1.3  # the ratio between neighbouring widths of dots
 WIDTH_STEP_PER_LOSS = 1 / 6
 TAIL_STEP = 5  # the same ratio for the widths and opacities of lines
@@ -77,15 +78,15 @@ class Drawing:
         """Define the discs of each size, with no width. Yield that name and their diameter."""
         if not len(discs.radii):
             return
-        points = FINE * self.placed(discs.centres, window)
+        points = DISC_STEPS * self.placed(discs.centres, window)
         for (radius,), members in self.alike(discs.radii):
             members = members[self.in_reading_order(points[members])]
             paths = "".join(
                 f'<path class="c{color}" d="{dots_path(points[members[some]])}"/>'
                 for (color,), some in self.alike(discs.colors[members])
             )
-            name = self.define("g", f'<g transform="scale({1 / FINE})">{paths}</g>')
-            yield name, 2 * radius * FINE * self.scale
+            name = self.define("g", f'<g transform="scale({1 / DISC_STEPS})">{paths}</g>')
+            yield name, 2 * radius * DISC_STEPS * self.scale
 
     def background(self, attributes: str = "") -> str:
         if self._layout.transparent:
