@@ -76,7 +76,7 @@ def test_a_hairline_shows():
     picture = np.full((600, 600), 255, np.uint8)
     picture[50:250, 50:550] = 0
     picture[450, 50:550] = 0
-    pixels = still_of(bubbles(picture, trim=False, frames=1))
+    pixels = still_of(bubbles(picture, sampler="rejection", samples=150_000, trim=False, frames=1))
     assert (pixels[175:185, 25:215, 0].min(axis=0) < 230).mean() > 0.7
     assert (pixels[110:177] == 255).all()
 

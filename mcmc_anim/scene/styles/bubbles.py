@@ -18,7 +18,6 @@ from ..timing.playback import Playback
 LARGEST = 32  # units of radius
 SMALLEST = 0.62  # pixels of radius at the default size
 SMALLEST_GROWTH = 0.6  # an exponent on the unit; below 1, a larger canvas shows finer discs
-THINNING = 0.5  # an exponent on the share of particles that a film can afford
 PHOTO_COARSENESS = 1.4  # times as large are a photo's smallest discs
 STRAY = 1.3  # units: the radius that a lone sample may have, so that it shows
 SIZE_STEP = 1.06  # the ratio between neighbouring radii
@@ -105,7 +104,7 @@ def packed(run: Run, played: Playback, layout: Layout) -> Discs:
     """The discs, from the largest to the smallest."""
     view = layout.view(run.input)
     largest = LARGEST * layout.unit
-    smallest = SMALLEST * layout.unit**SMALLEST_GROWTH / layout.particles**THINNING
+    smallest = SMALLEST * layout.unit**SMALLEST_GROWTH
     if run.artwork.is_photo:
         smallest *= PHOTO_COARSENESS
     lattice = Lattice.of(layout, smallest)

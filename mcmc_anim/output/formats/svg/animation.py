@@ -206,6 +206,8 @@ def _cycle(cycle: Cycle, item: _Item, drawing: Drawing) -> str:
         f'<g class="a">{_set("display", "none", item.start, item.end)}{resting}</g>'
         f'<g class="b" display="none">{_set("display", "inline", item.start, item.end)}{moving}</g>'
     )
+
+
 def _swelling(growth: Growth, item: _Item, drawing: Drawing) -> str:
     """Discs of one size that start together share a stroke, which has no width at other times."""
     seconds, frames = np.transpose([*item.values, (item.end, item.values[-1][1] + 1)])
