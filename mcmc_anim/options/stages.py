@@ -150,7 +150,8 @@ class LookOptions(FontOption):
         "and what the ink must read on if that is transparent. "
         "light,dark writes NAME-light and NAME-dark from one run.")
     accent: str | RGB | None = option(None, LOOK, Color(("none",)), "COLOR",
-        "The colour of chain heads, tails and sparks, or none. Default: the logo's own.")
+        "The colour of chain heads, tails and sparks, or none. "
+        "Default: one that stands out in dots, and else the logo's own.")
     caption: tuple[str, ...] = option((), LOOK, kinds.captions, "TEXT",
         "Crisp words under the logo. Repeat it for smaller lines under that title.")
     dot_size: float | None = option(None, LOOK, Number(0.5, 200), "PIXELS",

@@ -45,12 +45,14 @@ def test_the_last_frame_is_the_logo_and_nothing_else(style, color):
 
 
 @pytest.mark.parametrize("sampler", ["rejection", "gibbs", "mh"])
-def test_heads_take_the_logos_colours_or_the_accent(sampler):
+def test_heads_stand_out_from_the_logo_or_take_the_accent(sampler):
     def colorful(**options):
         film = animate(drawing("black", "black"), sampler=sampler, size=120, seed=1, **options)
         return (np.ptp(frames_of(film)[..., :3], axis=-1) > 60).any(axis=(1, 2))
 
-    assert not colorful().any()
+    assert colorful()[:90].all()
+    assert not colorful()[-1]
+    assert not colorful(accent="gray").any()
     assert colorful(accent="red")[:20].all()
     assert not colorful(accent="red")[-1]
 
@@ -58,12 +60,6 @@ def test_heads_take_the_logos_colours_or_the_accent(sampler):
 def test_without_an_accent_nothing_is_ever_erased():
     frames = frames_of(animate(drawing("black", "black"), accent="none", **OWN_FRAME))
     assert np.diff(frames[..., 0], axis=0).max() < 40  # a paler dot at an edge
-
-
-def test_the_pace_quickens():
-    frames = frames_of(animate(drawing(), sampler="rejection", dot_size=1, seed=1, frames=20))
-    inked = (frames[..., 1] < 200).sum(axis=(1, 2))
-    assert inked[-1] - inked[-5] > 5 * (inked[4] - inked[0]) > 0
 
 
 def test_a_pale_half_is_as_well_covered_as_a_dark_one():

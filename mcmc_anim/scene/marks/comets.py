@@ -29,6 +29,8 @@ class Tail(NamedTuple):
     heads: Floats | float = 1  # in each frame, their share of the full size
     curved: bool = True
     comets: int = MOST_COMETS
+    pieces: int = PIECES
+    fades: bool = True  # if not, it only thins, and needs no more colours
 
 
 def comets(
@@ -61,7 +63,7 @@ def comets(
         fresh = fresh[shown]
         color = colors[goals[shown.nonzero()[:2]]]
         thinning = width * (0.4 + 0.6 * fresh)
-        fading = np.minimum(2 * fresh, 1)
+        fading = np.minimum(2 * fresh, 1) if tail.fades else np.ones_like(fresh)
         tails = Lines(fronts[shown], backs[shown], thinning, color, fading)
         stops = pairwise([0, *shown.sum(axis=(1, 2)).cumsum()])
         each_frame = zip(fronts[:, :, 0], goals, stops, radii[frames], strict=True)
@@ -78,8 +80,8 @@ def _pieces(played: Playback, times: Floats, tail: Tail) -> tuple[Points, Points
     last_move = (len(played.points) - 1 - lanes) // played.lanes
     # Lanes move in turn, so that each head lands just as the clock makes its dot due.
     now = ((times[:, None] - 1 - lanes) / played.lanes + 1).clip(0, last_move + 1 - 1e-9)[..., None]
-    piece = (np.floor(now * PIECES) - np.arange(tail.moves * PIECES + 1)).clip(min=0)
-    move = piece // PIECES
+    piece = (np.floor(now * tail.pieces) - np.arange(tail.moves * tail.pieces + 1)).clip(min=0)
+    move = piece // tail.pieces
     samples = (move * played.lanes + lanes[:, None]).astype(np.intp)
     newest = samples[..., :1] - np.arange(tail.moves + 1) * played.lanes
     legs = played.legs(newest.clip(min=0), tail.curved)
@@ -91,5 +93,5 @@ def _pieces(played: Playback, times: Floats, tail: Tail) -> tuple[Points, Points
         xy = [np.interp(place, np.arange(len(waypoints)), axis) for axis in waypoints.T]
         return np.stack(xy, axis=-1).reshape(*time.shape, 2)
 
-    front = np.minimum((piece + 1) / PIECES, now)
-    return at_time(front), at_time(piece / PIECES), now - front, samples[..., 0]
+    front = np.minimum((piece + 1) / tail.pieces, now)
+    return at_time(front), at_time(piece / tail.pieces), now - front, samples[..., 0]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...common.colors import Colors, pack, unpack
+from ...common.arrays import Bools, Points
+from ...common.colors import Colors, from_image, pack, unpack
 from ...targets.artwork import PALE, Artwork
 from ..space.layout import Layout
 from ..timing.playback import Playback
@@ -10,6 +11,9 @@ from ..timing.playback import Playback
 FAINTEST = 13  # levels: the least distance of any sample from the paper
 PLAIN_STRENGTH = 150  # the least distance from the paper of dots that are all equally strong
 ACCENT_STRENGTH = 90  # likewise, of heads and sparks
+VIVID = pack([(255, 84, 54), (0, 150, 255), (255, 184, 0)])  # where the text's colour would hide
+STANDS_OUT = 190  # levels from the ink and from the paper
+NEARLY = 0.95
 HUES = pack(
     [
         *((232, 65, 66), (30, 125, 230), (245, 160, 20), (20, 165, 120)),
@@ -56,11 +60,32 @@ def deepened(colors: Colors, paper: tuple[int, int, int], least: float) -> Color
     return deep
 
 
+def on_fringe(artwork: Artwork, points: Points) -> Bools:
+    """Whether each point is more paper than ink, though it takes the colour of the ink nearby."""
+    strength = _distance(artwork.color_at(points), artwork.paper)
+    shown = _distance(artwork.at(from_image(artwork.image), points), artwork.paper)
+    fringe: Bools = shown < strength // 2
+    return fringe
+
+
 def accent_colors(inks: Colors, layout: Layout) -> Colors:
     """For each sample, the colour of a head or a spark on it."""
     if isinstance(layout.look.accent, tuple):
         return np.full(len(inks), pack(layout.look.accent))
     return deepened(inks, layout.paper, ACCENT_STRENGTH)
+
+
+def standout_colors(inks: Colors, layout: Layout) -> Colors:
+    """Like `accent_colors`, for marks that must be seen over solid ink as well as on paper."""
+    if isinstance(layout.look.accent, tuple) or layout.look.color == "chains":
+        return accent_colors(inks, layout)
+    choices = np.array([layout.text_color, *VIVID], np.uint32)
+    under = unpack(inks[:: 1 + len(inks) // 500])[:, :3].astype(float)
+    apart = np.linalg.norm(unpack(choices)[:, None, :3] - under, axis=-1)
+    from_paper = np.linalg.norm(np.subtract(unpack(choices)[:, :3], layout.paper), axis=-1)
+    # Among those that stand out well enough, the first wins.
+    scores = np.minimum(apart, from_paper[:, None]).clip(max=STANDS_OUT).mean(axis=1)
+    return np.full(len(inks), choices[np.argmax(scores >= NEARLY * scores.max())])
 
 
 def _distance(colors: Colors, paper: tuple[int, int, int]) -> Colors:

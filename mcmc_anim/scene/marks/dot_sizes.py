@@ -9,22 +9,26 @@ from ...sampling.run import Run
 from ..shapes import Dots, Shape
 from ..space.detail import Detail
 from ..space.layout import Layout, View
+from ..space.outline import clearance
 from ..timing.playback import Playback
-from .dot_colors import dot_colors
+from .dot_colors import dot_colors, on_fringe
 from .stipple_sizes import stipple_radii
 
 # An overlap is the number of dots on a typical point of ink. It leaves exp(−overlap) uncovered.
 PLAIN_OVERLAP = 1.4  # for dots of one size, which must leave room for denser places to show
-PAINTED_OVERLAP, FLAT_OVERLAP = 2.2, 1  # of tonal dots, while they get finer
-PAINTED_FIRST, FLAT_FIRST = 400, 1300  # the first dot is as large as if so many had come before
+PAINTED_OVERLAP, FLAT_OVERLAP = 2.2, 0.6  # of tonal dots, while they get finer
+PAINTED_FIRST, FLAT_FIRST = 400, 300  # the first dot is as large as if so many had come before
 MOST_GROWTH = 3.5
 FINEST = 0.55  # pixels of radius
 # The largest radius of a dot, as a share of the canvas's longer side: before and after growth.
 LARGEST_EVEN = 1 / 50
 LARGEST = 1 / 20
-LARGEST_EARLY = 3.4  # units of radius, of the first dots on flat artwork
+LARGEST_EARLY = 7  # units of radius, of the first dots on flat artwork
 LEAST_GROWTH = 0.75
-PHOTO_REACH = 0.45  # the share of its radius by which a photo's dot may always cross an edge
+PHOTO_REACH = 0.45  # the share of its radius by which a photo's dot may cross an edge
+REACH, MOST_REACH = 0.3, 0.5  # for others: a share of the distance between samples, and pixels
+FINEST_FLAT = 0.15  # pixels of radius, of a dot that lies beyond the edge itself
+NEAR_EDGE = 3  # distances between samples, within which a dot grows until it touches an edge
 
 
 def make_dots(run: Run, played: Playback, layout: Layout, view: View) -> Dots:
@@ -59,7 +63,7 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     painted = run.artwork.is_painted
     overlap = PAINTED_OVERLAP if painted else FLAT_OVERLAP
     first = PAINTED_FIRST if painted else FLAT_FIRST
-    last_overlap = np.interp(count, (10_000, 50_000), (2.4, 6))
+    last_overlap = np.interp(count, (4000, 20_000), (2.4, 6 if painted else 9))
     radii = whole * np.sqrt(overlap / (first + np.arange(count, dtype=np.float32)))
     if not painted:
         radii = radii.clip(max=LARGEST_EARLY * layout.unit)
@@ -73,13 +77,37 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
         growth = np.minimum(growth, np.interp(sparseness, (12, 26), (MOST_GROWTH, 1.5)))
     radii = (radii * growth).clip(max=LARGEST * longer)
 
-    # At an edge a dot may reach over by about half the distance between samples.
-    reach_over = np.minimum(whole * growth / math.sqrt(count), radii)
-    if run.artwork.is_photo:
-        reach_over = np.maximum(reach_over, PHOTO_REACH * radii)
-    room = Detail(run.input, view).room(points, math.ceil(min(radii.max(), 8 * layout.unit)))
-    least = np.where(heights > 0, FINEST, max(1, 1.2 * layout.unit))  # a stray must show
-    fitted: Floats = np.minimum(radii, room + reach_over).clip(min=least)
+    spacing = view.scale * growth / math.sqrt(typical * count)  # between neighbouring samples
+    fit = _fit_photo if run.artwork.is_photo else _fit_flat
+    fitted = fit(run, points, radii, spacing, layout, view)
+    stray = max(1, 1.2 * layout.unit)  # a sample on bare paper must show
+    return np.where(heights > 0, fitted, fitted.clip(min=stray))
+
+
+def _fit_flat(
+    run: Run, points: Points, radii: Floats, spacing: Floats, layout: Layout, view: View
+) -> Floats:
+    """Dots near an edge just touch it, so that together they draw it cleanly."""
+    near = np.maximum(radii, np.minimum(NEAR_EDGE * spacing, LARGEST_EARLY * layout.unit))
+    room = clearance(run.artwork, view, points, near + 1)
+    fitted = np.where(room < near, room + np.minimum(REACH * spacing, MOST_REACH), radii)
+    if run.artwork.has_tones:  # a broad dot would flatten the shading
+        even = Detail(run.input, view).room(points, math.ceil(near.max()))
+        fitted = np.minimum(fitted, even + 1.5 * spacing)
+    return np.where(on_fringe(run.artwork, points), FINEST_FLAT, fitted)
+
+
+def _fit_photo(
+    run: Run, points: Points, radii: Floats, spacing: Floats, layout: Layout, view: View
+) -> Floats:
+    """A photo has edges all over. Its dots reach across them a little, and leave no gaps."""
+    reach = np.maximum(0.56 * spacing, PHOTO_REACH * radii)
+    detail = Detail(run.input, view)
+    most = math.ceil(min(radii.max(), 8 * layout.unit))
+    radii = np.minimum(radii, detail.room(points, most) + reach)
+    # Much paler parts, such as white words, get too few samples to win their place back.
+    room = detail.room_from_pale(points, most)
+    fitted: Floats = np.minimum(radii, room).clip(min=FINEST)
     return fitted
 
 

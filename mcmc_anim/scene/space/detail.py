@@ -11,12 +11,13 @@ from ...targets.input import Input
 from .layout import Layout, View
 
 EDGE_STEP, TONE_STEP = 40, 30  # in levels: between neighbours, and anywhere under one dot
+PALER = 4  # a place is much paler if it lacks one part in so many of the ink, and a tone step
 BLOCK = 12  # pixels
-LEAST_SAMPLES, CHEAP_SAMPLES = 10_000, 50_000
+LEAST_SAMPLES, CHEAP_SAMPLES = 10_000, 25_000
 MOST_SAMPLES = 150_000  # on a canvas of the default size
 PHOTO_FACTOR = 1.6  # a photo may have this many times more
 PLAIN_TO_FINE = 0.3, 0.6  # in `Detail.fineness`
-PLAIN_RATE, FINE_RATE = 0.5, 2.6  # samples for each pixel of ink
+PLAIN_RATE, FINE_RATE = 0.3, 2.6  # samples for each pixel of ink
 MOST_ROOM = 40  # pixels
 
 
@@ -36,6 +37,8 @@ class Detail:
         )
         bands = np.moveaxis(artwork.resampled(x, y), -1, 0).astype(np.int16, order="C")
         self._gray = ((bands[0] + 2 * bands[1] + bands[2]) // 4).astype(np.uint8)
+        paper = np.dot(artwork.paper, (1, 2, 1)) // 4
+        self._contrast = np.abs(self._gray - np.int16(paper)).astype(np.uint8)
         self.edges: Bools = np.zeros(self._gray.shape, bool)
         for edges, levels in ((self.edges, bands), (self.edges.T, bands.swapaxes(1, 2))):
             step = np.abs(levels[:, 1:] - levels[:, :-1]).max(axis=0) > EDGE_STEP
@@ -52,6 +55,17 @@ class Detail:
             lightest = dilate(lightest)
             darkest = erode(darkest)
         return at(room, self._view(points) - self._corner).astype(np.float32)
+
+    def room_from_pale(self, points: Points, most: int) -> Floats:
+        """How far each point is from a place with much less ink, or infinity if beyond `most`."""
+        pale = self._contrast - self._contrast // PALER
+        palest = self._contrast
+        room = np.zeros(palest.shape, np.uint8)
+        for _ in range(most):
+            palest = erode(palest)
+            room += np.maximum(palest, pale) - palest < TONE_STEP
+        rounds = at(room, self._view(points) - self._corner)
+        return np.where(rounds < most, rounds + np.float32(0.5), np.inf)
 
     @property
     def fineness(self) -> float:

@@ -1,4 +1,4 @@
-"""Samples land as dots and stay. Over them go the chains' heads, or the newest draws."""
+"""Samples land as dots and stay. Over them go a few slow walkers, or some draws and misses."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,18 +10,19 @@ from ...common.arrays import Floats, Ints
 from ...common.colors import Colors
 from ...sampling.run import Run
 from ...sampling.trace import Misses
-from ..marks.comets import Tail, comets
-from ..marks.dot_colors import accent_colors
+from ..marks.dot_colors import standout_colors
 from ..marks.dot_sizes import layered, make_dots, photo_edge
+from ..marks.ink import ink_so_far
+from ..marks.walkers import Walkers, presence
 from ..scene import ColorUse, Frame, Placement, Scene
 from ..shapes import Dots, Group, Lines, Shape
 from ..space.layout import Layout
 from ..timing import schedule
-from ..timing.playback import FOLLOWED, Playback
+from ..timing.playback import Playback
 
-MOST_SPARKS = 8
-LONGEST_TAIL = 110  # units
-HALVING_PACE = 3  # moves in a frame, at which tails are half as long
+SPARK_FRAMES = 10  # for which a draw or a miss is marked
+SPARK_EVERY = 2  # frames
+SPARK_RADIUS, SPARK_RING, CROSS_REACH = 5.5, 1.45, 4.5  # units, times that radius, and units
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
 
 Pointers = Callable[[], Iterator[list[Shape]]]
@@ -31,20 +32,17 @@ def draw(run: Run, layout: Layout) -> Scene:
     played = Playback.of(run)
     view = layout.view(run.input)
     dots = make_dots(run, played, layout, view)
-    times = schedule.clock(len(played.points), layout.frames)
-    accents = accent_colors(dots.colors, layout)
-    pace = schedule.pace(times, FOLLOWED)
-    # On a clear canvas heads go sooner, since a frame that erases one must repeat all the ink.
-    sizes = schedule.head_sizes(pace, sooner=layout.transparent)
-    if layout.look.accent == "none":
-        sizes = np.zeros_like(sizes)
-
-    def pointers() -> Iterator[list[Shape]]:
-        if run.plotted.walked is None:
-            return _sparks(run, layout, dots._replace(colors=accents), times.astype(np.intp), sizes)
-        lengths = LONGEST_TAIL / (1 + (pace / HALVING_PACE) ** 1.7)
-        tail = Tail(moves=4, lengths=lengths, width=2.2, heads=sizes, curved=False)
-        return comets(played, layout, view, times, accents, tail)
+    times = schedule.even_clock(ink_so_far(dots, layout), layout.frames)
+    accents = standout_colors(dots.colors, layout)
+    pointers: Pointers
+    if run.plotted.walked is None:
+        pointers = partial(_sparks, run, layout, dots._replace(colors=accents), times)
+    else:
+        walkers = Walkers.of(played, layout, view)
+        pointers = partial(walkers.comets, played, layout, view, accents)
+        order, times = walkers.landing(times, layout.in_step)
+        dots = dots.select(order)
+        played = played._replace(points=played.points.take(order, axis=0))
 
     shades = 2 if run.artwork.is_photo else 4
     colors = ColorUse(dots.colors, [accents[0], layout.text_color], shades)
@@ -75,19 +73,19 @@ def crosses(centres: Floats, reach: float, color: Colors, opacity: float) -> Lin
     return Lines.of(centres[:, None, None] + reach * CROSS, 0.46 * reach, color, opacity)
 
 
-def _sparks(
-    run: Run, layout: Layout, dots: Dots, counts: Ints, sizes: Floats
-) -> Iterator[list[Shape]]:
-    """Independent draws have no head to follow: new dots flash, and misses leave a brief cross."""
+def _sparks(run: Run, layout: Layout, dots: Dots, times: Floats) -> Iterator[list[Shape]]:
+    """Independent draws have no walker to follow: a few of them flash, and misses leave a cross."""
     record = run.plotted.record
-    view = layout.view(run.input)
-    unit = layout.unit
     misses = record.points if isinstance(record, Misses) else np.empty((0, 2))
-    for start, stop, size in zip([0, 0, 0, *counts], counts, sizes, strict=False):
-        newest = np.arange(max(start, stop - MOST_SPARKS), stop)
-        last = int(len(misses) * stop / counts[-1])
-        missed = view(misses[max(0, last - min(stop - start + 2, MOST_SPARKS)) : last])
-        radii = size * unit * (3.4 + 1.6 * (newest - start) / max(stop - start, 1))
-        radii = np.minimum(radii, 1.5 * unit + 1.6 * dots.radii[newest])
-        sparks = Dots.of(dots.centres[newest], radii, dots.colors[newest])
-        yield [crosses(missed, 2.6 * unit, layout.text_color, 0.5 * size), sparks] if size else []
+    misses = layout.view(run.input)(misses)
+    newest: Ints = times.astype(np.intp) - 1
+    for frame, size in enumerate(presence(layout)):
+        born = np.arange(0, frame + 1, SPARK_EVERY)
+        born = born[frame - born < SPARK_FRAMES]
+        scale = size * layout.unit * np.sqrt(1 - (frame - born) / SPARK_FRAMES)
+        drawn = dots.select(newest[born])
+        ring = Dots.of(drawn.centres, SPARK_RING * SPARK_RADIUS * scale, layout.background)
+        sparks = Dots.of(drawn.centres, SPARK_RADIUS * scale, drawn.colors)
+        missed = misses[born * len(misses) // len(times)] if len(misses) else misses
+        crossed = crosses(missed, size * CROSS_REACH * layout.unit, layout.text_color, 0.7)
+        yield [crossed, ring, sparks] if size else []

@@ -57,6 +57,13 @@ class Playback(NamedTuple):
         walked = trace.walked[order] & follows
         return cls(points, drawn.colors[order], chain[order], lanes, walked, drawn.via[order])
 
+    def select(self, samples: Ints, lanes: int) -> Self:
+        """Some samples, in new lanes. Each must follow the one before it in its old lane."""
+        walked = self.walked[samples]
+        walked[:lanes] = False
+        each = self.points[samples], self.colors[samples], self.chain[samples]
+        return type(self)(*each, lanes, walked, self.via[samples])
+
     def legs(self, samples: Ints, curved: bool) -> Points:
         """Return (..., waypoints, 2) paths to the samples. After a jump, a path has no length."""
         points = self.points

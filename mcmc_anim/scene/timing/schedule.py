@@ -1,4 +1,4 @@
-"""The pace of a film: slow enough at first to follow single moves, then ever faster."""
+"""The pace of a film: how many samples are due by each frame."""
 
 import math
 
@@ -12,10 +12,12 @@ LEAST_POWER = 2.2  # of time, by which the number of samples grows
 RUSH_START = 0.08  # the share of the film that keeps the first pace
 RUSH_ONSET = 0.27  # the share over which the growth then sets in
 SHRINKING, EARLY_SHRINKING = 16, 6  # the rise in pace over which a head shrinks to nothing
+EASED = 0.7  # how far an even clock starts and ends at rest: its first fifth adds 13% of the ink
+BY_COUNT = 0.03  # the share of its time that goes by the number of samples
 
 
 def clock(samples: int, frames: int) -> Floats:
-    """How many samples are due by each frame. Every sampler keeps this pace, so races are fair."""
+    """Slow enough at first to follow single moves, and then ever faster, for every sampler."""
     time = np.arange(1, frames + 1) / frames
     steady = min(samples / 4, FIRST_PACE * frames)
     power = max(LEAST_POWER, math.log(samples / AT_A_THIRD, 3))
@@ -23,6 +25,18 @@ def clock(samples: int, frames: int) -> Floats:
     due: Floats = 1 + steady * time + (samples - 1 - steady) * rush
     due[-1] = samples
     return np.maximum.accumulate(due.clip(max=samples))
+
+
+def even_clock(ink: Floats, frames: int) -> Floats:
+    """A clock by which the ink grows evenly, given how much there is after each sample."""
+    time = np.arange(1, frames + 1) / frames
+    wanted = EASED * ease(time) + (1 - EASED) * time
+    counts = np.arange(1, len(ink) + 1)
+    # Samples that add no ink still take some time, so that the clock never stands or leaps.
+    progress = (1 - BY_COUNT) * ink + BY_COUNT * counts / len(ink)
+    due: Floats = np.interp(wanted, progress, counts)
+    due[-1] = len(ink)
+    return due
 
 
 def pace(times: Floats, lanes: int) -> Floats:
