@@ -92,7 +92,6 @@ STYLES = {
     "shimmer": Style(
         uses=("dot_size",),
         endless=True,
-        samples_factor=2.5,
         vector_samples=16_000,
         defaults={"frames": 60, "fps": 20, "hold": 0},
     ),

@@ -104,3 +104,13 @@ def test_in_an_svg_every_bead_is_under_way_and_starts_again_unseen(tmp_path):
         if each.get("attributeName") == "stroke-width":
             first, *_, last = each.get("values").split(";")
             assert first == last == "0"
+
+
+@pytest.mark.parametrize("color", ["logo", "channels", "teal"])
+def test_the_bed_has_no_piece_that_was_not_visited(color):
+    def only_the_top(target, settings, rng):
+        points = rng.random((settings.samples, 2)) * (target.width, 0.4 * target.height)
+        return Trace(points)
+
+    frames = frames_of(animate(drawing(), sampler=only_the_top, color=color, **SMALL))
+    assert frames[:, frames.shape[1] // 2 :].min() == 255

@@ -10,31 +10,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints, Points, at
-from ...common.colors import WHITE, mix, pack, unpack
+from ...common.arrays import Bools, Floats, Ints, Points, at, blur
+from ...common.colors import CLEAR, WHITE, Colors, mix, pack, unpack
 from ...sampling.run import Run
 from ..cycle import Cycle
 from ..marks.dot_sizes import layered, make_dots, photo_edge
+from ..marks.exact import opaque_colors
 from ..scene import ColorUse, Frame, Placement, Scene
-from ..shapes import Dots, Group, Particles
+from ..shapes import Bitmap, Dots, Group, Particles, Shape
 from ..space.detail import Detail
 from ..space.layout import Layout
+from ..timing.ending import Ending
 from ..timing.playback import Playback
 
 GROWTH = np.array([0, 0.45, 0.85, 1, 0.85, 0.45, 0])  # of a bead's radius, through its life
-MOST_BEADS = 2800  # each one adds to every frame of the file
+MOST_BEADS = 2600  # each one adds to every frame of the file
 COVER = 1.9  # times that the beads would cover the ink, if all had the largest radius
 RADIUS = 2.5  # units, of the largest beads
-LEAST_RADIUS = 1  # pixels
-OVERHANG = 1.2  # pixels by which a bead's radius may exceed the room around it
+LEAST_RADIUS = 0.9  # pixels
+SIZE_STEP = 1.7  # the ratio between the sizes in a layer. A browser pays for each size.
+OVERHANG = 1.4  # pixels by which a bead's radius may exceed the room around it
 REACH = 20  # units that a bead may glide on each side of its sample
 TRIALS = 32  # points on each side, at which its way is checked
 OTHER_INK = 48  # levels of difference, at which a colour is no longer the bead's own
-STARTS = 12  # different times at which beads start
+STARTS = 8  # different times at which beads start
 WAVE = np.array([1, 0.45]) / 330  # loops by which the start is later, for each unit right and down
-SCATTER = 0.2  # loops: the standard deviation of the starts around that wave
+SCATTER = 0.16  # loops: the standard deviation of the starts around that wave
 QUIET = 80  # of 256, from the bed's ink toward the paper
-PALETTE_SAMPLE = 4000  # dots of the bed, so that its colours count about as much as the beads
+LARGEST_PATCH = 7  # units of radius, of the bed around one sample
+PATCH_CELLS = 4  # in that radius, of the grid on which patches are found
 
 
 class Layer(NamedTuple):
@@ -51,23 +55,65 @@ LAYERS = (Layer(0.58, 1, 0), Layer(0.24, 0.7, 70), Layer(0.18, 0.55, 190))
 def draw(run: Run, layout: Layout) -> Scene:
     played = Playback.of(run, lanes=1)
     view = layout.view(run.input)
+    placement = Placement.of(run, played.points, np.full(layout.frames, len(played.points)), layout)
     dots = make_dots(run, played, layout, view)
-    bed = dots._replace(colors=mix(dots.colors, pack(layout.paper), np.array(QUIET, np.uint32)))
     cycles = list(_beads(run, played, dots, layout))
     edge = photo_edge(run, layout, view)
 
-    def play() -> Iterator[Frame]:
-        lasting = [Group(layered(bed, slice(None)), clip=edge)]
-        for number in range(layout.frames):
-            moving = [Particles(each, number / layout.frames, on_grid=False) for each in cycles]
-            yield Frame(lasting, [Group(moving, clip=edge)])
-            lasting = []
+    patches = []
+    if layout.tonal:  # samples on the ink run together, and only those that missed it stay dots
+        patches = _patches(placement, layout)
+        dots = dots.select(np.flatnonzero(~_on_ink(run, played.points)))
+    dots = dots._replace(colors=_quiet(dots.colors, layout))
 
-    bead_colors = np.concatenate([each.poses[0].colors for each in cycles])
-    inks = np.append(bed.colors[:: 1 + len(bed.colors) // PALETTE_SAMPLE], bead_colors)
-    counts = np.full(layout.frames, len(played.points))
-    placement = Placement.of(run, played.points, counts, layout)
-    return Scene(play, ColorUse(inks, shades=3, moving=True), [placement])
+    def play() -> Iterator[Frame]:
+        bed: list[Shape] = [*patches, Group(layered(dots, slice(None)), clip=edge)]
+        for number in range(layout.frames):
+            beads = [Particles(each, number / layout.frames, on_grid=False) for each in cycles]
+            yield Frame(bed if number == 0 else (), [Group(beads, clip=edge)])
+
+    inks = [
+        dots.colors,
+        *(opaque_colors(each, layout.background) for each in patches),
+        *(each.poses[0].colors for each in cycles),
+    ]
+    colors = ColorUse.together([ColorUse(each, shades=3, moving=True) for each in inks])
+    return Scene(play, colors, [placement])
+
+
+def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
+    """The ink that lies close to a sample. It has clean edges, and gaps where no sample fell."""
+    ending = Ending.of(placed, layout)
+    radius = min(ending.mask.radius, LARGEST_PATCH * layout.unit)
+    cell = radius / PATCH_CELLS
+    x, y = ending.mask.centres.T / cell
+    lines = [np.arange(side / cell + 1) for side in (layout.height, layout.width)]
+    hit = np.histogram2d(y, x, lines)[0] > 0
+    # Blurring rounds the patches. One sample alone is this high at the radius, two widths away.
+    width = PATCH_CELLS / 2
+    near = blur(hit.astype(np.float32), width) > math.exp(-2) / (2 * math.pi * width**2)
+
+    def cut(pixels: Colors, corners: Points) -> Colors:
+        (left, top), (right, bottom) = corners / cell
+        rows = np.linspace(top, bottom, pixels.shape[0]).astype(np.intp)
+        columns = np.linspace(left, right, pixels.shape[1]).astype(np.intp)
+        kept = near.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
+        return np.where(kept, _quiet(pixels, layout), CLEAR)
+
+    patches = []
+    for pixels, left, top, source in ending.artwork:
+        assert source is not None
+        corners = np.add((left, top), [(0, 0), pixels.shape[::-1]])
+        source = source._replace(pixels=cut(*source))
+        patches.append(Bitmap(cut(pixels, corners), left, top, source))
+    return patches
+
+
+def _quiet(colors: Colors, layout: Layout) -> Colors:
+    """Nearer to the paper's colour, and as opaque as before."""
+    alphas = colors >> 24
+    paper = mix(CLEAR, pack(layout.paper), alphas + (alphas >> 7))  # from 0..255 to 0..256
+    return mix(colors, paper, np.array(QUIET, np.uint32))
 
 
 def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[Cycle]:
@@ -88,7 +134,8 @@ def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[C
         if layout.tonal and not dot_size:
             room = detail.room(ways[1:-1].reshape(-1, 2), math.ceil(largest))
             fitting = (room.reshape(-1, len(chosen)) + OVERHANG) / GROWTH[1:-1, None]
-            radii = np.minimum(radii, fitting.min(axis=0))
+            steps_down = np.ceil(np.log(radii / fitting.min(axis=0)) / math.log(SIZE_STEP))
+            radii /= SIZE_STEP ** steps_down.clip(min=0)
         radii = radii.clip(min=LEAST_RADIUS)
 
         some = dots.select(chosen)
@@ -151,8 +198,12 @@ def _on_same_ink(run: Run, trials: Points, origins: Points) -> Bools:
     points = trials.reshape(-1, 2)
     levels = unpack(run.artwork.color_at(points)).reshape(*trials.shape[:2], 4).astype(np.int16)
     alike = np.abs(levels - unpack(run.artwork.color_at(origins))).max(axis=-1) < OTHER_INK
-    inked = at(run.plot.plateaus, points).reshape(alike.shape) > 0
-    low, high = run.plot.corners
-    on_plot = ((trials >= low) & (trials < high)).all(axis=-1)
-    same: Bools = alike & inked & on_plot
+    same: Bools = alike & _on_ink(run, points).reshape(alike.shape)
     return same
+
+
+def _on_ink(run: Run, points: Points) -> Bools:
+    low, high = run.plot.corners
+    on_plot = ((points >= low) & (points <= high)).all(axis=1)
+    inked: Bools = on_plot & (at(run.plot.plateaus, points) > 0)
+    return inked
