@@ -1,4 +1,4 @@
-"""Chains in equilibrium that never stop: beads glide over a still bed of all the samples.
+"""Chains in equilibrium that never stop: beads glide over a still bed around the samples.
 
 A bead is a short stretch of a real chain. It swells on its way to one sample, is largest there,
 and shrinks on its way to the next. Beads start at different times, so the loop has no seam.
@@ -37,6 +37,7 @@ STARTS = 8  # different times at which beads start
 WAVE = np.array([1, 0.45]) / 330  # loops by which the start is later, for each unit right and down
 SCATTER = 0.16  # loops: the standard deviation of the starts around that wave
 QUIET = 80  # of 256, from the bed's ink toward the paper
+PHOTO_QUIET = 30  # more would wash it out, and make its beads look like dirt
 LARGEST_PATCH = 7  # units of radius, of the bed around one sample
 PATCH_CELLS = 4  # in that radius, of the grid on which patches are found
 
@@ -64,7 +65,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     if layout.tonal:  # samples on the ink run together, and only those that missed it stay dots
         patches = _patches(placement, layout)
         dots = dots.select(np.flatnonzero(~_on_ink(run, played.points)))
-    dots = dots._replace(colors=_quiet(dots.colors, layout))
+    dots = dots._replace(colors=_quiet(dots.colors, run, layout))
 
     def play() -> Iterator[Frame]:
         bed: list[Shape] = [*patches, Group(layered(dots, slice(None)), clip=edge)]
@@ -98,7 +99,7 @@ def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
         rows = np.linspace(top, bottom, pixels.shape[0]).astype(np.intp)
         columns = np.linspace(left, right, pixels.shape[1]).astype(np.intp)
         kept = near.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
-        return np.where(kept, _quiet(pixels, layout), CLEAR)
+        return np.where(kept, _quiet(pixels, placed.run, layout), CLEAR)
 
     patches = []
     for pixels, left, top, source in ending.artwork:
@@ -109,11 +110,12 @@ def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
     return patches
 
 
-def _quiet(colors: Colors, layout: Layout) -> Colors:
+def _quiet(colors: Colors, run: Run, layout: Layout) -> Colors:
     """Nearer to the paper's colour, and as opaque as before."""
     alphas = colors >> 24
     paper = mix(CLEAR, pack(layout.paper), alphas + (alphas >> 7))  # from 0..255 to 0..256
-    return mix(colors, paper, np.array(QUIET, np.uint32))
+    share = PHOTO_QUIET if run.artwork.is_photo else QUIET
+    return mix(colors, paper, np.array(share, np.uint32))
 
 
 def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[Cycle]:
