@@ -29,6 +29,7 @@ class Style(NamedTuple):
     squareness: float = 0  # the least share of the longer side that the shorter one takes
     fills_canvas: bool = False  # whether it has more to show than the picture
     endless: bool = False  # whether it is a loop with no seam, and so has no hold, poster or ending
+    ending_share: float = 0.2  # of the frames, that the logo ending has to itself
     samples_factor: float = 1  # on the automatic number of samples
     most_samples: int = 1_000_000  # that are chosen automatically
     vector_samples: int = 0  # of those, how many a vector film shows; 0 if it cannot show the style
@@ -88,7 +89,7 @@ STYLES = {
         vector_samples=12_000,
         defaults={"sampler": "annealed"},
     ),
-    "wind": Style(uses=("dot_size",), most_samples=200_000, vector_samples=11_000),
+    "wind": Style(uses=("dot_size",), ending_share=0.07, most_samples=200_000, vector_samples=11_000),
     "shimmer": Style(
         uses=("dot_size",),
         endless=True,

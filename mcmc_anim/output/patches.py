@@ -38,17 +38,17 @@ def patches(
     timeline: Timeline, palette: Palette, rate: int, least: int, replacing: bool = False
 ) -> Iterator[Patch]:
     """Each patch is laid over those before it, or with `replacing` replaces their pixels."""
-    stream = pictures(timeline, rate, least)
+    stream = pictures(timeline, rate, least, few_shades=True)
     if timeline.endings and palette.fine:
         stream = without_bands(stream, palette, timeline.timing, rate)
     screen = np.full((timeline.layout.height, timeline.layout.width), palette.background, np.uint8)
     if timeline.layout.transparent and not replacing:
         return _building_up(stream, palette, screen)
-    return _covering(stream, palette, screen, replacing)
+    return _covering(stream, palette, screen, replacing, timeline.scene.colors.moving)
 
 
 def _covering(
-    stream: Iterator[Picture], palette: Palette, screen: Ints, replacing: bool
+    stream: Iterator[Picture], palette: Palette, screen: Ints, replacing: bool, moving: bool
 ) -> Iterator[Patch]:
     for index, (pixels, changed, ticks) in enumerate(stream):
         entries = palette.entries(pixels.take(changed))
@@ -61,7 +61,17 @@ def _covering(
             patch = Patch(screen.copy(), 0, 0, ticks)
         elif replacing or _mostly_moved(screen, len(places)):
             patch = patch._replace(entries=screen[patch.box].copy())
+        elif moving:
+            patch = patch._replace(entries=_in_long_runs(patch.entries, screen[patch.box]))
         yield patch
+
+
+def _in_long_runs(entries: Ints, screen: Ints) -> Ints:
+    """Bare background may be kept or drawn again. It is drawn after a change, so erasing is free."""
+    changed = (entries != UNCHANGED).ravel()
+    starts = np.flatnonzero(changed | (screen != BACKGROUND).ravel())
+    drawn = np.repeat(np.append(False, changed[starts]), np.diff(np.r_[0, starts, entries.size]))
+    return np.where(drawn.reshape(entries.shape), screen, UNCHANGED)
 
 
 def _mostly_moved(screen: Ints, changes: int) -> bool:

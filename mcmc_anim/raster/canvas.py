@@ -27,10 +27,13 @@ from .masks import by_distance
 from .streaks import streak_dots
 
 SMALL_RADIUS = 1.7
+STREAK_SHADES = 3
 
 
 class Canvas:
-    def __init__(self, width: int, height: int, background: Colors) -> None:
+    def __init__(self, width: int, height: int, background: Colors, few_shades: bool = False) -> None:
+        """`few_shades` suits a format with a palette, in which each shade of a streak costs."""
+        self._streak_shades = STREAK_SHADES if few_shades else None
         self.pixels = np.full((height, width), background, np.uint32)
         self.touched = np.zeros((height, width), bool)  # what was drawn on; its reader clears it
         self._background = background
@@ -52,7 +55,7 @@ class Canvas:
                     dots = flight.at(time)
                     self._dots(_on_pixel_corners(dots) if on_grid else dots, window)
                 case Streaks():
-                    self._dots(streak_dots(shape), window)
+                    self._dots(streak_dots(shape), window, self._streak_shades)
                 case Swelling(growth, frame):
                     self._dots(growth.at(frame), window)
                 case Rectangles(corners, color):
@@ -76,7 +79,7 @@ class Canvas:
                     part = None if share == 1 else np.array(256 * share, np.uint32)
                     area[...] = _mixed(window, area, self._background, part)
 
-    def _dots(self, dots: Dots, window: Window) -> None:
+    def _dots(self, dots: Dots, window: Window, shades: int | None = None) -> None:
         if not len(dots.radii):
             return
         dots = dots._replace(centres=dots.centres + window.offset)
@@ -91,6 +94,8 @@ class Canvas:
             self._best[places] = 0
 
             shares = (ranks >> 24) + (ranks >> 31)  # from 0..255 to 0..256
+            if shades:
+                shares = (shares * shades + 128) // 256 * 256 // shades
             self._blend(places, some.colors.take(ranks & 0xFFFFFF), shares, window)
 
     def _uncover(self, mask: Mask, radius: float, window: Window) -> None:

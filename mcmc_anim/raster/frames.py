@@ -25,13 +25,13 @@ def last_picture(timeline: Timeline) -> Colors:
     return canvas.pixels
 
 
-def pictures(timeline: Timeline, rate: float, least: int = 1) -> Iterator[Picture]:
+def pictures(timeline: Timeline, rate: float, least: int = 1, few_shades: bool = False) -> Iterator[Picture]:
     """Yield each picture with its length in ticks of 1 / `rate` seconds.
 
     Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.
     """
     lasting = _blank(timeline)
-    screen = _blank(timeline)
+    screen = _blank(timeline, few_shades)
     previous = screen.pixels.copy()
     covered = np.empty(0, np.intp)
     total = max(timeline.timing.ticks(rate), least)
@@ -69,5 +69,6 @@ def _update(old: Colors, new: Colors, places: Ints) -> Ints:
     return changed
 
 
-def _blank(timeline: Timeline) -> Canvas:
-    return Canvas(timeline.layout.width, timeline.layout.height, timeline.layout.background)
+def _blank(timeline: Timeline, few_shades: bool = False) -> Canvas:
+    layout = timeline.layout
+    return Canvas(layout.width, layout.height, layout.background, few_shades)

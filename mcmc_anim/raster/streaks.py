@@ -7,7 +7,7 @@ from ..scene.streaks import Streaks
 
 SPACING = 0.9  # pixels between the dots
 END_WIDTH = 0.3  # as a share of the head's
-END_OPACITY = 0.2
+END_OPACITY = 0.4
 
 
 def streak_dots(streaks: Streaks) -> Dots:
@@ -21,5 +21,5 @@ def streak_dots(streaks: Streaks) -> Dots:
     behind = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner]) / counts[owner]
     which = flying[owner]
     centres = gust.places(heads[owner] + behind * lengths[owner], which)
-    radii = gust.widths[which] / 2 * (END_WIDTH + (1 - END_WIDTH) * (1 - behind) ** 2)
+    radii = gust.widths[which] / 2 * (END_WIDTH + (1 - END_WIDTH) * (1 - behind) ** 1.5)
     return Dots(centres, radii, gust.colors[which], 1 - (1 - END_OPACITY) * behind)

@@ -45,18 +45,18 @@ def make_timeline(
     earned = {run.panel.label for run in runs.runs if timing.ending == "logo"} - {*missed}
     frames = timing.frames
     if earned:
-        frames -= round(ending.SHARE * timing.frames)
+        frames -= round(STYLES[look.style].ending_share * timing.frames)
     timed = replace(page.content, frames=frames, loop=timing.loop, particles=particles)
     timed = replace(timed, either_page=either_page, two_themes=either_page and bool(look.theme))
     left, top = page.offset
     right, below = page.size[0] - left - timed.width, page.size[1] - top - timed.height
-    timed = replace(timed, around=(left, top, right, below))
+    timed = replace(timed, around=(left, top, right, below), poster=timing.poster)
     caption = [each._replace(color=timed.readable(each.color)) for each in page.caption]
     scene = draw(runs, timed).moved(page.offset, timed).with_passing(caption)
 
     layout = replace(timed, width=page.size[0], height=page.size[1])
     last = {each.run.panel.label: each for each in scene.placements}  # one channel stands for all
-    endings = [ending.Ending.of(each, layout) for label, each in last.items() if label in earned]
+    endings = [ending.Ending.of(each, layout, timing.frames) for label, each in last.items() if label in earned]
     exact = [
         ColorUse(opaque_colors(layer, layout.background), shades=ENDING_SHADES)
         for each in endings

@@ -54,6 +54,7 @@ class Placement(NamedTuple):
     counts: Ints  # for each frame
     view: View
     area: Ints  # two corners that hold its samples, and nothing else that the film ends with
+    heading: Floats | None = None  # (x, y), if the samples are laid down by a front that moves so
 
     @classmethod
     def of(cls, run: Run, points: Points, counts: Ints, layout: Layout) -> Self:

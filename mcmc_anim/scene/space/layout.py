@@ -51,6 +51,7 @@ class Layout:
     look: LookOptions
     frames: int = 1
     loop: bool = True
+    poster: bool = False  # whether the first frames follow the finished picture
     particles: float = 1  # the share of the usual number that may be in flight
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame

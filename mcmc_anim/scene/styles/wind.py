@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...common.arrays import Array, Floats, Ints, Points
+from ...options.stages import DEFAULT_SIDE
 from ...sampling.run import Run
 from ..marks.dot_sizes import layered, make_dots, photo_edge
 from ..scene import ColorUse, Frame, Leaving, Placement, Scene
@@ -21,31 +22,39 @@ from ..streaks import EASING, Gust, Streaks
 from ..timing.playback import Playback
 
 # Times, as shares of the scene.
-FIRST_LANDING, LAST_LANDING = 0.2, 0.97
-FLIGHT = 0.42
-BLOWING_AWAY = 0.2  # that the front takes to cross a poster
+FIRST_LANDING, LAST_LANDING = 0.16, 0.97
+FLIGHT = 0.36
+AFTER_A_POSTER = 0.17  # the gust comes so much later
+BLOWING_AWAY = 0.17  # that the front takes to cross a poster
 FLIGHT_AWAY = 0.26
+LONGEST_EXPOSURE = 0.05
 
-FRONT_DEPTH = 0.16  # of the logo, from its first dots to where it is solid
+FRONT_DEPTH = 0.3  # of the logo, from its first dots to where it is solid
 SLANT = 0.35  # of the front, and so of the logo's edge as it blows away
-CRUMBLING = 0.16  # the same depth, for a poster
-ARRIVING, LEAVING = 1500, 700  # particles; the other samples show where these have landed
+CRUMBLING = 0.22  # the same depth, for a poster
+ARRIVING, LEAVING = 2400, 1000  # particles on a square; the other samples show where these have landed
 GROUPS_ARRIVING, GROUPS_LEAVING = 48, 18  # of particles that move alike
 # Groups take these in turn: a few bold streaks among many fine ones give the gust depth.
-WIDTHS = (1.3, 1.0, 2.3)  # units
-EXPOSURES = (0.022, 0.016, 0.036)
-SHARES = (0.4, 0.48, 0.12)  # of the particles
+WIDTHS = (1.9, 1.4, 3.1)  # units
+LENGTHS = (0.22, 0.11, 0.42)  # in eddies, at their average speed
+THINNING = 1.65  # an exponent: fewer particles fly on a canvas that is long or small
+SHARES = (0.42, 0.44, 0.14)  # of the particles
 
 # The air. Lengths are in eddies.
 EDDY = 0.5  # of the side of a square as large as the canvas
 STEP = 1 / 22
 MOST_STEPS = 400
-DRIFT = 1.2  # of the eddies, in the whole scene
+LEAD = 0.6  # by which the main eddy is ahead of the front, halfway through
+DRIFT = 0.85  # the speed of the eddies, where the front's is 1
 SWIRL = 2.1  # their speed, where the wind's is 1
-RIPPLE = 0.45  # likewise, of the smaller ones
+SWIRL_AWAY = 0.45  # the share of it that a poster's particles feel, so that they go downwind
+RIPPLE = 0.3  # likewise, of the smaller ones
+LIFT = 0.2  # of the row, since the wind pushes the main eddy's eye to one side
+LARGE, SMALL = 2.0, 4.3 - 2.1j  # radians of their pattern in a length of 1, and its direction
+RIPPLE_DRIFT = 5  # radians in the whole scene
 FANNING = 0.5  # likewise, of the spreading to both sides
 CALM = 2.6  # the length of path after which the eddies let a particle go
-JITTER = 0.07  # radians, by which paths differ from their neighbours
+JITTER = 0.035  # radians, by which paths differ from their neighbours
 
 
 class Air(NamedTuple):
@@ -54,12 +63,25 @@ class Air(NamedTuple):
     corners: Points
     heading: complex
     eddy: float  # pixels
+    crossing: tuple[float, float]  # the first and the last place of the front
+    crowd: float  # the share of the usual number of particles that suits the canvas
 
     @classmethod
-    def over(cls, layout: Layout) -> Self:
+    def over(cls, layout: Layout, samples: Points) -> Self:
         width, height = np.ptp(layout.canvas, axis=0)
         heading = -1j if height > 1.2 * width else 1
-        return cls(layout.canvas, heading, EDDY * math.sqrt(width * height))
+        side = math.sqrt(width * height)
+        # On a long canvas each streak is in sight for longer, and a small one has room for few.
+        crowd = layout.particles * (side / max(width, height, DEFAULT_SIDE)) ** THINNING
+        air = cls(layout.canvas, heading, EDDY * side, (0, 0), crowd)
+        along = air.places(samples).real
+        return air._replace(crossing=(along.min(), along.max()))
+
+    @property
+    def front(self) -> Floats:
+        """The (x, y) direction in which the front moves."""
+        slanted = self.heading * (1 + 1j * SLANT)
+        return np.array([slanted.real, slanted.imag])
 
     def places(self, points: Points) -> Array:
         x, y = (points - self.corners.mean(axis=0)).T
@@ -79,12 +101,13 @@ class Air(NamedTuple):
         side = np.tanh(side + rng.normal(0, 0.3, len(place)))
         jitter = np.exp(1j * rng.normal(0, JITTER, len(place)))
         half = np.ptp(self.corners, axis=0) / 2 + rim
+        strength = SWIRL_AWAY if way > 0 else 1
         path = [self.points(place)]
         steps = np.ones(len(place))
         for step in range(1, MOST_STEPS):
             flown = step * STEP
             time = times + way * FLIGHT * (flown / CALM) ** (1 / EASING)
-            eddies = _eddies(place, time) / (1 + (flown / CALM) ** 4)
+            eddies = strength * self._eddies(place, time) / (1 + (flown / CALM) ** 4)
             velocity = way * (1 + eddies) + 1j * FANNING * side * flown
             place = place + STEP * jitter * np.exp(1j * np.angle(velocity))
             path.append(self.points(place))
@@ -94,17 +117,19 @@ class Air(NamedTuple):
                 break
         return np.stack(path, axis=1).astype(np.float32), steps * STEP * self.eddy
 
+    def _eddies(self, place: Array, time: Floats) -> Array:
+        """A row of large eddies rolls along with the front, and small ones lie all over."""
+        first, last = self.crossing
+        x = place.real - (first + last) / 2 - LEAD - DRIFT * (last - first) * (time - 0.5)
+        y = place.imag + LIFT
+        large = _cells(LARGE * (x + 1j * y))
+        small = _cells(SMALL * (x + 1j * y) + RIPPLE_DRIFT * time)
+        return SWIRL * large + RIPPLE * small
 
-def _eddies(place: Array, time: Floats) -> Array:
-    """A row of large eddies that turn left and right as they drift, and small ones all over."""
-    x, y = place.real - DRIFT * time, place.imag
-    return SWIRL * _cells(2.2 * x + 0.4, 1.9 * y) + RIPPLE * _cells(
-        4.1 * x + 2.3 * y + 5 * time, 4.7 * y - 1.9 * x
-    )
 
-
-def _cells(x: Floats, y: Floats) -> Array:
+def _cells(place: Array) -> Array:
     """The flow along the contours of cos x cos y, which neither gathers nor thins particles."""
+    x, y = place.real, place.imag
     flow: Array = -np.cos(x) * np.sin(y) + 1j * np.sin(x) * np.cos(y)
     return flow
 
@@ -112,19 +137,20 @@ def _cells(x: Floats, y: Floats) -> Array:
 def draw(run: Run, layout: Layout) -> Scene:
     played = Playback.of(run)
     view = layout.view(run.input)
-    air = Air.over(layout)
     dots = make_dots(run, played, layout, view)
+    air = Air.over(layout, dots.centres)
     count = len(dots.radii)
 
     # In each place the samples keep their order, so that fine dots still land on coarse ones.
-    turns = _ranks(_downwind(air, dots.centres)) + FRONT_DEPTH * np.linspace(0, 1, count)
+    turns = _ranks(dots.centres @ air.front) + FRONT_DEPTH * np.linspace(0, 1, count) ** 0.6
     landings = FIRST_LANDING + (LAST_LANDING - FIRST_LANDING) * _ranks(turns)
-    flying = _some(dots, ARRIVING * layout.particles, among=0.5)
+    flying = _some(dots, ARRIVING * air.crowd, among=0.8)
     gust = _gust(air, dots.select(flying), landings[flying], -FLIGHT, GROUPS_ARRIVING, layout)
 
     order = np.argsort(landings)
     landed = dots.select(order)
-    times = np.linspace(0, 1, layout.frames + 1)[1:]
+    clock = np.linspace(0, 1, layout.frames + 1)[1:]
+    times = (clock - AFTER_A_POSTER) / (1 - AFTER_A_POSTER) if layout.poster else clock
     counts = landings[order].searchsorted(times, "right")
     edge = photo_edge(run, layout, view)
 
@@ -137,25 +163,23 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     colors = ColorUse(landed.colors, shades=3, moving=True)
     placement = Placement.of(run, played.points[order], counts, layout)
-    return Scene(play, colors, [placement], _blowing_away(air, dots, times, layout))
+    placement = placement._replace(heading=air.front)
+    return Scene(play, colors, [placement], _blowing_away(air, dots, clock, layout))
 
 
 def _blowing_away(air: Air, dots: Dots, times: Floats, layout: Layout) -> Leaving:
     """A front crosses the poster, and where that crumbles, its samples take off."""
-    along = _downwind(air, dots.centres)
+    along = dots.centres @ air.front
     extent = max(np.ptp(along), 1)
-    flying = _some(dots, LEAVING * layout.particles, among=1)
+    flying = _some(dots, LEAVING * air.crowd, among=1)
     crumbled = np.random.default_rng(0).uniform(0, CRUMBLING, len(flying))
     starts = BLOWING_AWAY * ((along[flying] - along.min()) / extent + crumbled)
     gust = _gust(air, dots.select(flying), starts, FLIGHT_AWAY, GROUPS_LEAVING, layout)
 
     # The poster's share at a point is 1 until the front comes, and 0 once it has passed.
-    origin, right, down = (
-        _downwind(air, np.array([(0, 0), (1, 0), (0, 1)])) - along.min()
-    ) / extent
-    sweep = np.array([right - origin, down - origin]) / CRUMBLING
+    sweep = air.front / (extent * CRUMBLING)
     times = times[times < gust.spans[1].max(initial=BLOWING_AWAY)]
-    shares = 1 + (origin - times / BLOWING_AWAY) / CRUMBLING
+    shares = 1 + (-along.min() / extent - times / BLOWING_AWAY) / CRUMBLING
     return Leaving(shares, [_streaks(gust, time, air) for time in times.tolist()], sweep)
 
 
@@ -167,13 +191,14 @@ def _gust(air: Air, dots: Dots, rests: Floats, flight: float, groups: int, layou
     first, interval = rests.min(), np.ptp(rests) / groups + 1e-9
     group = kinds * np.floor((rests - first) / (kinds * interval)).astype(np.intp) + kind
     rests = np.minimum(first + interval * group, rests.max())
-    widths = np.take(WIDTHS, kind) * max(layout.unit, 1) ** 0.7
+    widths = np.take(WIDTHS, kind) * max(layout.unit, 1) ** 0.5
     paths, lengths = air.trace(dots.centres, rests, int(np.sign(flight)), widths.max())
     longest = np.zeros(group.max() + 1)
     np.maximum.at(longest, group, lengths)
     # The first to land have less time, since the film starts with none in sight.
     durations = np.maximum(flight, -rests)
-    exposures = np.take(EXPOSURES, kind)
+    exposures = np.take(LENGTHS, kind) * air.eddy * np.abs(durations) / longest[group]
+    exposures = exposures.clip(max=LONGEST_EXPOSURE)
     step = STEP * air.eddy
     return Gust(paths, step, longest[group], rests, durations, exposures, widths, dots.colors)
 
@@ -187,12 +212,6 @@ def _some(dots: Dots, most: float, among: float) -> Ints:
     shown = np.flatnonzero(dots.opacities == dots.opacities.max())
     count = min(math.ceil(most), len(shown))
     return shown[np.linspace(0, max(among * len(shown), count) - 1, count).astype(np.intp)]
-
-
-def _downwind(air: Air, points: Points) -> Floats:
-    places = air.places(points)
-    along: Floats = places.real + SLANT * places.imag
-    return along
 
 
 def _ranks(values: Floats) -> Floats:

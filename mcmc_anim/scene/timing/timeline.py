@@ -53,18 +53,19 @@ class Timeline:
             yield frame, start + number / timing.fps if number < timing.frames else timing.seconds
 
     def play(self) -> Iterator[Frame]:
-        """The scene's frames, and then the ending's."""
+        """The scene's frames with the endings over them. Its last one stays, without pointers."""
         count = self.layout.frames
-        for number, frame in enumerate(track("drawing", self.scene.play(), count), 1):
-            if number < count:
-                yield frame
-        left = self.timing.frames - count
+        for number, frame in enumerate(track("drawing", self.scene.play(), count)):
+            if number < count - 1:
+                yield self._with_endings(frame, number)
         lasting = frame.lasting
-        for step in range(left + 1):
-            time = step / left if left else 1
-            ending = [each.at(time) for each in self.endings if time]
-            yield Frame(lasting, [*frame.passing, *ending])
+        for number in range(count - 1, self.timing.frames):
+            yield self._with_endings(Frame(lasting, frame.passing), number)
             lasting = ()
+
+    def _with_endings(self, frame: Frame, number: int) -> Frame:
+        endings = [shape for each in self.endings for shape in each.at(number)]
+        return frame._replace(passing=[*frame.passing, *endings])
 
     def _dissolving(self, poster: Group, frames: Iterator[Frame]) -> Iterator[Frame]:
         """The poster breaks into scattered dots, which shrink away over the first frames."""

@@ -48,7 +48,8 @@ def animated(timeline: Timeline, drawing: Drawing) -> str:
     growing = [item for item in passing if isinstance(item.leaf.shape, Uncovered)]
     if timeline.layout.transparent and timeline.endings and growing:
         last = max(growing, key=lambda item: item.end)
-        fade = _animate("opacity", ["1", "1", "0"], [0, 0.5, 1], last.start, last.end)
+        alone = (timing.frames - timeline.layout.frames) / timing.fps  # after the scene's end
+        fade = _animate("opacity", ["1", "0"], [0, 1], last.end - alone / 2, last.end)
         under = f"<g>{fade}{under}</g>"
     return clock + under + _timed(passing, timing.seconds, drawing)
 
@@ -168,16 +169,18 @@ def _growing(discs: Points, diameter: float, item: _Item, drawing: Drawing) -> s
 
 
 def _sweeping(discs: Points, gains: Floats, diameter: float, item: _Item, drawing: Drawing) -> str:
-    """Bands of discs shrink away one after another."""
+    """Bands of discs grow or shrink one after another."""
     seconds, shares = np.transpose(item.values)
     paths = []
     for (gain,), members in drawing.alike(SWEEP_STEP * np.rint(gains / SWEEP_STEP)):
-        shrinks, gone = np.interp([-1, 0], -(shares + gain), seconds)
-        times = [item.start, shrinks, gone, item.end]
-        widths = [number(diameter)] * 2 + ["0"] * 2
-        shrinking = _animate("stroke-width", widths, times, item.start, item.end)
+        own = (shares + gain).clip(0, 1)
+        # It changes at an even rate, so only the first and the last of those frames are needed.
+        changes = np.flatnonzero(np.diff(own))
+        keys = np.unique([0, *changes[:1], *changes[-1:] + 1, len(own) - 1])
+        widths = [number(diameter * share) for share in own[[*keys, -1]]]
+        change = _animate("stroke-width", widths, [*seconds[keys], item.end], item.start, item.end)
         band = discs[members[drawing.in_reading_order(discs[members])]]
-        paths.append(f'<path d="{dots_path(band)}">{shrinking}</path>')
+        paths.append(f'<path d="{dots_path(band)}">{change}</path>')
     return "".join(paths)
 
 
