@@ -34,6 +34,7 @@ class Style(NamedTuple):
     most_samples: int = 1_000_000  # that are chosen automatically
     vector_samples: int = 0  # of those, how many a vector film shows; 0 if it cannot show the style
     selects: bool = False  # whether it shows only some samples, so more add nothing to its size
+    vector_particles: float = 0.6  # that fly in a vector film, for each one in a raster film
     defaults: Mapping[str, object] = {}
 
 
@@ -89,7 +90,13 @@ STYLES = {
         vector_samples=12_000,
         defaults={"sampler": "annealed"},
     ),
-    "wind": Style(uses=("dot_size",), ending_share=0.07, most_samples=200_000, vector_samples=11_000),
+    "wind": Style(
+        uses=("dot_size",),
+        ending_share=0.11,
+        vector_particles=1.35,
+        most_samples=200_000,
+        vector_samples=9000,
+    ),
     "shimmer": Style(
         uses=("dot_size",),
         endless=True,

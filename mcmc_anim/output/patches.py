@@ -67,7 +67,7 @@ def _covering(
 
 
 def _in_long_runs(entries: Ints, screen: Ints) -> Ints:
-    """Bare background may be kept or drawn again. It is drawn after a change, so erasing is free."""
+    """Bare background may be kept or drawn again. Drawn after a change, it lengthens a run."""
     changed = (entries != UNCHANGED).ravel()
     starts = np.flatnonzero(changed | (screen != BACKGROUND).ravel())
     drawn = np.repeat(np.append(False, changed[starts]), np.diff(np.r_[0, starts, entries.size]))

@@ -31,7 +31,9 @@ STREAK_SHADES = 3
 
 
 class Canvas:
-    def __init__(self, width: int, height: int, background: Colors, few_shades: bool = False) -> None:
+    def __init__(
+        self, width: int, height: int, background: Colors, few_shades: bool = False
+    ) -> None:
         """`few_shades` suits a format with a palette, in which each shade of a streak costs."""
         self._streak_shades = STREAK_SHADES if few_shades else None
         self.pixels = np.full((height, width), background, np.uint32)

@@ -25,7 +25,9 @@ def last_picture(timeline: Timeline) -> Colors:
     return canvas.pixels
 
 
-def pictures(timeline: Timeline, rate: float, least: int = 1, few_shades: bool = False) -> Iterator[Picture]:
+def pictures(
+    timeline: Timeline, rate: float, least: int = 1, few_shades: bool = False
+) -> Iterator[Picture]:
     """Yield each picture with its length in ticks of 1 / `rate` seconds.
 
     Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.

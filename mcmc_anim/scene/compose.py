@@ -20,7 +20,6 @@ from .space.page import Page
 from .timing import ending
 from .timing.timeline import Timeline
 
-VECTOR_PARTICLES = 0.6  # of those that fly in a raster film
 ENDING_SHADES = 8  # for each ink, so that the artwork's edges are smooth
 
 
@@ -56,7 +55,11 @@ def make_timeline(
 
     layout = replace(timed, width=page.size[0], height=page.size[1])
     last = {each.run.panel.label: each for each in scene.placements}  # one channel stands for all
-    endings = [ending.Ending.of(each, layout, timing.frames) for label, each in last.items() if label in earned]
+    endings = [
+        ending.Ending.of(each, layout, timing.frames)
+        for label, each in last.items()
+        if label in earned
+    ]
     exact = [
         ColorUse(opaque_colors(layer, layout.background), shades=ENDING_SHADES)
         for each in endings
@@ -106,7 +109,7 @@ def make_vector_timeline(
 ) -> Timeline:
     """It shows only so many `samples`, and follows the reader's theme if it has no own page."""
     shown = runs.subset(math.ceil(samples * particles))
-    particles *= VECTOR_PARTICLES
+    particles *= STYLES[look.style].vector_particles
     if not look.transparent or look.theme:
         return make_timeline(shown, look, timing, missed, particles)
     light, dark = (

@@ -22,9 +22,10 @@ from ..streaks import EASING, Gust, Streaks
 from ..timing.playback import Playback
 
 # Times, as shares of the scene.
-FIRST_LANDING, LAST_LANDING = 0.16, 0.97
+FIRST_LANDING, LAST_LANDING = 0.2, 0.97
+HALFWAY = (FIRST_LANDING + LAST_LANDING) / 2
 FLIGHT = 0.36
-AFTER_A_POSTER = 0.17  # the gust comes so much later
+AFTER_A_POSTER = 0.13  # the gust comes so much later
 BLOWING_AWAY = 0.17  # that the front takes to cross a poster
 FLIGHT_AWAY = 0.26
 LONGEST_EXPOSURE = 0.05
@@ -32,20 +33,21 @@ LONGEST_EXPOSURE = 0.05
 FRONT_DEPTH = 0.3  # of the logo, from its first dots to where it is solid
 SLANT = 0.35  # of the front, and so of the logo's edge as it blows away
 CRUMBLING = 0.22  # the same depth, for a poster
-ARRIVING, LEAVING = 2400, 1000  # particles on a square; the other samples show where these have landed
+ARRIVING, LEAVING = 1900, 850  # particles on a square; the other samples only appear
 GROUPS_ARRIVING, GROUPS_LEAVING = 48, 18  # of particles that move alike
 # Groups take these in turn: a few bold streaks among many fine ones give the gust depth.
 WIDTHS = (1.9, 1.4, 3.1)  # units
 LENGTHS = (0.22, 0.11, 0.42)  # in eddies, at their average speed
-THINNING = 1.65  # an exponent: fewer particles fly on a canvas that is long or small
+THINNING = 1.6  # an exponent: fewer particles fly on a canvas that is long or small
 SHARES = (0.42, 0.44, 0.14)  # of the particles
 
 # The air. Lengths are in eddies.
 EDDY = 0.5  # of the side of a square as large as the canvas
 STEP = 1 / 22
 MOST_STEPS = 400
-LEAD = 0.6  # by which the main eddy is ahead of the front, halfway through
-DRIFT = 0.85  # the speed of the eddies, where the front's is 1
+WIDE_LOGO = 1.8
+LEAD = 0.27  # of a logo up to that width: how far the main eddy is ahead of the front, halfway
+DRIFT = 1.1  # how far the eddies move in the whole scene, in widths of the logo
 SWIRL = 2.1  # their speed, where the wind's is 1
 SWIRL_AWAY = 0.45  # the share of it that a poster's particles feel, so that they go downwind
 RIPPLE = 0.3  # likewise, of the smaller ones
@@ -120,7 +122,9 @@ class Air(NamedTuple):
     def _eddies(self, place: Array, time: Floats) -> Array:
         """A row of large eddies rolls along with the front, and small ones lie all over."""
         first, last = self.crossing
-        x = place.real - (first + last) / 2 - LEAD - DRIFT * (last - first) * (time - 0.5)
+        # It passes right over a narrow logo, which would otherwise meet only one current.
+        eye = (first + last) / 2 + LEAD * min(last - first, WIDE_LOGO)
+        x = place.real - eye - DRIFT * max(last - first, WIDE_LOGO) * (time - HALFWAY)
         y = place.imag + LIFT
         large = _cells(LARGE * (x + 1j * y))
         small = _cells(SMALL * (x + 1j * y) + RIPPLE_DRIFT * time)

@@ -20,8 +20,8 @@ SOFT_RIM = 2  # pixels
 FIRST_SHARE = 0.1  # of their radius, at which the discs start
 SLOW_START = 1.6  # an exponent on time, since most of the change comes while the discs are small
 # Behind a front, as shares of the film:
-WAIT = 0.03  # the least time for which a sample is seen before its disc starts to grow
-SWELLING = 0.09  # the time that the disc takes
+WAIT = 0.02  # the least time for which a sample is seen before its disc starts to grow
+SWELLING = 0.08  # the time that the disc takes
 
 
 class Ending(NamedTuple):
@@ -68,7 +68,7 @@ def _behind_a_front(placed: Placement, heading: Floats, frames: int) -> tuple[Fl
     along = placed.view(placed.points) @ heading
     ahead = along.max() - along
     landings = (placed.counts.searchsorted(np.arange(len(along)), "right") + 1) / frames
-    finish = 1 - SWELLING / 2  # when the last disc starts; neighbours overlap by half its time
+    finish = 1 - SWELLING  # when the last disc starts
     spare = (finish - WAIT - landings).clip(min=WAIT)
     speed = max((ahead / spare).max(), 1)
     times = np.arange(1, frames + 1) / frames

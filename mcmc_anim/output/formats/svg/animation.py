@@ -16,12 +16,13 @@ from ....scene.window import Window
 from .cycles import cycling
 from .drawing import Drawing
 from .leaves import Leaf, leaves, still
-from .paths import dots_path, number
+from .paths import dots_path, number, ring_path
 from .streaks import dashes
 
 MOST_DISCS = 1100  # of a mask; more would be slow to play
 ARRIVALS = 4  # groups in which particles appear
 GROWTH_KEYS = 5  # about so many radii describe how a mask's discs grow
+FAR = 4  # windows, which is as good as endless
 SWEEP_STEP = 0.35  # the difference in share between the bands of a mask that sweeps
 GAP_EXPONENT = 0.7  # discs that are thinned out would keep their area at 0.5, but leave gaps
 
@@ -154,6 +155,7 @@ def _uncovering(mask: Mask, item: _Item, drawing: Drawing) -> str:
         paths = _growing(discs, diameter, item, drawing)
     else:
         paths = _sweeping(discs, mask.centres[chosen] @ mask.sweep, diameter, item, drawing)
+        paths += _wholly_uncovered(mask.sweep, item, drawing)
     picture = still(leaves(mask.picture, window))
     name = drawing.define("mask", f'<g stroke="#fff">{paths}</g>')
     content = drawing.background() + "".join(map(drawing.markup, picture))
@@ -182,6 +184,21 @@ def _sweeping(discs: Points, gains: Floats, diameter: float, item: _Item, drawin
         band = discs[members[drawing.in_reading_order(discs[members])]]
         paths.append(f'<path d="{dots_path(band)}">{change}</path>')
     return "".join(paths)
+
+
+def _wholly_uncovered(sweep: Floats, item: _Item, drawing: Drawing) -> str:
+    """A moving half plane, where the share is over 1. Thinned discs would leave gaps there."""
+    window = item.leaf.window
+    seconds, shares = np.transpose([item.values[0], item.values[-1]])
+    slope = np.hypot(*sweep)
+    along = sweep / slope
+    across = np.array([-along[1], along[0]])
+    far = FAR * np.ptp(window.clip) * np.array([-across, across, across + along, along - across])
+    edges = [drawing.placed(far + along * (1 - share) / slope, window) for share in shares]
+    shapes = [ring_path(each) for each in (*edges, edges[-1])]
+    motion = _animate("d", shapes, [*seconds, item.end], item.start, item.end)
+    plane = f'<path fill="#fff" stroke="none">{motion}</path>'
+    return drawing.within(window._replace(cuts=True), plane)
 
 
 def _gust(gust: Gust, item: _Item, drawing: Drawing) -> str:

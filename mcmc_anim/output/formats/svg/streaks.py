@@ -27,7 +27,7 @@ class Layer(NamedTuple):
     opacity: float
 
 
-LAYERS = (Layer(1, 0.45, 0.4), Layer(0.4, 0.85, 0.9))
+LAYERS = (Layer(1, 0.55, 0.5), Layer(0.45, 0.95, 1))
 
 
 class Dashes(NamedTuple):
