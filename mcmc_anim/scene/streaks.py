@@ -15,8 +15,8 @@ EASING = 1.7  # the exponent on time that gives a particle's distance from its p
 class Gust:
     """Each array has one entry for each particle. A vector film groups those that move alike."""
 
-    paths: Points  # (particles, waypoints, 2), from the place of rest outward
     step: float  # the distance between waypoints
+    paths: Points  # (particles, waypoints, 2), from the place of rest outward
     lengths: Floats  # how far along its path each one flies
     rests: Floats  # the time at which it lands or takes off
     durations: Floats  # of its flight; negative if that comes before the rest

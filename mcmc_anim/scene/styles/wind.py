@@ -10,8 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
+from PIL import Image
 
 from ...common.arrays import Array, Floats, Ints, Points
+from ...common.colors import Colors, pack, unpack
 from ...options.stages import DEFAULT_SIDE
 from ...sampling.run import Run
 from ..marks.dot_sizes import layered, make_dots, photo_edge
@@ -31,31 +33,35 @@ FLIGHT_AWAY = 0.26
 LONGEST_EXPOSURE = 0.05
 
 FRONT_DEPTH = 0.3  # of the logo, from its first dots to where it is solid
+FILLING = 0.6  # an exponent; below 1, the front starts with few dots
 SLANT = 0.35  # of the front, and so of the logo's edge as it blows away
-CRUMBLING = 0.22  # the same depth, for a poster
+CRUMBLING = 0.22  # of a poster, from where it starts to break up to where it is gone
 ARRIVING, LEAVING = 1900, 850  # particles on a square; the other samples only appear
+THINNING = 1.6  # an exponent: fewer particles fly on a canvas that is long or small
+USUAL_INK = 0.042  # of a streak: the length of its path in eddies, times its exposure
+MOST_COLORS = 8
 GROUPS_ARRIVING, GROUPS_LEAVING = 48, 18  # of particles that move alike
 # Groups take these in turn: a few bold streaks among many fine ones give the gust depth.
 WIDTHS = (1.9, 1.4, 3.1)  # units
 LENGTHS = (0.22, 0.11, 0.42)  # in eddies, at their average speed
-THINNING = 1.6  # an exponent: fewer particles fly on a canvas that is long or small
 SHARES = (0.42, 0.44, 0.14)  # of the particles
 
-# The air. Lengths are in eddies.
+# The air. Lengths are in eddies, and speeds are multiples of the steady wind's.
 EDDY = 0.5  # of the side of a square as large as the canvas
+TALL = 1.2  # the height, in widths, from which the wind blows upward
 STEP = 1 / 22
 MOST_STEPS = 400
+CALM = 2.6  # the length of path after which the eddies let a particle go
+SWIRL, RIPPLE = 2.1, 0.3  # the speeds in the large eddies and in the small ones
+SWIRL_AWAY = 0.45  # the share of those that a poster's particles feel, so that they go downwind
+LARGE, SMALL = 2.0, 4.3 - 2.1j  # radians of their patterns in a length of 1, and their directions
 WIDE_LOGO = 1.8
 LEAD = 0.27  # of a logo up to that width: how far the main eddy is ahead of the front, halfway
-DRIFT = 1.1  # how far the eddies move in the whole scene, in widths of the logo
-SWIRL = 2.1  # their speed, where the wind's is 1
-SWIRL_AWAY = 0.45  # the share of it that a poster's particles feel, so that they go downwind
-RIPPLE = 0.3  # likewise, of the smaller ones
-LIFT = 0.2  # of the row, since the wind pushes the main eddy's eye to one side
-LARGE, SMALL = 2.0, 4.3 - 2.1j  # radians of their pattern in a length of 1, and its direction
-RIPPLE_DRIFT = 5  # radians in the whole scene
-FANNING = 0.5  # likewise, of the spreading to both sides
-CALM = 2.6  # the length of path after which the eddies let a particle go
+LIFT = 0.2  # of the large eddies, since the wind pushes the main one's eye to one side
+DRIFT = 1.1  # how far they move in the whole scene, in widths of the logo
+RIPPLE_DRIFT = 5  # likewise of the small ones, in radians
+FANNING = 0.5  # the speed at which paths spread to both sides, for each length flown
+MIXING = 0.3  # how far a particle's side is left to chance
 JITTER = 0.035  # radians, by which paths differ from their neighbours
 
 
@@ -71,7 +77,7 @@ class Air(NamedTuple):
     @classmethod
     def over(cls, layout: Layout, samples: Points) -> Self:
         width, height = np.ptp(layout.canvas, axis=0)
-        heading = -1j if height > 1.2 * width else 1
+        heading = -1j if height > TALL * width else 1
         side = math.sqrt(width * height)
         # On a long canvas each streak is in sight for longer, and a small one has room for few.
         crowd = layout.particles * (side / max(width, height, DEFAULT_SIDE)) ** THINNING
@@ -100,7 +106,7 @@ class Air(NamedTuple):
         place = self.places(points)
         rng = np.random.default_rng(0)
         side = (place.imag - place.imag.mean()) / (place.imag.std() + STEP)
-        side = np.tanh(side + rng.normal(0, 0.3, len(place)))
+        side = np.tanh(side + rng.normal(0, MIXING, len(place)))
         jitter = np.exp(1j * rng.normal(0, JITTER, len(place)))
         half = np.ptp(self.corners, axis=0) / 2 + rim
         strength = SWIRL_AWAY if way > 0 else 1
@@ -146,9 +152,9 @@ def draw(run: Run, layout: Layout) -> Scene:
     count = len(dots.radii)
 
     # In each place the samples keep their order, so that fine dots still land on coarse ones.
-    turns = _ranks(dots.centres @ air.front) + FRONT_DEPTH * np.linspace(0, 1, count) ** 0.6
+    turns = _ranks(dots.centres @ air.front) + FRONT_DEPTH * np.linspace(0, 1, count) ** FILLING
     landings = FIRST_LANDING + (LAST_LANDING - FIRST_LANDING) * _ranks(turns)
-    flying = _some(dots, ARRIVING * air.crowd, among=0.8)
+    flying = _some(dots, ARRIVING * air.crowd)
     gust = _gust(air, dots.select(flying), landings[flying], -FLIGHT, GROUPS_ARRIVING, layout)
 
     order = np.argsort(landings)
@@ -175,7 +181,7 @@ def _blowing_away(air: Air, dots: Dots, times: Floats, layout: Layout) -> Leavin
     """A front crosses the poster, and where that crumbles, its samples take off."""
     along = dots.centres @ air.front
     extent = max(np.ptp(along), 1)
-    flying = _some(dots, LEAVING * air.crowd, among=1)
+    flying = _some(dots, LEAVING * air.crowd)
     crumbled = np.random.default_rng(0).uniform(0, CRUMBLING, len(flying))
     starts = BLOWING_AWAY * ((along[flying] - along.min()) / extent + crumbled)
     gust = _gust(air, dots.select(flying), starts, FLIGHT_AWAY, GROUPS_LEAVING, layout)
@@ -190,12 +196,13 @@ def _blowing_away(air: Air, dots: Dots, times: Floats, layout: Layout) -> Leavin
 def _gust(air: Air, dots: Dots, rests: Floats, flight: float, groups: int, layout: Layout) -> Gust:
     """These dots in flight: before their `rests` if its time is negative, or else after them."""
     kinds = len(WIDTHS)
-    kind = np.random.default_rng(0).choice(kinds, len(rests), p=SHARES)
+    rng = np.random.default_rng(0)
+    kind = rng.choice(kinds, len(rests), p=SHARES)
     # Each group comes to rest at one time, and the kinds take turns.
     first, interval = rests.min(), np.ptp(rests) / groups + 1e-9
     group = kinds * np.floor((rests - first) / (kinds * interval)).astype(np.intp) + kind
     rests = np.minimum(first + interval * group, rests.max())
-    widths = np.take(WIDTHS, kind) * max(layout.unit, 1) ** 0.5
+    widths = np.take(WIDTHS, kind) * math.sqrt(max(layout.unit, 1))
     paths, lengths = air.trace(dots.centres, rests, int(np.sign(flight)), widths.max())
     longest = np.zeros(group.max() + 1)
     np.maximum.at(longest, group, lengths)
@@ -203,19 +210,29 @@ def _gust(air: Air, dots: Dots, rests: Floats, flight: float, groups: int, layou
     durations = np.maximum(flight, -rests)
     exposures = np.take(LENGTHS, kind) * air.eddy * np.abs(durations) / longest[group]
     exposures = exposures.clip(max=LONGEST_EXPOSURE)
-    step = STEP * air.eddy
-    return Gust(paths, step, longest[group], rests, durations, exposures, widths, dots.colors)
+    # Where paths are long, as to an icon in the middle of a banner, fewer streaks are as much ink.
+    ink = (lengths * exposures).mean() / air.eddy
+    kept = rng.random(len(rests)) < USUAL_INK / ink
+    columns = paths, longest[group], rests, durations, exposures, widths, _few(dots.colors)
+    return Gust(STEP * air.eddy, *(each[kept] for each in columns))
+
+
+def _few(colors: Colors) -> Colors:
+    """No eye can tell close colours apart in flight, and each one adds to the file."""
+    picture = Image.fromarray(unpack(colors)[None, :, :3].copy())
+    few = picture.quantize(MOST_COLORS, Image.Quantize.MAXCOVERAGE, kmeans=1).convert("RGB")
+    return pack(np.asarray(few)[0])
 
 
 def _streaks(gust: Gust, time: float, air: Air) -> list[Shape]:
     return [Group([Streaks(gust, time)], clip=air.corners.astype(int))]
 
 
-def _some(dots: Dots, most: float, among: float) -> Ints:
-    """Evenly chosen from the first of the dots that show, if that share of them is enough."""
+def _some(dots: Dots, most: float) -> Ints:
+    """Evenly chosen from the dots that show."""
     shown = np.flatnonzero(dots.opacities == dots.opacities.max())
     count = min(math.ceil(most), len(shown))
-    return shown[np.linspace(0, max(among * len(shown), count) - 1, count).astype(np.intp)]
+    return shown[np.linspace(0, len(shown) - 1, count).astype(np.intp)]
 
 
 def _ranks(values: Floats) -> Floats:

@@ -29,11 +29,16 @@ def lines_path(starts: Points, ends: Points) -> str:
 
 
 def curve_path(points: Points) -> str:
-    """A smooth curve from the first point to the last, which cuts the corners at the others."""
-    ends = np.rint(np.vstack([points[:1], (points[1:-2] + points[2:-1]) / 2, points[-1:]]))
-    pieces = np.hstack([np.rint(points[1:-1]) - ends[:-1], np.diff(ends, axis=0)])
-    numbers = " ".join(map(str, pieces.astype(int).ravel().tolist()))
-    return f"M{ends[0, 0]:.0f} {ends[0, 1]:.0f}q{numbers}".replace(" -", "-")
+    """A smooth curve from the first point toward the last, which cuts the corners at the others."""
+    start = np.rint(points[0])
+    # `t` mirrors the last corner. With even corners, the middles of their sides need no rounding.
+    corners = 2 * np.rint(points[1:] / 2)
+    middles = (corners[:-1] + corners[1:]) / 2
+    first, others = (
+        " ".join(map(str, each.astype(int).ravel().tolist()))
+        for each in (np.array([corners[0], middles[0]]) - start, np.diff(middles, axis=0))
+    )
+    return f"M{start[0]:.0f} {start[1]:.0f}q{first}t{others}".rstrip("t").replace(" -", "-")
 
 
 def ring_path(points: Points) -> str:

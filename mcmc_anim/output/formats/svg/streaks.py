@@ -14,8 +14,8 @@ from ....scene.window import Window
 from .drawing import Drawing
 from .paths import curve_path
 
-KEYS = 9  # times at which a dash's place is given
-STRIDE = 5  # waypoints to one piece of a curve
+KEYS = 8  # times at which a dash's place is given
+STRIDE = 7  # waypoints to one piece of a curve
 NO_MORE = 9999  # a gap that is longer than any path
 
 
