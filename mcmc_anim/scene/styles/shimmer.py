@@ -84,7 +84,7 @@ def draw(run: Run, layout: Layout) -> Scene:
 
 def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
     """The ink that lies close to a sample. It has clean edges, and gaps where no sample fell."""
-    ending = Ending.of(placed, layout)
+    ending = Ending.of(placed, layout, layout.frames)
     radius = min(ending.mask.radius, LARGEST_PATCH * layout.unit)
     cell = radius / PATCH_CELLS
     x, y = ending.mask.centres.T / cell
