@@ -23,6 +23,7 @@ STRAY_SHADES = 40  # pixels that may differ a little from any ink
 STRAY_SHADE_SHARE = 1 / 8  # and this share of its area more
 DARK_WEIGHT = 0.2  # of the second theme in a mixture, which its recolouring bends
 FAINT = 16  # of 255: an ink's share of a pixel that is worth running on from
+MOST_INLAND_MIXTURES = 200  # pixels that are no ink, and lie far from any
 FAULT_BLOCK = 16  # pixels along a square in which unexplained ones are counted
 MOST_FAULTS_IN_A_BLOCK = 11
 FEW_FAULTS = 8  # unexplained pixels that any picture may have
@@ -109,6 +110,8 @@ def _inks(grids: Colors) -> tuple[Colors, Ints] | None:
 
 def _shares(grids: Colors, inks: Colors, owner: Ints) -> Ints | None:
     """Each ink's share of each pixel, out of 255; None unless all mixtures lie along edges."""
+    if np.count_nonzero(erode(owner < 0, 2)) > MOST_INLAND_MIXTURES:  # as in a steep gradient
+        return None
     mixed = np.flatnonzero(owner < 0)
     owned = owner == np.arange(len(inks), dtype=np.int8)[:, None, None]
     shares = np.where(owned, np.uint8(255), np.uint8(0))
