@@ -93,6 +93,7 @@ STYLES = {
     "wind": Style(
         uses=("dot_size",),
         ending_share=0.11,
+        samples_factor=2,
         vector_particles=1.25,
         most_samples=200_000,
         vector_samples=9000,

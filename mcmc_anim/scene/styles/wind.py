@@ -32,8 +32,8 @@ BLOWING_AWAY = 0.17  # that the front takes to cross a poster
 FLIGHT_AWAY = 0.26
 LONGEST_EXPOSURE = 0.05
 
-FRONT_DEPTH = 0.3  # of the logo, from its first dots to where it is solid
-FILLING = 0.6  # an exponent; below 1, the front starts with few dots
+FRONT_DEPTH = 0.36  # of the logo, from its first dots to where it is solid
+FILLING = 0.55  # an exponent; below 1, the front starts with few dots
 SLANT = 0.35  # of the front, and so of the logo's edge as it blows away
 CRUMBLING = 0.22  # of a poster, from where it starts to break up to where it is gone
 ARRIVING, LEAVING = 1900, 850  # particles on a square; the other samples only appear
@@ -149,10 +149,12 @@ def draw(run: Run, layout: Layout) -> Scene:
     view = layout.view(run.input)
     dots = make_dots(run, played, layout, view)
     air = Air.over(layout, dots.centres)
-    count = len(dots.radii)
 
-    # In each place the samples keep their order, so that fine dots still land on coarse ones.
-    turns = _ranks(dots.centres @ air.front) + FRONT_DEPTH * np.linspace(0, 1, count) ** FILLING
+    # Later samples have finer dots. Those lead, as sand does, unless they must paint over the rest.
+    delays = np.linspace(0, 1, len(dots.radii)) ** FILLING
+    if not run.artwork.is_painted:
+        delays = delays[::-1]
+    turns = _ranks(dots.centres @ air.front) + FRONT_DEPTH * delays
     landings = FIRST_LANDING + (LAST_LANDING - FIRST_LANDING) * _ranks(turns)
     flying = _some(dots, ARRIVING * air.crowd)
     gust = _gust(air, dots.select(flying), landings[flying], -FLIGHT, GROUPS_ARRIVING, layout)
