@@ -11,8 +11,6 @@ from .errors import UsageError
 from .film import Film
 from .options.keywords import Keywords
 from .options.settings import Settings
-from .options.stages import LookOptions
-from .options.tables import STYLES
 from .output.files import identities
 from .picture import Source
 from .reading import read_inputs
@@ -20,8 +18,10 @@ from .sampled import Sampled
 from .sampling.imported import imported_run
 from .sampling.run import Race, limit_tuned_steps, run_panel
 from .sampling.weighted import unweighted
+from .scene.compositions.grid import Grid
 from .scene.space.detail import enough_samples
 from .scene.space.page import Page
+from .targets.input import Input
 from .targets.showing import Showing
 
 
@@ -53,14 +53,24 @@ def make_film(sources: Sequence[Source], settings: Settings) -> Film:
         sampled = Sampled(imported_run(draws, pictures[0][0], settings.panels[0]), seed)
     else:
         if settings.most_samples > settings.samples:
-            page = Page.of([inputs[0] for inputs in pictures], 1, settings.only(LookOptions))
-            samples = min(enough_samples(pictures, page.content), settings.most_samples)
+            samples = min(_wanted_samples(pictures, settings), settings.most_samples)
             settings = replace(settings, samples=samples)
         for panel, inputs in product(settings.panels, pictures):
             limit_tuned_steps(panel, inputs[0])
-        events = STYLES[settings.style].needs == "events"
+        events = settings.shows_moves
         runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
         sampled = Sampled(runs, seed, replayable=() if events else pictures)
     files = [os.fspath(each) for each in sources if isinstance(each, str | os.PathLike)]
     notes = dict.fromkeys(note for inputs in pictures for note in inputs[0].notes)
     return Film(sampled, settings, identities([*files, *settings.files]), tuple(notes))
+
+
+def _wanted_samples(pictures: Sequence[Sequence[Input]], settings: Settings) -> int:
+    """Enough for every style, in the room that it will have."""
+    inputs = [each[0] for each in pictures]
+    count = len(settings.styles)
+    room = Page.of(inputs, count, settings.look).content
+    if count > 1:
+        room = Grid.of(inputs, count, room).panel
+    looks = [replace(room.look, style=style) for style in settings.styles]
+    return max(enough_samples(pictures, replace(room, look=look)) for look in looks)

@@ -17,7 +17,8 @@ from .options.keywords import FileName, LookKeywords
 from .options.kinds import parse
 from .options.settings import Settings
 from .options.stages import BatchOptions, LookOptions, SavingOptions, TimingOptions
-from .options.tables import FOOTAGE, FORMATS, NUMBERED, REPORT_FORMATS, SAMPLE_FORMATS, STYLES
+from .options.style_list import sampler_for
+from .options.tables import FOOTAGE, FORMATS, NUMBERED, REPORT_FORMATS, SAMPLE_FORMATS
 from .output import footage, formats
 from .output.budget import write_within
 from .output.files import (
@@ -31,7 +32,7 @@ from .output.files import (
 )
 from .output.names import THEME, files_of, is_numbered, require_unnumbered, with_theme
 from .sampled import Sampled
-from .sampling.run import Runs
+from .sampling.run import Looks, Runs
 from .scene.compose import for_either_page, make_timeline, make_vector_timeline
 from .scene.timing.timeline import Timeline
 from .targets.showing import Showing
@@ -100,8 +101,8 @@ class Film:
         """
         settings = self.settings.restyled(options)
         self._require_same_target(settings)
-        sampled = self._sampled
-        if STYLES[settings.style].needs == "events":
+        sampled = self._sampled.only(settings.sampler)
+        if settings.shows_moves:
             sampled = sampled.with_events()
         return Film(sampled, settings, self._inputs | identities(settings.files), self._notes)
 
@@ -146,8 +147,7 @@ class Film:
         Alpha is straight, and the hold is one long frame. Of a pair of themes, it is the first.
         """
         settings = self.settings
-        look = settings.only(LookOptions)
-        return footage.timed(self._timeline(FOOTAGE, look, settings.only(TimingOptions)))
+        return footage.timed(self._timeline(FOOTAGE, settings.look, settings.only(TimingOptions)))
 
     def save_samples(self, path: FileName, *, overwrite: bool | None = None) -> Written:
         """Write `trace` as .csv or .npz."""
@@ -178,7 +178,7 @@ class Film:
         settings = self.settings.for_format(format)
         limit = limit or settings.max_bytes
         redraw = partial(self._timeline, FOOTAGE if format == NUMBERED else format)
-        timeline = redraw(settings.only(LookOptions), settings.only(TimingOptions))
+        timeline = redraw(settings.look, settings.only(TimingOptions))
         if format == NUMBERED:
             from .output.numbered import draft_frames
 
@@ -212,12 +212,26 @@ class Film:
         self, format: str, look: LookOptions, timing: TimingOptions, particles: float = 1
     ) -> Timeline:
         either_page = for_either_page(look, timing, FORMATS[format])
-        if FORMATS[format].vector:
-            samples = self.settings.vector_samples
-            return make_vector_timeline(
-                self._runs, look, timing, self._missed, particles, samples, either_page
+        vector = FORMATS[format].vector
+        runs = self._looks(vector) if self.settings.style_list else self._runs
+        if vector:
+            samples = max(
+                self.settings.shown_samples(each, vector) for each in self.settings.styles
             )
-        return make_timeline(self._runs, look, timing, self._missed, particles, either_page)
+            return make_vector_timeline(
+                runs, look, timing, self._missed, particles, samples, either_page
+            )
+        return make_timeline(runs, look, timing, self._missed, particles, either_page)
+
+    def _looks(self, vector: bool) -> Looks:
+        """Each style with its run. A film from `panels` has only the styles of its own sampler."""
+        settings = self.settings
+        runs = {each.panel.sampler: each.runs for each in self._sampled.panels}
+        parts = {}
+        for style in settings.styles:
+            if run := runs.get(sampler_for(style, settings.sampler)):
+                parts[style] = run.subset(settings.shown_samples(style, vector))
+        return Looks(list(parts.values()), list(parts))
 
     def _require_same_target(self, settings: Settings) -> None:
         """A few looks decide what is sampled."""

@@ -10,7 +10,7 @@ from .diagnostics.check import Verdict
 from .diagnostics.measures import Diagnostics, diagnose, judge
 from .diagnostics.table import Samples
 from .errors import UsageError
-from .options.sampler_choice import OwnKernel
+from .options.sampler_choice import OwnKernel, SamplerChoice
 from .options.settings import Panel
 from .sampling.run import Race, Runs, run_panel
 from .targets.input import Input
@@ -43,6 +43,15 @@ class Sampled:
     @cached_property
     def diagnostics(self) -> Diagnostics:
         return diagnose(self.runs.runs, self.seed, self.verdict)
+
+    def only(self, samplers: Sequence[SamplerChoice]) -> "Sampled":
+        """The samples of some of the samplers."""
+        kept = [each.runs for each in self.panels if each.panel.sampler in samplers]
+        if not kept:
+            raise UsageError(f"this look does not draw the samples of {self.panel.label}")
+        if len(kept) == len(self.panels):
+            return self
+        return Sampled(Race.of(kept), self.seed, self.replayable)
 
     def with_events(self) -> "Sampled":
         """The same samples, with the moves that led to them."""

@@ -32,7 +32,7 @@ class LookKeywords(TypedDict, total=False):
 
     font: FileName | None
     preset: str | None
-    style: str | None
+    style: str | Sequence[str] | None
     color: str | tuple[int, int, int] | None
     background: str | tuple[int, int, int] | None
     theme: Literal["light", "dark", "light,dark"] | Sequence[Literal["light", "dark"]] | None

@@ -9,6 +9,7 @@ from .formula import variables
 from .kinds import declared, flag
 from .sampler_choice import SamplerChoice, name_of, row_of
 from .stages import SamplingOptions
+from .style_list import sampler_for
 from .tables import DRAWS, SAMPLERS, STYLES
 
 if TYPE_CHECKING:
@@ -48,9 +49,10 @@ def refuse_unusable(settings: "Settings") -> None:
     if settings.font and not (settings.text or settings.caption):
         raise UsageError("--font needs --text or --caption")
     _refuse_for_formula(settings)
+    if settings.style_list:
+        _refuse_for_style_list(settings)
     if settings.columns and not settings.draws:
         raise UsageError("--columns needs --draws")
-    style = STYLES[settings.style]
     samplers = [row_of(choice) for choice in settings.sampler]
     chosen = f"--sampler {','.join(map(name_of, settings.sampler))}"
     if "kernel" in settings.given:
@@ -70,18 +72,22 @@ def refuse_unusable(settings: "Settings") -> None:
         if able and not any(name in row.uses for row in samplers):
             raise UsageError(f"{flag(name)} works with {listing(able)}, not with {chosen}")
         able = [key for key, row in STYLES.items() if name in row.uses]
-        if able and name not in style.uses:
-            raise UsageError(
-                f"{flag(name)} works with {listing(able)}, not with --style {settings.style}"
-            )
-    if style.endless:
+        if able and not set(able) & set(settings.styles):
+            styles = ",".join(settings.styles)
+            raise UsageError(f"{flag(name)} works with {listing(able)}, not with --style {styles}")
+    if all(STYLES[name].endless for name in settings.styles):
         _refuse_stops(settings)
-    if style.needs and not all(style.needs in row.records for row in samplers):
-        able = [key for key, row in SAMPLERS.items() if style.needs in row.records]
-        what = "--morph" if settings.morph else f"--style {settings.style}"
-        raise UsageError(f"{what} works with {listing(able)}, not with {chosen}")
-    if isinstance(settings.color, str) and settings.color not in style.colors:
-        raise UsageError(f"--color {settings.color} does not work with --style {settings.style}")
+    for name in settings.styles:
+        style = STYLES[name]
+        drawn = samplers
+        if settings.style_list and not settings.draws:
+            drawn = [row_of(sampler_for(name, settings.sampler))]
+        if style.needs and not all(style.needs in row.records for row in drawn):
+            able = [key for key, row in SAMPLERS.items() if style.needs in row.records]
+            what = "--morph" if settings.morph else f"--style {name}"
+            raise UsageError(f"{what} works with {listing(able)}, not with {chosen}")
+        if isinstance(settings.color, str) and settings.color not in style.colors:
+            raise UsageError(f"--color {settings.color} does not work with --style {name}")
     if settings.color == "chains" and not any("walk" in row.records for row in samplers):
         raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
 
@@ -95,6 +101,22 @@ def _refuse_stops(settings: "Settings") -> None:
     for words, used in stops.items():
         if used:
             raise UsageError(f"{words} does not work with --style shimmer, which never stops")
+
+
+def _refuse_for_style_list(settings: "Settings") -> None:
+    """Each style has one panel, and so draws one run."""
+    styles = f"--style {','.join(settings.styles)}"
+    if settings.morph:
+        raise UsageError(f"--morph makes one swarm, so it does not work with {styles}")
+    if settings.sweep and len(settings.sweep[1]) > 1:
+        raise UsageError(f"--style and {flag(settings.sweep[0])} cannot both be lists")
+    drawn = [sampler_for(style, settings.sampler) for style in settings.styles]
+    for choice in settings.sampler:
+        if choice not in drawn:
+            raise UsageError(
+                f"each of {styles} draws one sampler, and none would draw {name_of(choice)}; "
+                "give one style or one sampler"
+            )
 
 
 def _refuse_for_formula(settings: "Settings") -> None:
@@ -140,7 +162,8 @@ def limit_work(settings: "Settings") -> None:
     for choice in settings.sampler:
         if settings.samples > (most := row_of(choice).most_samples):
             raise UsageError(f"--samples is over {name_of(choice)}'s limit of {most:,}")
-    redrawn = settings.frames if STYLES[settings.style].needs == "ensemble" else 1
+    moving = any(STYLES[style].needs == "ensemble" for style in settings.styles)
+    redrawn = settings.frames if moving else 1
     if settings.dot_size and settings.samples * settings.dot_size**2 * redrawn > MOST_PAINTED:
         product = "--samples × --dot-size²"
         if redrawn > 1:

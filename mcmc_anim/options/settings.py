@@ -26,6 +26,7 @@ from .stages import (
     TargetOptions,
     TimingOptions,
 )
+from .style_list import sampler_for, style_names, usual_sampler
 from .tables import CAPTIONED_MARGINS, DRAWS, FOOTAGE, FORMATS, NUMBERED, PRESETS, STYLES, THEMES
 
 BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
@@ -59,6 +60,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     pictures: int = 1  # how many were given
     sweep: tuple[str, tuple[float, ...]] | None = None  # an option, with a value for each panel
     themes: tuple[str, ...] = ()  # each gets a film; `theme` is the first
+    style_list: tuple[str, ...] = ()  # if several play side by side; `style` is the first
 
     @classmethod
     def choose(cls, given: Mapping[str, object], pictures: int = 1) -> Self:
@@ -66,6 +68,10 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         themes = _themes(given.get("theme"))
         if themes:
             given = {**given, "theme": themes[0]}
+        styles = style_names(given.get("style"))
+        if styles:
+            given = {**given, "style": styles[0]}
+        style_list = styles if len(styles) > 1 else ()
         values = parse(cls, {**given, **({sweep[0]: sweep[1][0]} if sweep else {})})
         asked = frozenset(name for name, value in values.items() if value is not False)
         declined = frozenset(values) - asked
@@ -81,7 +87,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             values["sampler"] = tuple(map(OwnKernel, values.pop("kernel")))
         pictured = bool(pictures) or "text" in asked
         if "preset" in asked:
-            values = default_to(_preset_defaults(values, pictured))
+            values = default_to(_preset_defaults(values, styles, pictured))
         if not pictured:
             refuse_picture_options(values)
         if "morph" in asked:
@@ -96,9 +102,12 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         if formula is not None and len(variables(formula, values.get("range"))) == 1:
             few = {"components": CURVE_COMPONENTS} if "dmol" in values.get("sampler", ()) else {}
             values = default_to({"style": "explain", **few})
+        if style_list and "draws" not in asked:
+            values = default_to({"sampler": list(dict.fromkeys(map(usual_sampler, styles)))})
         if len(values.get("sampler", ())) == 1:
             values = default_to(row_of(values["sampler"][0]).defaults)
-        values = default_to(STYLES[values.get("style", cls.style)].defaults)
+        if not style_list:  # whose styles share one clock, so that none can set its own pace
+            values = default_to(STYLES[values.get("style", cls.style)].defaults)
         if "duration" in asked:
             if "frames" in asked:
                 raise UsageError("give --duration or --frames, not both")
@@ -107,7 +116,13 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             values["raw"] = True
         values.setdefault("seed", int.from_bytes(os.urandom(3)))
         settings = cls(
-            **values, given=asked, declined=declined, pictures=pictures, sweep=sweep, themes=themes
+            **values,
+            given=asked,
+            declined=declined,
+            pictures=pictures,
+            sweep=sweep,
+            themes=themes,
+            style_list=style_list,
         )
         if len(themes) > 1:
             settings._require_pair()
@@ -130,11 +145,18 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 raise UsageError(f"{flag(name)} is no part of a film's look; give it to animate()")
         chosen = {name: getattr(self, name) for name in self.given | self.declined}
         chosen["theme"] = self.themes or None
+        if self.style_list:
+            chosen["style"] = self.style_list
         if changes.get("frames") or changes.get("duration"):  # either takes the other's place
             chosen |= {"frames": None, "duration": None}
         chosen |= changes
+        samplers = self.sampler
+        if self.style_list:  # keep only the runs that the new styles draw
+            styles = style_names(chosen["style"]) or (LookOptions.style,)
+            drawn = [sampler_for(style, samplers) for style in styles]
+            samplers = tuple(each for each in samplers if each in drawn)
         if not self.draws:  # or a style would choose its own sampler
-            chosen["sampler"] = self.sampler
+            chosen["sampler"] = samplers
         fresh = self.choose(chosen, self.pictures)
         if self.text and fresh.font != self.font:
             raise UsageError("--font shapes the --text that was sampled; give it to animate()")
@@ -146,6 +168,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             given=(self.given - RESTYLABLE) | (fresh.given & RESTYLABLE),
             declined=fresh.declined,
             themes=fresh.themes,
+            style_list=fresh.style_list,
+            sampler=samplers,
         )
 
     def __post_init__(self) -> None:
@@ -153,6 +177,21 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         refuse_unusable(self)
         require_enough_chains(self)
         limit_work(self)
+
+    @property
+    def styles(self) -> tuple[str, ...]:
+        """One style, or all those that play side by side."""
+        return self.style_list or (self.style,)
+
+    @property
+    def shows_moves(self) -> bool:
+        return any(STYLES[style].needs == "events" for style in self.styles)
+
+    @property
+    def look(self) -> LookOptions:
+        """Panels are all alike, so of several styles it has the one that needs the most room."""
+        roomiest = max(self.styles, key=lambda style: STYLES[style].squareness)
+        return replace(self.only(LookOptions), style=roomiest)
 
     @property
     def files(self) -> list[str]:
@@ -214,10 +253,9 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             format = FOOTAGE
         if FORMATS[format].footage and "max_bytes" not in self.given:
             return replace(self, max_bytes=None)  # a preset's limit is for what gets uploaded
-        if FORMATS[format].vector and (
-            self.color == "channels" or not STYLES[self.style].vector_samples
-        ):
-            what = "--color channels" if self.color == "channels" else f"--style {self.style}"
+        of_pixels = [style for style in self.styles if not STYLES[style].vector_samples]
+        if FORMATS[format].vector and (self.color == "channels" or of_pixels):
+            what = "--color channels" if self.color == "channels" else f"--style {of_pixels[0]}"
             able = listing([name for name, row in FORMATS.items() if not row.vector])
             raise UsageError(
                 f"{what} is made of pixels, which {format} would only stack; use {able}"
@@ -229,40 +267,46 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         able = listing([name for name, row in FORMATS.items() if row.transparency])
         raise UsageError(f"{format} has no transparency; for --background transparent use {able}")
 
-    @property
-    def _few_will_do(self) -> bool:
+    def _few_will_do(self, style: str) -> bool:
         """The logo ending supplies the detail, and each sample that shows would cost bytes."""
-        return self.ending == "logo" and not STYLES[self.style].selects
+        return self.ending == "logo" and not STYLES[style].selects
 
-    @property
-    def vector_samples(self) -> int:
-        """How many samples a vector film shows. Each adds to its size and to a player's work."""
+    def shown_samples(self, style: str, vector: bool) -> int:
+        """How many a style shows. In a vector film, each adds to the size and a player's work."""
         if "samples" in self.given or not all(
             row_of(each).automatic_count for each in self.sampler
         ):
             return self.samples
-        most = BEFORE_AN_ENDING if self._few_will_do else self.samples
-        return min(most, STYLES[self.style].vector_samples)
+        row = STYLES[style]
+        most = row.vector_samples if vector else row.most_samples
+        if self._few_will_do(style):  # it may share its run with a style that wants more
+            most = min(most, BEFORE_AN_ENDING if vector else SamplingOptions.samples)
+        return min(most, self.samples)
 
     @property
     def most_samples(self) -> int:
         """Up to which the number of samples may be chosen to suit the picture."""
         fixing = {"samples", "dot_size", "formula", "log_density", "weights"}
-        fixed = fixing & self.given or self._few_will_do
-        if fixed or len(self.panels) > 1 or not row_of(self.sampler[0]).automatic_count:
+        fixed = fixing & self.given or all(map(self._few_will_do, self.styles))
+        race = len(self.panels) > 1 and not self.style_list
+        if fixed or race or not all(row_of(each).automatic_count for each in self.sampler):
             return self.samples
         # Few chains, or much thinning, would make more samples slow.
         chains = self.chains or (1 if self.textbook else MANY_CHAINS)
         quick = min(QUICK_CHAIN * chains, QUICK_STEPS // (self.thin or 1))
-        return max(self.samples, min(quick, STYLES[self.style].most_samples))
+        limits = [STYLES[style].most_samples for style in self.styles]
+        most = min(limits) if self.shows_moves else max(limits)  # moves need their whole run
+        return max(self.samples, min(quick, most))
 
 
-def _preset_defaults(values: Mapping[str, Any], pictured: bool) -> dict[str, object]:
+def _preset_defaults(
+    values: Mapping[str, Any], styles: tuple[str, ...], pictured: bool
+) -> dict[str, object]:
     """The preset's defaults, less those that would not work with what the user asked for."""
     channels = values.get("color") == "channels"
     morph = values.get("morph", False)
     rows = [DRAWS] if "draws" in values else map(row_of, values.get("sampler", ["mh"]))
-    endless = "style" in values and STYLES[values["style"]].endless
+    endless = bool(styles) and all(STYLES[style].endless for style in styles)
     unsuited = {
         "background": channels,
         "ending": endless or not pictured,

@@ -138,7 +138,8 @@ class LookOptions(FontOption):
     preset: str | None = option(None, LOOK, Choice(PRESETS), "NAME",
         f"{listing(PRESETS)}: defaults for that use. Any option that is given wins.")
     style: str = option("dots", LOOK, Choice(STYLES), "NAME",
-        f"{listing(STYLES)}. swarm and the annealed sampler are each other's default.")
+        f"{listing(STYLES)}. Several, with commas between, play side by side. "
+        "swarm and the annealed sampler are each other's default.")
     morph: bool = option(False, LOOK, switch, "",
         "Make one swarm film in which each picture flows into the next.")
     color: str | RGB = option("logo", LOOK, Color(("logo", "chains", "channels")), "COLOR",

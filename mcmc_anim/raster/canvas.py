@@ -26,7 +26,7 @@ from .dots import as_dots, coverage
 from .masks import by_distance
 from .streaks import streak_dots
 
-SMALL_RADIUS = 1.7
+SMALL_RADIUS = 5
 STREAK_SHADES = 3
 
 

@@ -75,11 +75,18 @@ class Composition:
         return [run for part in self.parts for run in part.runs]
 
     def subset(self, samples: int) -> Self:
-        return type(self)([part.subset(samples) for part in self.parts])
+        return replace(self, parts=[part.subset(samples) for part in self.parts])
 
 
 class Race(Composition):
     """Panels, side by side."""
+
+
+@dataclass(frozen=True, eq=False)
+class Looks(Composition):
+    """Styles, side by side. Several may draw the same run."""
+
+    styles: Sequence[str] = ()  # one for each part
 
 
 class Morph(Composition):

@@ -8,8 +8,8 @@ from importlib import import_module
 from ..common.readability import made_readable
 from ..options.stages import LookOptions, TimingOptions
 from ..options.tables import STYLES, THEMES, WEB_PRESETS, Format
-from ..sampling.run import Channels, Morph, Race, Run, Runs
-from .compositions import channels, morph, race
+from ..sampling.run import Channels, Looks, Morph, Race, Run, Runs
+from .compositions import channels, looks, morph, race
 from .marks.divergences import with_divergences
 from .marks.exact import opaque_colors, paper_parts
 from .scene import ColorUse, Scene
@@ -39,7 +39,7 @@ def make_timeline(
     either_page: bool = False,
 ) -> Timeline:
     """`missed` has the labels of panels that failed the check, and so must end on their samples."""
-    panels = len(runs.parts) if isinstance(runs, Race) else 1
+    panels = len(runs.parts) if isinstance(runs, Race | Looks) else 1
     page = Page.of([run.input for run in runs.runs], panels, look)
     earned = {run.panel.label for run in runs.runs if timing.ending == "logo"} - {*missed}
     frames = timing.frames
@@ -54,12 +54,9 @@ def make_timeline(
     scene = draw(runs, timed).moved(page.offset, timed).with_passing(caption)
 
     layout = replace(timed, width=page.size[0], height=page.size[1])
-    last = {each.run.panel.label: each for each in scene.placements}  # one channel stands for all
-    endings = [
-        ending.Ending.of(each, layout, timing.frames)
-        for label, each in last.items()
-        if label in earned
-    ]
+    # One for each panel, where one channel stands for all.
+    last = {each.area.tobytes(): each for each in scene.placements}.values()
+    endings = [ending.Ending.of(each, layout, timing.frames) for each in last if each.run.panel.label in earned]
     exact = [
         ColorUse(opaque_colors(layer, layout.background), shades=ENDING_SHADES)
         for each in endings
@@ -72,7 +69,9 @@ def make_timeline(
 def draw(runs: Runs, layout: Layout) -> Scene:
     match runs:
         case Race():
-            return race.draw(runs, replace(layout, around=(0, 0, 0, 0)), draw)
+            return race.draw(runs, layout, draw)
+        case Looks():
+            return looks.draw(runs, layout, draw)
         case Channels():
             return channels.draw(runs, layout, draw)
         case Morph():

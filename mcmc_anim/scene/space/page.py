@@ -11,7 +11,7 @@ from ...options.kinds import RGB
 from ...options.stages import LookOptions
 from ...options.tables import STYLES
 from ...targets.input import Input
-from ..compositions import race
+from ..compositions import grid
 from ..shapes import Text
 from .layout import Layout, proportions, unit_of
 
@@ -28,7 +28,7 @@ class Page(NamedTuple):
     @classmethod
     def of(cls, inputs: Sequence[Input], panels: int, look: LookOptions) -> Self:
         shape = proportions(inputs, look)
-        shape = race.grid_proportions(shape, panels) if panels > 1 else shape
+        shape = grid.grid_proportions(shape, panels) if panels > 1 else shape
         if look.caption:
             return cls._with_captions(inputs, shape, panels, look)
         size = _canvas_size(shape, panels, look)
@@ -103,7 +103,7 @@ def _canvas_size(shape: Floats, panels: int, look: LookOptions) -> Floats:
         return np.array(look.size)
     margin = look.margin or 0
     extent = shape + 2 * margin * shape.min() / (1 - 2 * margin)
-    side = race.PANEL_SIDE * extent.max() if panels > 1 and not look.size else look.longer_side
+    side = grid.PANEL_SIDE * extent.max() if panels > 1 and not look.size else look.longer_side
     step = 2 if look.trim else 1  # video likes even sides, and the margin has room to give
     others = np.maximum(step * np.rint(side * extent / extent.max() / step), max(step, 2 * panels))
     size: Floats = np.where(extent == extent.max(), round(side), others.clip(max=round(side)))

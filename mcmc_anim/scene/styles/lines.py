@@ -17,8 +17,11 @@ from ..timing import schedule
 from ..timing.playback import Playback, require_walk
 from .dots import accumulate
 
-DEPTH = 2.6  # the summed opacity of the lines over a typical point of ink
-OVER_PAPER = 0.07  # a line's strength where it crosses bare paper, so that gaps stay open
+# The summed opacity of the lines over a typical point of ink. It leaves exp(−depth) of the paper.
+TONAL_DEPTH = 4.2  # so that a logo has its own colours
+PLAIN_DEPTH = 2.6  # which leaves room for denser places to show
+OVER_PAPER = 0.05  # a line's strength where it crosses bare paper, so that gaps stay open
+EVEN_FROM = 0.35  # of the samples. Earlier lines are stronger, or the few would be a pale wash.
 MOST_OPACITY = 0.8
 LEAST_OPACITY = 0.04
 LEAST_CLEAR_OPACITY = 0.3  # on a transparent canvas
@@ -51,10 +54,15 @@ def draw(run: Run, layout: Layout) -> Scene:
     on_ink = np.hypot(*(ends - starts).T)[strength(starts) > 0].sum() * count / len(trial)
     layers = on_ink * typical * finest / view.scale + 1e-9
     least = LEAST_CLEAR_OPACITY if layout.transparent else LEAST_OPACITY
-    opacity = float(np.clip(DEPTH / layers, least, MOST_OPACITY))
-    widths = np.full(count, finest * float(np.clip(DEPTH / layers / MOST_OPACITY, 1, 5)) ** 0.8)
+    depth = TONAL_DEPTH if layout.tonal else PLAIN_DEPTH
+    opacity = float(np.clip(depth / layers, least, MOST_OPACITY))
+    widths = np.full(count, finest * float(np.clip(depth / layers / MOST_OPACITY, 1, 5)) ** 0.8)
     if photo_edge(run, layout, view) is not None:
         widths *= (0.62 * np.linspace(0.01, 1, count) ** -0.72).clip(1, 5) ** 1.6  # broad first
+
+    emphasis = np.ones(count)
+    if layout.tonal:
+        emphasis = np.sqrt(EVEN_FROM / np.linspace(0.01, 1, count)).clip(min=1)
 
     shown = layout.version_of(run.artwork)
     strays = run.plot.density(played.points) == 0  # the way to these is never faint
@@ -72,7 +80,8 @@ def draw(run: Run, layout: Layout) -> Scene:
             inked = run.artwork.at(run.artwork.contrast, middles) > VANISHING
             inked |= run.artwork.fill_at(middles) > VANISHING
             color = np.where((weight > 0) & inked, under, color)
-        weight = (opacity * np.where(weight > 0, weight, OVER_PAPER)).clip(max=0.9)
+        weight = np.where(weight > 0, weight * emphasis[samples[0]], OVER_PAPER)
+        weight = (opacity * weight).clip(max=0.9)
         weight[strays[sample]] = MOST_OPACITY
         weight[run.plot.hides(starts) | run.plot.hides(ends)] = 0
         starts, ends = layout.on_canvas(view(starts)), layout.on_canvas(view(ends))

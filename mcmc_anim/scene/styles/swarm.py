@@ -6,27 +6,35 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...common.arrays import Points, at, blur
-from ...common.colors import Colors, pack, unpack, visibility
+from ...common.arrays import Floats, Points, at, blur
+from ...common.colors import Colors, pack, unpack
 from ...errors import UsageError
 from ...sampling.run import Run
 from ...sampling.trace import Ensemble, Relaxation
 from ..marks.dot_sizes import layered, make_dots, photo_edge
 from ..scene import ColorUse, Frame, Placement, Scene
 from ..shapes import Dots, Flight, Group, Mask, Particles, Shape, Uncovered
+from ..space.detail import Detail
 from ..space.layout import Layout
 from ..timing.playback import Playback
-from ..timing.schedule import ease
 
 STOPS = (0.2, 0.36, 0.58, 0.8)  # the recorded states to fly through, as shares of the run
-TIMES = (-0.02, 0.24, 0.48, 0.64, 0.76)  # when each is reached, and then the landing
-FILLING = 0.7  # when the rest of the samples begin to show around the particles
+TIMES = (-0.02, 0.22, 0.43, 0.58, 0.69)  # when each is reached, and then the landing
+FILLING = 0.66  # when the rest of the samples begin to show around the particles
+# At each pose, the particles' summed area as a share of the ink's. They swell as they close in.
+COVERS = (0.28, 0.4, 0.5, 0.6, 0.72)
+SIZES = (0.7, 1.0, 1.35)  # a mix gives the cloud depth; the squares' mean is about 1
+LARGEST = 7  # units of radius
+ROOM_REACH = 0.4  # the share of its radius by which a landed particle may cross an edge
+# The discs that show them soon have a particle's size, and then add ink at an even pace.
+DISC_TIMES = (0.08, 0.35, 0.6, 0.8, 0.92)
+DISC_RADII = (0.55, 0.95, 1.35, 1.85, 2.4)  # where 1 gives them the ink's area between them
+SOFT_RIM = 0.5  # pixels that a disc loses to its anti-aliased edge
 SCATTER = (0.08, 0.035, 0.012, 0.004)  # at each stop, for a run that recorded no gathering
 SETTLING = 0.3  # of the film, for points that are evened out
-FLYING = 2600  # particles; each one adds to every frame of the file
-PALE = 120  # the `visibility` below which a particle needs to be larger to be seen
-PALE_GROWTH = 1.3
+FLYING = 1300  # particles; each one adds to every frame of the file
 STAGGER = 12  # how far from 0 and 1 opacities start, so that particles appear at different times
+ARRIVED = 0.55  # of the first leg, by when all have appeared
 
 
 class Swarm(NamedTuple):
@@ -34,6 +42,7 @@ class Swarm(NamedTuple):
     picture: Group  # of all the samples
     mask: Mask  # that uncovers it around those places
     colors: Colors
+    covering: float  # the radius at which the particles have the ink's area between them
 
     @classmethod
     def of(cls, run: Run, layout: Layout, places: Points | None = None) -> Self:
@@ -45,37 +54,39 @@ class Swarm(NamedTuple):
         stops = [view(each) for each in _stops(run, math.ceil(FLYING * layout.particles))]
         count = len(stops[0])
         flying = landed.select(slice(count))
-        if not layout.look.dot_size:
-            pale = visibility(unpack(flying.colors)[:, :3], layout.paper) < PALE
-            radius = max(1.08, 1.15 * layout.unit**0.6)
-            radii = np.where(pale, PALE_GROWTH * radius, radius)
-            flying = flying._replace(radii=radii.astype(np.float32))
+        pale_ink, typical_ink = run.plot.typical_heights([0.1, 0.5])
+        covering = view.scale / math.sqrt(math.pi * typical_ink * count)
+        *sizes, last_size = _radii(run, flying, covering, layout)
+        flying = flying._replace(radii=last_size)
 
         # A cloud that the canvas cut off would be a rectangle, so it is squeezed to fit.
         spread = 2.6 * (stops[0] - flying.centres).std(axis=0) / np.sqrt(2) + 1e-9
         middle = np.array([layout.width, layout.height]) / 2
         poses = []
-        for centres, stop in zip(stops, STOPS, strict=True):
+        for centres, stop, radii in zip(stops, STOPS, sizes, strict=True):
             colors = _colors_under(centres, landed, layout, 0.08 * (1 - stop) ** 3)
             reach = np.maximum(2.4 * np.sqrt(np.square(centres - middle).mean(axis=0)), middle)
             squeeze = np.where(spread * (1 - stop) ** 2 > middle / 8, middle / reach, 1)
-            poses.append(
-                flying._replace(centres=middle + (centres - middle) * squeeze, colors=colors)
-            )
+            squeezed = middle + (centres - middle) * squeeze
+            poses.append(flying._replace(centres=squeezed, radii=radii, colors=colors))
         # They appear one by one: most start so far below no opacity that they take a while to show.
-        delay = np.linspace(0, 1, count, dtype=np.float32) ** 0.5
+        delay = ARRIVED * np.linspace(0, 1, count, dtype=np.float32) ** 0.3
         poses[0] = poses[0]._replace(opacities=-STAGGER * delay)
         poses[1] = poses[1]._replace(opacities=1 + STAGGER * (1 - delay))
 
         picture = Group(layered(landed, slice(None)), clip=photo_edge(run, layout, view))
-        (pale_ink,) = run.plot.typical_heights([0.1])
-        reach_all = view.scale * math.sqrt(8 / (math.pi * pale_ink * count)) + flying.radii.max()
+        reach_all = view.scale * math.sqrt(8 / (math.pi * pale_ink * count)) + flying.radii.mean()
         mask = Mask([picture], flying.centres, min(reach_all, 16 * layout.unit))
-        return cls([*poses, flying], picture, mask, landed.colors)
+        return cls([*poses, flying], picture, mask, landed.colors, covering)
 
     def filling(self, time: float) -> list[Shape]:
         """The other samples, as time goes from 0 to 1."""
-        return [Uncovered(self.mask, float(ease(time)) ** 1.3)] if time > 0 else []
+        if time <= 0:
+            return []
+        reach = self.mask.radius
+        radii = np.minimum(self.covering * np.array(DISC_RADII) + SOFT_RIM, reach)
+        radius = np.interp(time, [0, *DISC_TIMES, 1], [0, *radii, reach])
+        return [Uncovered(self.mask, float(radius / reach))]
 
 
 def draw(run: Run, layout: Layout) -> Scene:
@@ -104,6 +115,22 @@ def draw(run: Run, layout: Layout) -> Scene:
     counts = np.full(layout.frames, len(run.plotted.points))
     placement = Placement.of(run, run.plotted.points, counts, layout)
     return Scene(play, ColorUse(swarm.colors, shades=3, moving=True), [placement])
+
+
+def _radii(run: Run, flying: Dots, covering: float, layout: Layout) -> list[Floats]:
+    """At each pose. They suit the ink's area, so a bold icon has as much body as thin letters."""
+    if layout.look.dot_size:
+        return [flying.radii] * len(COVERS)
+    view = layout.view(run.input)
+    sizes = min(covering, LARGEST * layout.unit) * np.resize(SIZES, len(flying.radii))
+    radii = [sizes * math.sqrt(cover) for cover in COVERS]
+
+    # As they land, those at an edge shrink to fit, so that the outline is sharp.
+    cells = (flying.centres - view.shift) / view.scale
+    room = Detail(run.input, view).room(cells, math.ceil(radii[-1].max()))
+    radii[-1] = np.minimum(radii[-1], room + ROOM_REACH * radii[-1])
+    least = max(1.08, 1.15 * layout.unit**0.6)  # a smaller one would twinkle
+    return [each.clip(min=least).astype(np.float32) for each in radii]
 
 
 def _settling(run: Run, record: Relaxation, layout: Layout) -> Flight:
