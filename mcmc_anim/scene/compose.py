@@ -56,7 +56,11 @@ def make_timeline(
     layout = replace(timed, width=page.size[0], height=page.size[1])
     # One for each panel, where one channel stands for all.
     last = {each.area.tobytes(): each for each in scene.placements}.values()
-    endings = [ending.Ending.of(each, layout, timing.frames) for each in last if each.run.panel.label in earned]
+    endings = [
+        ending.Ending.of(each, layout, timing.frames)
+        for each in last
+        if each.run.panel.label in earned
+    ]
     exact = [
         ColorUse(opaque_colors(layer, layout.background), shades=ENDING_SHADES)
         for each in endings

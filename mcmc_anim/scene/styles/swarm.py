@@ -28,7 +28,7 @@ LARGEST = 7  # units of radius
 ROOM_REACH = 0.4  # the share of its radius by which a landed particle may cross an edge
 # The discs that show them soon have a particle's size, and then add ink at an even pace.
 DISC_TIMES = (0.08, 0.35, 0.6, 0.8, 0.92)
-DISC_RADII = (0.55, 0.95, 1.35, 1.85, 2.4)  # where 1 gives them the ink's area between them
+DISC_RADII = (0.6, 1.0, 1.4, 1.85, 2.4)  # where 1 gives them the ink's area between them
 SOFT_RIM = 0.5  # pixels that a disc loses to its anti-aliased edge
 SCATTER = (0.08, 0.035, 0.012, 0.004)  # at each stop, for a run that recorded no gathering
 SETTLING = 0.3  # of the film, for points that are evened out
@@ -122,7 +122,8 @@ def _radii(run: Run, flying: Dots, covering: float, layout: Layout) -> list[Floa
     if layout.look.dot_size:
         return [flying.radii] * len(COVERS)
     view = layout.view(run.input)
-    sizes = min(covering, LARGEST * layout.unit) * np.resize(SIZES, len(flying.radii))
+    usual = covering * math.sqrt(layout.particles)  # if fewer fly to save bytes, they do not grow
+    sizes = min(usual, LARGEST * layout.unit) * np.resize(SIZES, len(flying.radii))
     radii = [sizes * math.sqrt(cover) for cover in COVERS]
 
     # As they land, those at an edge shrink to fit, so that the outline is sharp.
