@@ -99,11 +99,11 @@ class Growth:
 
     discs: Dots
     starts: Ints  # the first frame that shows each
-    duration: int  # frames
+    ends: Ints  # the first that no longer does; discs that start together end together
     sizes: Sequence[float]  # at even steps, from a frame before the first to one after the last
 
     def at(self, frame: int) -> Dots:
-        ages = (frame + 1 - self.starts) / (self.duration + 1)
+        ages = (frame + 1 - self.starts) / (self.ends + 1 - self.starts)
         growing = np.flatnonzero((ages > 0) & (ages < 1))
         shares = np.interp(ages[growing], np.linspace(0, 1, len(self.sizes)), self.sizes)
         discs = self.discs.select(growing)

@@ -61,7 +61,7 @@ def test_large_discs_come_first_at_an_even_pace():
     radii = growth.discs.radii
     assert (np.diff(radii[np.argsort(growth.starts, kind="stable")]) <= 0).all()
     assert radii[0] > 10 * radii[-1]
-    assert (growth.starts + growth.duration).max() == 49
+    assert growth.ends.max() == 49
     fifths, _ = np.histogram(growth.starts, 5, weights=radii**2 / np.square(radii).sum())
     assert fifths == pytest.approx(0.2, abs=0.04)
 

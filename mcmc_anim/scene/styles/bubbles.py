@@ -16,12 +16,12 @@ from ..space.layout import Layout, View
 from ..timing.playback import Playback
 
 LARGEST = 32  # units of radius
-SMALLEST = 0.62  # pixels of radius at the default size
+SMALLEST = 0.56  # pixels of radius at the default size
 SMALLEST_GROWTH = 0.6  # an exponent on the unit; below 1, a larger canvas shows finer discs
 PHOTO_COARSENESS = 1.4  # times as large are a photo's smallest discs
 STRAY = 1.3  # units: the radius that a lone sample may have, so that it shows
 SIZE_STEP = 1.06  # the ratio between neighbouring radii
-GAP = 0.45  # between discs, in smallest radii
+GAP = 0.3  # between discs, in smallest radii
 CELL = 0.8  # of the lattice on which room is measured, in smallest radii
 MOST_CELLS = 1_500_000
 
@@ -30,15 +30,15 @@ FAVOURED = 0.5  # samples that may grow almost fully, in an area of the largest 
 FALLING = 0.3  # the exponent on their rank by which the limits of the others fall
 USUAL = 0.22  # of the largest radius, which any sample may reach
 
-EDGE_STEP, PHOTO_EDGE_STEP = 14, 44  # levels between neighbouring cells, where a patch ends
-TONE_RANGE = 46  # levels that a patch may span
+EDGE_STEP, PHOTO_EDGE_STEP = 14, 36  # levels between neighbouring cells, where a patch ends
+TONE_RANGE = 38  # levels that a patch may span
 TONE_CELL = 3  # cells, to which that is measured
 REACH_OVER = 0.65  # cells from the middle of an edge's cell to the true edge
 HAIRLINE = 4  # cells within which no sample has room, on a line that is too fine for any disc
 SPARSE = 0.25  # of the samples that a place is due, below which its discs are smaller
 PALEST = 0.08  # the least share of its place that a halftone's disc fills
 
-SWELLING = 0.15  # the share of the film that one disc takes
+FIRST_SWELLING, LAST_SWELLING = 0.2, 0.07  # the shares of the film that those discs take
 # A disc swells until it touches, rebounds and settles. So it never overlaps another.
 SIZES = (0, 0.36, 0.66, 0.88, 1, 0.92, 0.89, 0.93, 0.98, 1)
 
@@ -46,15 +46,15 @@ SIZES = (0, 0.36, 0.66, 0.88, 1, 0.92, 0.89, 0.93, 0.98, 1)
 def draw(run: Run, layout: Layout) -> Scene:
     played = Playback.as_drawn(run)
     discs = packed(run, played, layout)
-    duration = round(SWELLING * layout.frames)
-    starts = _at_an_even_pace(discs.radii, layout.frames - duration)
-    growth = Growth(discs, starts, duration, SIZES)
+    growth = _at_an_even_pace(discs, layout.frames)
 
     def play() -> Iterator[Frame]:
         for number in range(layout.frames):
-            settled = discs.select(np.flatnonzero(starts + duration == number))
+            # Those that started together stay one shape, which a vector film then stores once.
+            firsts = np.unique(growth.starts[growth.ends == number])
+            settled = [discs.select(np.flatnonzero(growth.starts == first)) for first in firsts]
             swelling = [Swelling(growth, number)] if number < layout.frames - 1 else []
-            yield Frame([settled], pointers=swelling)
+            yield Frame(settled, pointers=swelling)
 
     # The palette weighs each colour by the area that it covers.
     weights = np.ceil(discs.radii / discs.radii.min(initial=np.inf)).astype(int)
@@ -65,12 +65,14 @@ def draw(run: Run, layout: Layout) -> Scene:
     return Scene(play, colors, [Placement.of(run, played.points, counts, layout)])
 
 
-def _at_an_even_pace(radii: Floats, frames: int) -> Ints:
-    """The frame in which each disc starts, so that all frames add as much ink."""
-    areas = np.square(radii, dtype=float)
-    before = areas.cumsum() - areas
-    starts: Ints = (frames * before / areas.sum()).astype(np.intp)
-    return starts
+def _at_an_even_pace(discs: Discs, frames: int) -> Growth:
+    """All frames start as much ink. The later a disc starts, the quicker it swells."""
+    areas = np.square(discs.radii, dtype=float)
+    before = (areas.cumsum() - areas) / areas.sum()
+    last_start = frames - 1 - round(LAST_SWELLING * frames)
+    starts = (before * (last_start + 1)).astype(np.intp)
+    ends = np.interp(starts, (0, last_start), (round(FIRST_SWELLING * frames), frames - 1))
+    return Growth(discs, starts, np.rint(ends).astype(np.intp), SIZES)
 
 
 class Lattice(NamedTuple):

@@ -12,7 +12,7 @@ from ..shapes import Bitmap, Fade, Group, Mask, Shape, Uncovered
 from ..space.layout import Layout
 
 OVERLAP = 14  # discs on a typical point of ink, by which the picture is whole
-MOST_DISCS = 20_000  # more would be too small to be seen growing
+MOST_DISCS = 10_000  # more would be too small to be seen growing
 PALE_INK = 0.05  # the quantile of the ink's density at which the discs must still overlap so
 LARGEST_RADIUS = 14  # units
 USUAL_DOT = 3  # units across

@@ -230,11 +230,13 @@ def _cycle(cycle: Cycle, item: _Item, drawing: Drawing) -> str:
 
 def _swelling(growth: Growth, item: _Item, drawing: Drawing) -> str:
     """Discs of one size that start together share a stroke, which has no width at other times."""
+    if not len(growth.starts):
+        return ""
     seconds, frames = np.transpose([*item.values, (item.end, item.values[-1][1] + 1)])
     uses = []
-    for first in np.unique(growth.starts).tolist():
-        discs = growth.discs.select(np.flatnonzero(growth.starts == first))
-        start, end = np.interp([first - 1, first + growth.duration], frames, seconds)
+    for (first, last), members in drawing.alike(growth.starts, growth.ends):
+        discs = growth.discs.select(members)
+        start, end = np.interp([first - 1, last], frames, seconds)
         if end <= start:
             continue
         for name, width in drawing.discs(discs, item.leaf.window):
