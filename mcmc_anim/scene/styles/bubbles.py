@@ -139,10 +139,10 @@ def packed(run: Run, played: Playback, layout: Layout) -> Discs:
         radii = _as_halftone(radii, points[which], run)
 
     chosen = samples[which]
-    packed = played._replace(
+    few = played._replace(
         points=played.points[chosen], colors=played.colors[chosen], chain=played.chain[chosen]
     )
-    return Discs.of(centres[which], radii, dot_colors(packed, run.artwork, layout))
+    return Discs.of(centres[which], radii, dot_colors(few, run.artwork, layout))
 
 
 def _on_fringe(run: Run, points: Points) -> Bools:
