@@ -24,7 +24,7 @@ from ..timing.ending import Ending
 from ..timing.playback import Playback
 
 GROWTH = np.array([0, 0.45, 0.85, 1, 0.85, 0.45, 0])  # of a bead's radius, through its life
-MOST_BEADS = 2600  # each one adds to every frame of the file
+MOST_BEADS = 2400  # each one adds to every frame of the file
 COVER = 1.9  # times that the beads would cover the ink, if all had the largest radius
 RADIUS = 2.5  # units, of the largest beads
 LEAST_RADIUS = 0.9  # pixels

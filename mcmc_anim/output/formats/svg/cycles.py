@@ -5,7 +5,9 @@ import numpy as np
 from ....scene.cycle import Cycle
 from ....scene.window import Window
 from .drawing import Drawing
-from .paths import dots_path
+from .paths import dots_path, number
+
+WIDTH_STEPS = 60  # in a cycle; smoothly changing widths cost Chromium several times more
 
 
 def cycling(cycle: Cycle, period: float, window: Window, drawing: Drawing) -> str:
@@ -19,8 +21,9 @@ def cycling(cycle: Cycle, period: float, window: Window, drawing: Drawing) -> st
         # Starting before the film does, it is under way in the first frame.
         timing = f'begin="{(delay - 1) * period:.3f}s" dur="{period:.3f}s" repeatCount="indefinite"'
         growth = (radii[:, together] / largest[together]).mean(axis=1)
-        widths = ";".join(f"{width * share:.3g}" for share in growth)
-        markup = f'<animate attributeName="stroke-width" {timing} values="{widths}"/>'
+        steps = width * np.interp(np.linspace(0, 1, WIDTH_STEPS), cycle.times, growth)
+        widths = f'calcMode="discrete" values="{";".join(map(number, steps.round(1)))}"'
+        markup = f'<animate attributeName="stroke-width" {timing} {widths}/>'
         for (color,), some in drawing.alike(colors[together]):
             members = together[some]
             members = members[drawing.in_reading_order(places[0, members])]
