@@ -84,7 +84,9 @@ class Swarm(NamedTuple):
         if time <= 0:
             return []
         reach = self.mask.radius
-        radii = np.minimum(self.covering * np.array(DISC_RADII) + SOFT_RIM, reach)
+        radii = self.covering * np.array(DISC_RADII) + SOFT_RIM
+        # Pale ink has few particles, and would be left to fill in the last moment.
+        radii = radii.clip(reach * np.array(DISC_TIMES) ** 3, reach)
         radius = np.interp(time, [0, *DISC_TIMES, 1], [0, *radii, reach])
         return [Uncovered(self.mask, float(radius / reach))]
 
