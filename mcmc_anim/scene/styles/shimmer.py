@@ -50,7 +50,8 @@ class Layer(NamedTuple):
     light: int  # of 256, from the ink toward white
 
 
-LAYERS = (Layer(0.58, 1, 0), Layer(0.24, 0.7, 70), Layer(0.18, 0.55, 190))
+# Each must differ from the bed, which on white paper has a light of QUIET.
+LAYERS = (Layer(0.58, 1, 0), Layer(0.26, 0.7, 135), Layer(0.16, 0.55, 215))
 
 
 def draw(run: Run, layout: Layout) -> Scene:
