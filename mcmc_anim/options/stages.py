@@ -84,7 +84,7 @@ class SamplingOptions(Options):
     burn_in: int = option(500, SAMPLING, whole(0, 1_000_000), "N",
         "Steps that each chain discards. Default: 500, or 100 for nuts.")
     chains: int | None = option(None, SAMPLING, whole(1, 100_000), "N",
-        "Number of chains, of which the dots show eight at a time. Default: 32 for 10,000 samples.")
+        "Number of chains, of which the dots follow four. Default: 32 for 10,000 samples.")
     thin: int | None = option(None, SAMPLING, whole(1, 1000), "N",
         "Steps per kept sample. Default: enough for most samples to be new points.")
     step_size: float | None = option(None, SAMPLING, Number(0.0001, 1), "X",

@@ -11,6 +11,7 @@ from ..scene.shapes import Dots, Lines
 
 PIXELS_AT_ONCE = 150_000  # to stay in the processor's cache
 DOTS_AT_ONCE = 100_000
+WORTH_A_CALL = 30_000  # pixels that take about as long as one more pass over a few dots
 
 
 class Coverage(NamedTuple):
@@ -25,20 +26,33 @@ def coverage(dots: Dots, clip: Ints, canvas_width: int) -> Iterator[Coverage]:
     """Go through any number of dots, of any sizes, within the two corners of `clip`."""
     for some in map(dots.select, batches(len(dots.radii), DOTS_AT_ONCE)):
         widest = math.ceil(2 * float(some.radii.max())) + 1
-        if len(some.radii) * widest**2 <= PIXELS_AT_ONCE:
+        if len(some.radii) * widest**2 <= WORTH_A_CALL:
             yield _cover(some, widest, clip, canvas_width)
             continue
         # Sorted by size, small dots do not pay for a large square, and end up on top.
-        spans = np.ceil(2 * some.radii) + 1
-        for span in range(widest, int(spans.min()) - 1, -1):
-            alike = np.flatnonzero(spans == span)
+        spans = np.ceil(2 * some.radii).astype(np.intp) + 1
+        for least, span in _size_classes(np.bincount(spans).tolist()):
+            alike = np.flatnonzero((spans >= least) & (spans <= span))
             for batch in batches(len(alike), PIXELS_AT_ONCE // span**2):
                 yield _cover(some.select(alike[batch]), span, clip, canvas_width)
 
 
+def _size_classes(counts: list[int]) -> Iterator[tuple[int, int]]:
+    """Ranges of spans, largest first. Dots share a larger square if that wastes few pixels."""
+    widest = len(counts) - 1
+    wasted = 0
+    for span in range(widest, 0, -1):
+        wasted += counts[span] * (widest**2 - span**2)
+        if wasted > WORTH_A_CALL:
+            yield span + 1, widest
+            widest = span
+            wasted = 0
+    yield 0, widest
+
+
 def as_dots(lines: Lines) -> Dots:
     """A line is a row of dots, close enough to look smooth."""
-    starts, ends, piece = subdivide(lines.starts, lines.ends, np.maximum(0.7, 0.3 * lines.widths))
+    starts, ends, piece = subdivide(lines.starts, lines.ends, np.maximum(0.7, 0.4 * lines.widths))
     radii = lines.widths[piece] / 2
     return Dots((starts + ends) / 2, radii, lines.colors[piece], lines.opacities[piece])
 

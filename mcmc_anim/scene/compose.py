@@ -37,6 +37,7 @@ def make_timeline(
     missed: Collection[str] = (),
     particles: float = 1,
     either_page: bool = False,
+    vector: bool = False,
 ) -> Timeline:
     """`missed` has the labels of panels that failed the check, and so must end on their samples."""
     panels = len(runs.parts) if isinstance(runs, Race | Looks) else 1
@@ -45,7 +46,9 @@ def make_timeline(
     frames = timing.frames
     if earned:
         frames -= round(STYLES[look.style].ending_share * timing.frames)
-    timed = replace(page.content, frames=frames, loop=timing.loop, particles=particles)
+    timed = replace(
+        page.content, frames=frames, loop=timing.loop, particles=particles, vector=vector
+    )
     timed = replace(timed, either_page=either_page, two_themes=either_page and bool(look.theme))
     left, top = page.offset
     right, below = page.size[0] - left - timed.width, page.size[1] - top - timed.height
@@ -114,9 +117,11 @@ def make_vector_timeline(
     shown = runs.subset(math.ceil(samples * particles))
     particles *= STYLES[look.style].vector_particles
     if not look.transparent or look.theme:
-        return make_timeline(shown, look, timing, missed, particles)
+        return make_timeline(shown, look, timing, missed, particles, vector=True)
     light, dark = (
-        make_timeline(shown, _for_theme(look, theme), timing, missed, particles, either_page)
+        make_timeline(
+            shown, _for_theme(look, theme), timing, missed, particles, either_page, vector=True
+        )
         for theme in THEMES
     )
     return replace(light, layout=replace(light.layout, look=look), in_the_dark=dark)

@@ -84,8 +84,10 @@ def test_the_last_frame_has_a_clean_edge_and_a_solid_inside():
 @needs_shared
 def test_a_small_shadow_makes_no_blots():
     dark = still_of(animate(SHARED / "marks" / "small-shadow.png", seed=1))[..., 0] < 70
-    pieces, _ = ndimage.label(dark)
-    assert (np.bincount(pieces.ravel())[1:] > 5).sum() <= len("Shadow")
+    exact = still_of(animate(SHARED / "marks" / "small-shadow.png", seed=1, ending="logo"))
+    letters = ndimage.binary_dilation(exact[..., 0] < 128, iterations=2)
+    assert dark.sum() > 5000
+    assert (dark & ~letters).sum() < 15
 
 
 @needs_shared

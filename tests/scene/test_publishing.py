@@ -122,7 +122,7 @@ def test_the_margin_is_the_least_empty_space(size, margin):
 
 def test_a_caption_is_literal_crisp_and_under_the_logo(refused, logo):
     plain, marked = (
-        frames_of(animate(drawing(), caption=each, **QUICK | {"size": 300}))
+        frames_of(animate(drawing(), caption=each, accent="red", **QUICK | {"size": 300}))
         for each in ("x2", "$x^2$")
     )
     gray = [(np.ptp(each[..., :3], axis=-1) < 9) & (each[..., 0] < 130) for each in (plain, marked)]

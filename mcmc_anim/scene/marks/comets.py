@@ -30,6 +30,7 @@ class Tail(NamedTuple):
     curved: bool = True
     comets: int = MOST_COMETS
     pieces: int = PIECES
+    ringed: bool = True
     fades: bool = True  # if not, it only thins, and needs no more colours
 
 
@@ -68,10 +69,11 @@ def comets(
         stops = pairwise([0, *shown.sum(axis=(1, 2)).cumsum()])
         each_frame = zip(fronts[:, :, 0], goals, stops, radii[frames], strict=True)
         for heads, samples, (start, stop), radius in each_frame:
-            # A ring of background sets a head off from ink of its own colour.
-            ring = Dots.of(heads, RING * radius, layout.background)
             head = Dots.of(heads, radius, colors[samples])
-            yield [ring, tails.select(slice(start, stop)), head] if radius else []
+            shapes: list[Shape] = [tails.select(slice(start, stop)), head]
+            if tail.ringed:  # a ring of background sets a head off from ink of its own colour
+                shapes.insert(0, Dots.of(heads, RING * radius, layout.background))
+            yield shapes if radius else []
 
 
 def _pieces(played: Playback, times: Floats, tail: Tail) -> tuple[Points, Points, Floats, Ints]:

@@ -75,11 +75,16 @@ def accent_colors(inks: Colors, layout: Layout) -> Colors:
     return deepened(inks, layout.paper, ACCENT_STRENGTH)
 
 
+def stands_out(layout: Layout) -> bool:
+    """Whether heads may take a colour that the ink lacks: not if theirs was asked for."""
+    return not isinstance(layout.look.accent, tuple) and layout.look.color != "chains"
+
+
 def standout_colors(inks: Colors, layout: Layout) -> Colors:
     """Like `accent_colors`, for marks that must be seen over solid ink as well as on paper."""
-    if isinstance(layout.look.accent, tuple) or layout.look.color == "chains":
+    if not stands_out(layout):
         return accent_colors(inks, layout)
-    choices = np.array([layout.text_color, *VIVID], np.uint32)
+    choices = np.array([layout.text_color, *map(layout.readable, VIVID)], np.uint32)
     under = unpack(inks[:: 1 + len(inks) // 500])[:, :3].astype(float)
     apart = np.linalg.norm(unpack(choices)[:, None, :3] - under, axis=-1)
     from_paper = np.linalg.norm(np.subtract(unpack(choices)[:, :3], layout.paper), axis=-1)

@@ -26,7 +26,9 @@ LARGEST = 1 / 20
 LARGEST_EARLY = 7  # units of radius, of the first dots on flat artwork
 LEAST_GROWTH = 0.75
 PHOTO_REACH = 0.45  # the share of its radius by which a photo's dot may cross an edge
-REACH, MOST_REACH = 0.3, 0.5  # for others: a share of the distance between samples, and pixels
+SPARSE = 1.3, 4  # pixels between samples, over which dots come to need some reach across an edge
+MOST_REACH = 0.7  # pixels
+AT_EDGE = 0.45  # pixels of radius, of a dot on flat artwork that has no room
 FINEST_FLAT = 0.15  # pixels of radius, of a dot that lies beyond the edge itself
 NEAR_EDGE = 3  # distances between samples, within which a dot grows until it touches an edge
 
@@ -63,7 +65,7 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     painted = run.artwork.is_painted
     overlap = PAINTED_OVERLAP if painted else FLAT_OVERLAP
     first = PAINTED_FIRST if painted else FLAT_FIRST
-    last_overlap = np.interp(count, (4000, 20_000), (2.4, 6 if painted else 9))
+    last_overlap = np.interp(count, (4000, 20_000), (2.4, 6 if painted else 8))
     radii = whole * np.sqrt(overlap / (first + np.arange(count, dtype=np.float32)))
     if not painted:
         radii = radii.clip(max=LARGEST_EARLY * layout.unit)
@@ -74,7 +76,7 @@ def dot_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:
     sparseness = typical / np.where(heights > 0, heights, typical)
     growth = np.sqrt(sparseness).clip(LEAST_GROWTH, MOST_GROWTH)
     if not painted:  # the faintest ink is drawn too strong so as to show, and must not cover
-        growth = np.minimum(growth, np.interp(sparseness, (12, 26), (MOST_GROWTH, 1.5)))
+        growth = np.minimum(growth, np.interp(sparseness, (12, 26), (MOST_GROWTH, 1)))
     radii = (radii * growth).clip(max=LARGEST * longer)
 
     spacing = view.scale * growth / math.sqrt(typical * count)  # between neighbouring samples
@@ -89,8 +91,9 @@ def _fit_flat(
 ) -> Floats:
     """Dots near an edge just touch it, so that together they draw it cleanly."""
     near = np.maximum(radii, np.minimum(NEAR_EDGE * spacing, LARGEST_EARLY * layout.unit))
-    room = clearance(run.artwork, view, points, near + 1)
-    fitted = np.where(room < near, room + np.minimum(REACH * spacing, MOST_REACH), radii)
+    room = clearance(run.artwork, view, points, near + 0.1)
+    reach = np.interp(spacing, SPARSE, (0, MOST_REACH))
+    fitted = np.where(room < near, np.maximum(room + reach, AT_EDGE), radii)
     if run.artwork.has_tones:  # a broad dot would flatten the shading
         even = Detail(run.input, view).room(points, math.ceil(near.max()))
         fitted = np.minimum(fitted, even + 1.5 * spacing)

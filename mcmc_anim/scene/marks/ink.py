@@ -4,8 +4,11 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.colors import unpack
+from ...targets.artwork import Artwork
 from ..shapes import Dots
 from ..space.layout import Layout
+from ..timing.playback import Playback
+from .dot_colors import FAINTEST
 from .dot_sizes import PLAIN_OVERLAP
 
 ENOUGH_PROBES = 1500  # under ink, which measure a share to about 1%
@@ -14,7 +17,7 @@ SHIFT = np.array([0.7549, 0.5698])  # of each lattice from the last, so that non
 SOFT_RIM = 0.2  # pixels that anti-aliasing adds to a radius, as rims pile up
 
 
-def ink_so_far(dots: Dots, layout: Layout) -> Floats:
+def ink_so_far(dots: Dots, played: Playback, artwork: Artwork, layout: Layout) -> Floats:
     """From 0 to 1. It is measured at probes, each of which counts for the first dot to cover it."""
     count = len(dots.radii)
     if layout.in_step:  # panels share the ink of independent draws, and so share one clock
@@ -38,6 +41,9 @@ def ink_so_far(dots: Dots, layout: Layout) -> Floats:
         if len(firsts) >= ENOUGH_PROBES:
             break
 
-    strengths = np.abs(np.subtract(unpack(dots.colors[firsts])[:, :3], layout.paper)).sum(axis=1)
+    strengths = np.ones(len(firsts))
+    if layout.tonal:  # as on the picture's own paper, so that the themes of an SVG share a clock
+        offsets = np.subtract(unpack(played.colors[firsts])[:, :3], artwork.paper)
+        strengths = np.abs(offsets).sum(axis=1).clip(min=FAINTEST)
     ink: Floats = (np.bincount(firsts, strengths, count) + 1e-9).cumsum()
     return np.asarray(ink / ink[-1])

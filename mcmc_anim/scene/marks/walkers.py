@@ -13,22 +13,23 @@ from ..space.layout import Layout, View
 from ..timing.playback import Playback
 from ..timing.schedule import ease
 from .comets import Tail, comets
+from .dot_colors import stands_out
 
 WALKERS = 4
 FRAMES_A_MOVE = 4, 10  # at least and at most
 SPEED = 16  # units in a frame, which the eye follows with ease
 LEAVING = 0.84, 0.95  # the shares of the film between which they shrink away
-LEAVING_CLEAR = 0.2, 0.3  # on a clear canvas, where a frame that erases must repeat all the ink
+LEAVING_CLEAR = 0.2, 0.3  # on clear pixels, where a frame that erases must repeat all the ink
 CANDIDATES = 60  # stretches with the fewest jumps, among which the walkers are chosen
-TAIL = Tail(moves=4, lengths=150, width=3.4, curved=False, fades=False)
-HEAD = 1.15  # times a comet's usual head
+TAIL = Tail(moves=4, lengths=130, width=3.4, curved=False, fades=False)
+HEAD = 1.25  # times a comet's usual head
 
 
 def presence(layout: Layout) -> Floats:
     """In each frame, the share of their full size that the marks of the sampler's work have."""
     if layout.look.accent == "none":
         return np.zeros(layout.frames)
-    start, end = LEAVING_CLEAR if layout.transparent else LEAVING
+    start, end = LEAVING_CLEAR if layout.transparent and not layout.vector else LEAVING
     time = np.arange(1, layout.frames + 1) / layout.frames
     return ease((end - time) / (end - start))
 
@@ -91,6 +92,7 @@ class Walkers(NamedTuple):
         tail = TAIL._replace(
             lengths=TAIL.lengths * sizes, heads=HEAD * sizes, pieces=min(2 * legs, 8)
         )
+        tail = tail._replace(ringed=not stands_out(layout))
         return comets(walks, layout, view, self.times, colors[samples], tail)
 
 

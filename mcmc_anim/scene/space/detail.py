@@ -13,11 +13,13 @@ from .layout import Layout, View
 EDGE_STEP, TONE_STEP = 40, 30  # in levels: between neighbours, and anywhere under one dot
 PALER = 4  # a place is much paler if it lacks one part in so many of the ink, and a tone step
 BLOCK = 12  # pixels
-LEAST_SAMPLES, CHEAP_SAMPLES = 10_000, 25_000
+LEAST_SAMPLES = 10_000
+CHEAP_SAMPLES = 22_000, 50_000  # for plain shapes, and for lettering
+PLAIN_TO_LETTERING = 0.27, 0.4  # in `Detail.fineness`
 MOST_SAMPLES = 150_000  # on a canvas of the default size
 PHOTO_FACTOR = 1.6  # a photo may have this many times more
 PLAIN_TO_FINE = 0.3, 0.6  # in `Detail.fineness`
-PLAIN_RATE, FINE_RATE = 0.3, 2.6  # samples for each pixel of ink
+PLAIN_RATE, FINE_RATE = 0.22, 2.6  # samples for each pixel of ink
 MOST_ROOM = 40  # pixels
 
 
@@ -37,8 +39,7 @@ class Detail:
         )
         bands = np.moveaxis(artwork.resampled(x, y), -1, 0).astype(np.int16, order="C")
         self._gray = ((bands[0] + 2 * bands[1] + bands[2]) // 4).astype(np.uint8)
-        paper = np.dot(artwork.paper, (1, 2, 1)) // 4
-        self._contrast = np.abs(self._gray - np.int16(paper)).astype(np.uint8)
+        self._paper = np.int16(np.dot(artwork.paper, (1, 2, 1)) // 4)
         self.edges: Bools = np.zeros(self._gray.shape, bool)
         for edges, levels in ((self.edges, bands), (self.edges.T, bands.swapaxes(1, 2))):
             step = np.abs(levels[:, 1:] - levels[:, :-1]).max(axis=0) > EDGE_STEP
@@ -58,8 +59,8 @@ class Detail:
 
     def room_from_pale(self, points: Points, most: int) -> Floats:
         """How far each point is from a place with much less ink, or infinity if beyond `most`."""
-        pale = self._contrast - self._contrast // PALER
-        palest = self._contrast
+        palest = np.abs(self._gray - self._paper).astype(np.uint8)
+        pale = palest - palest // PALER
         room = np.zeros(palest.shape, np.uint8)
         for _ in range(most):
             palest = erode(palest)
@@ -89,6 +90,7 @@ def enough_samples(pictures: Sequence[Sequence[Input]], layout: Layout) -> int:
         view = view._replace(scale=min(view.scale, sharpest))
         fineness = Detail(inputs[0], view).fineness
         per_pixel = np.interp(fineness, PLAIN_TO_FINE, (PLAIN_RATE / layout.unit**1.5, FINE_RATE))
+        cheap = np.interp(fineness, PLAIN_TO_LETTERING, CHEAP_SAMPLES)
         if artwork.is_photo:
             per_pixel = FINE_RATE
         for each in inputs:
@@ -97,6 +99,6 @@ def enough_samples(pictures: Sequence[Sequence[Input]], layout: Layout) -> int:
             most = MOST_SAMPLES * layout.unit**0.7
             if each.artwork.is_photo:
                 most *= PHOTO_FACTOR
-            needs.append(np.clip(per_pixel * pixels, min(CHEAP_SAMPLES, 4 * pixels), most))
+            needs.append(np.clip(per_pixel * pixels, min(cheap, 4 * pixels), most))
     wanted = max(needs) * style.samples_factor
     return int(np.clip(round(wanted, -3), LEAST_SAMPLES, style.most_samples))

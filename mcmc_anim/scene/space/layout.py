@@ -53,6 +53,7 @@ class Layout:
     loop: bool = True
     poster: bool = False  # whether the first frames follow the finished picture
     particles: float = 1  # the share of the usual number that may be in flight
+    vector: bool = False  # whether the film keeps its shapes, so that erasing one costs nothing
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
     either_page: bool = False  # whether it must also read on the page of the other theme

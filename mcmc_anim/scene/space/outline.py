@@ -4,18 +4,20 @@ import math
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, Ints, Points, batches
+from ...common.arrays import Bools, Floats, Ints, Points, at, batches, dilate, pool
 from ...targets.artwork import Artwork
 from .layout import View
 
 LEAST_STEP = 20  # levels between neighbours that make an edge
 MOST_CELLS = 700_000  # up to which the picture is looked at more finely than the canvas
 MOST_FINE = 2  # cells for each pixel, along a side
+THICKEST = 3  # cells. A wider band is a texture or a blur.
+COARSE = 4  # cells
 FAR = 63  # cells: twice as many still fit in a signed byte
 
 
 def clearance(artwork: Artwork, view: View, points: Points, most: Floats) -> Floats:
-    """The radius of the widest disc around each point that crosses no edge, up to its `most`."""
+    """The radius of the widest disc around each point that crosses no edge, up to about `most`."""
     corners = view(artwork.corners)
     extent = np.ptp(corners, axis=0) + 4
     fine = float(np.clip(math.sqrt(MOST_CELLS / extent.prod()), 1, MOST_FINE))
@@ -26,7 +28,16 @@ def clearance(artwork: Artwork, view: View, points: Points, most: Floats) -> Flo
     )
     edges = _edges(artwork.resampled(x, y))
     places = (view(points) - origin) * fine - 0.5  # an edge lies between four cells
-    return _distances(edges, places.astype(np.float32), np.minimum(most * fine, FAR - 1)) / fine
+    distances = _distances(edges, places.astype(np.float32), np.minimum(most * fine, FAR - 1))
+    # An anti-aliased edge is a band, and the true one runs along its middle.
+    return (distances + (_thickness(edges) - 1) / 2) / fine
+
+
+def _thickness(edges: Bools) -> float:
+    """The mean width of the edges, in cells: their area over their length."""
+    sides = np.count_nonzero(edges[1:] != edges[:-1])
+    sides += np.count_nonzero(edges[:, 1:] != edges[:, :-1])
+    return float(np.clip(2 * np.count_nonzero(edges) / (sides + 1), 1, THICKEST))
 
 
 def _edges(levels: Ints) -> Bools:
@@ -54,7 +65,9 @@ def _distances(edges: Bools, places: Points, most: Floats) -> Floats:
     down = (y - row).astype(np.float32)
 
     best = np.square(most, dtype=np.float32)
-    unsettled = np.arange(len(places))
+    # Most places are far from any edge, which a coarse grid shows at little cost.
+    nearby = dilate(pool(edges, COARSE, np.maximum), reach // COARSE + 1)
+    unsettled = np.flatnonzero(at(nearby, places / COARSE))
     for steps in batches(reach + 1, 3):
         # An edge that is so many columns away cannot be nearer than one that was found.
         unsettled = unsettled[best[unsettled] > max(steps.start - 0.5, 0) ** 2]

@@ -32,7 +32,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     played = Playback.of(run)
     view = layout.view(run.input)
     dots = make_dots(run, played, layout, view)
-    times = schedule.even_clock(ink_so_far(dots, layout), layout.frames)
+    times = schedule.even_clock(ink_so_far(dots, played, run.artwork, layout), layout.frames)
     accents = standout_colors(dots.colors, layout)
     pointers: Pointers
     if run.plotted.walked is None:
@@ -41,7 +41,7 @@ def draw(run: Run, layout: Layout) -> Scene:
         walkers = Walkers.of(played, layout, view)
         pointers = partial(walkers.comets, played, layout, view, accents)
         order, times = walkers.landing(times, layout.in_step)
-        dots = dots.select(order)
+        dots = Dots(*(each.take(order, axis=0) for each in dots))
         played = played._replace(points=played.points.take(order, axis=0))
 
     shades = 2 if run.artwork.is_photo else 4
