@@ -27,8 +27,9 @@ SIZES = (0.7, 1.0, 1.35)  # a mix gives the cloud depth; the squares' mean is ab
 LARGEST = 7  # units of radius
 ROOM_REACH = 0.4  # the share of its radius by which a landed particle may cross an edge
 # The discs that show them soon have a particle's size, and then add ink at an even pace.
-DISC_TIMES = (0.08, 0.35, 0.6, 0.8, 0.92)
+DISC_TIMES = (0.14, 0.35, 0.6, 0.8, 0.92)
 DISC_RADII = (0.6, 1.0, 1.4, 1.85, 2.4)  # where 1 gives them the ink's area between them
+PALE_GROWTH = 0.12  # an exponent; at 0.5 they would suit the pale ink alone
 SOFT_RIM = 0.5  # pixels that a disc loses to its anti-aliased edge
 SCATTER = (0.08, 0.035, 0.012, 0.004)  # at each stop, for a run that recorded no gathering
 SETTLING = 0.3  # of the film, for points that are evened out
@@ -42,7 +43,7 @@ class Swarm(NamedTuple):
     picture: Group  # of all the samples
     mask: Mask  # that uncovers it around those places
     colors: Colors
-    covering: float  # the radius at which the particles have the ink's area between them
+    covering: float  # about the radius at which the discs have the ink's area between them
 
     @classmethod
     def of(cls, run: Run, layout: Layout, places: Points | None = None) -> Self:
@@ -76,8 +77,10 @@ class Swarm(NamedTuple):
 
         picture = Group(layered(landed, slice(None)), clip=photo_edge(run, layout, view))
         reach_all = view.scale * math.sqrt(8 / (math.pi * pale_ink * count)) + flying.radii.mean()
+        # Pale ink has few particles, and would be left to fill in the last moment.
+        paleness = (typical_ink / pale_ink) ** PALE_GROWTH
         mask = Mask([picture], flying.centres, min(reach_all, 16 * layout.unit))
-        return cls([*poses, flying], picture, mask, landed.colors, covering)
+        return cls([*poses, flying], picture, mask, landed.colors, covering * paleness)
 
     def filling(self, time: float) -> list[Shape]:
         """The other samples, as time goes from 0 to 1."""
@@ -85,8 +88,7 @@ class Swarm(NamedTuple):
             return []
         reach = self.mask.radius
         radii = self.covering * np.array(DISC_RADII) + SOFT_RIM
-        # Pale ink has few particles, and would be left to fill in the last moment.
-        radii = radii.clip(reach * np.array(DISC_TIMES) ** 3, reach)
+        radii = radii.clip(max=reach)
         radius = np.interp(time, [0, *DISC_TIMES, 1], [0, *radii, reach])
         return [Uncovered(self.mask, float(radius / reach))]
 
