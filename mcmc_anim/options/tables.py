@@ -94,9 +94,9 @@ STYLES = {
         uses=("dot_size",),
         ending_share=0.11,
         samples_factor=2,
-        vector_particles=1.25,
+        vector_particles=1,
         most_samples=200_000,
-        vector_samples=9000,
+        vector_samples=6500,
     ),
     "shimmer": Style(
         uses=("dot_size",),
