@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...common.arrays import Floats, Ints, Points, at, batches
+from ...common.arrays import Floats, Ints, Points, at, batches, dilate
 from ...sampling.run import Run
 from ..shapes import Dots, Shape
 from ..space.detail import Detail
@@ -26,8 +26,10 @@ LARGEST = 1 / 20
 LARGEST_EARLY = 7  # units of radius, of the first dots on flat artwork
 LEAST_GROWTH = 0.75
 PHOTO_REACH = 0.45  # the share of its radius by which a photo's dot may cross an edge
-SPARSE = 1.3, 4  # pixels between samples, over which dots come to need some reach across an edge
-MOST_REACH = 0.7  # pixels
+SPARSE = 1, 2.2  # pixels between samples, over which dots come to need some reach across an edge
+MOST_REACH = 0.55  # pixels
+PAPERY = 0.6  # of the typical density, below which ink is as easily spoiled as paper
+BY_PAPER = 4  # pixels
 AT_EDGE = 0.45  # pixels of radius, of a dot on flat artwork that has no room
 FINEST_FLAT = 0.15  # pixels of radius, of a dot that lies beyond the edge itself
 NEAR_EDGE = 3  # distances between samples, within which a dot grows until it touches an edge
@@ -92,7 +94,11 @@ def _fit_flat(
     """Dots near an edge just touch it, so that together they draw it cleanly."""
     near = np.maximum(radii, np.minimum(NEAR_EDGE * spacing, LARGEST_EARLY * layout.unit))
     room = clearance(run.artwork, view, points, near + 0.1)
-    reach = np.interp(spacing, SPARSE, (0, MOST_REACH))
+    # Dots may cross into other ink, which leaves no seam, but into paper only if they are sparse.
+    (typical,) = run.plot.typical_heights([0.5])
+    papery = run.plot.pmf < PAPERY * typical
+    by_paper = at(dilate(papery, math.ceil(BY_PAPER / view.scale)), points)
+    reach = np.where(by_paper, np.interp(spacing, SPARSE, (0, MOST_REACH)), MOST_REACH)
     fitted = np.where(room < near, np.maximum(room + reach, AT_EDGE), radii)
     if run.artwork.has_tones:  # a broad dot would flatten the shading
         even = Detail(run.input, view).room(points, math.ceil(near.max()))
