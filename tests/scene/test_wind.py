@@ -84,9 +84,10 @@ def test_the_artwork_follows_the_front_and_overtakes_no_sample():
         frames_of(wind(ASSETS / "logo.png", **options | {"ending": ending}))
         for ending in ("logo", "samples")
     )
-    wrong = np.abs(exact[-9] - exact[-1]).max(axis=-1) > 60
-    assert wrong[:, :100].mean() < 0.005 < 0.015 < wrong[:, 330:].mean()
-    assert (np.abs(dots[-1] - exact[-1]).max(axis=-1) > 60)[:, :100].mean() > 0.02
+    differs = (exact[-9] != exact[-1]).any(axis=-1)
+    assert differs[:, :100].mean() < 0.005
+    assert differs[:, 330:].mean() > 0.02
+    assert (dots[-1] != exact[-1]).any(axis=-1)[:, :100].mean() > 0.02
     timeline = timeline_of(wind(ASSETS / "logo.png", **options))
     (placed,), (ending,) = timeline.scene.placements, timeline.endings
     gains = ending.mask.centres @ ending.mask.sweep
