@@ -59,7 +59,7 @@ def main() -> None:
             playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet),
             [],
         )
-        for style in ("dots", "swarm", "bubbles", "shimmer"):
+        for style in ("dots", "swarm", "wind", "bubbles", "shimmer"):
             cost([*OURS, pictures[0], *BANNER, "--style", style, "-o", f"{folder}/{style}.svg"])
             rows.append([style, *play(browser, Path(folder, f"{style}.svg"))])
         table(["Style", "Hold, % of a core", "Motion, % of a core", "Frames a second"], rows)
