@@ -106,6 +106,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             values = default_to({"sampler": list(dict.fromkeys(map(usual_sampler, styles)))})
         if len(values.get("sampler", ())) == 1:
             values = default_to(row_of(values["sampler"][0]).defaults)
+        if "preset" in asked and pictured and _leaves_style_open(values, asked, sweep):
+            values = default_to({"style": PRESETS[values["preset"]].logo_style})
         if not style_list:  # whose styles share one clock, so that none can set its own pace
             values = default_to(STYLES[values.get("style", cls.style)].defaults)
         if "duration" in asked:
@@ -319,6 +321,15 @@ def _preset_defaults(
     if values.get("caption") and values["preset"] in CAPTIONED_MARGINS:
         defaults["margin"] = CAPTIONED_MARGINS[values["preset"]]
     return {name: value for name, value in defaults.items() if not unsuited.get(name)}
+
+
+def _leaves_style_open(
+    values: Mapping[str, Any], asked: frozenset[str], sweep: tuple[str, tuple[float, ...]] | None
+) -> bool:
+    """Whether nothing asked for belongs to particular styles, or sets chains or runs apart."""
+    particular = any(name in asked for row in STYLES.values() for name in row.uses)
+    race = len(values.get("sampler", ())) > 1 or (sweep is not None and len(sweep[1]) > 1)
+    return not (particular or race or values.get("color") in ("chains", "channels"))
 
 
 def _themes(value: object) -> tuple[str, ...]:

@@ -135,20 +135,24 @@ THEMES = {"light": (255, 255, 255), "dark": (13, 17, 23)}
 class Preset(NamedTuple):
     format: str
     defaults: Mapping[str, object]
+    logo_style: str | None = None  # which gives way to any option that asks for another look
 
 
 _BANNER = {"size": "1280x320", "poster": True, "ending": "logo", "hold": 3, "margin": 0.11}
 _SLIDE = {"size": "1920x1080", "loop": False}
 PRESETS = {
-    "banner": Preset("gif", _BANNER),
-    "card": Preset("gif", _BANNER | {"size": "1280x640", "margin": 0.22, "max_bytes": 999_000}),
+    "banner": Preset("gif", _BANNER, "wind"),
+    "card": Preset(
+        "gif", _BANNER | {"size": "1280x640", "margin": 0.22, "max_bytes": 999_000}, "bubbles"
+    ),
     "emoji": Preset(
         "gif",
         _BANNER
         | {"size": "128x128", "margin": 0.02, "background": "transparent", "max_bytes": 127_000}
         | {"frames": 49, "fps": 20, "hold": 2},  # the poster is the fiftieth
+        "bubbles",
     ),
-    "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}),
+    "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}, "wind"),
     "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True}),
 }
 CAPTIONED_MARGINS = {"card": 0.16, "slide": 0.17}  # since words need room too

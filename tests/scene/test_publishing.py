@@ -138,13 +138,14 @@ def test_a_caption_is_literal_crisp_and_under_the_logo(refused, logo):
 @pytest.mark.parametrize(
     ("preset", "name", "size", "most"),
     [
-        ("banner", "gif", (320, 1280), 1e6),
+        ("banner", "gif", (320, 1280), 1.5e6),
+        ("banner --style dots", "gif", (320, 1280), 1e6),
         ("card", "gif", (640, 1280), 1e6),
         ("emoji", "gif", (128, 128), 128e3),
     ],
 )
 def test_presets(cli, preset, name, size, most):
-    assert cli(ASSETS / "fox.png", "--preset", preset, "--seed", "1")[0] == 0
+    assert cli(ASSETS / "fox.png", "--preset", *preset.split(), "--seed", "1")[0] == 0
     with Image.open(f"fox-mh.{name}") as film:
         assert (film.height, film.width) == size
         assert film.n_frames <= (50 if preset == "emoji" else 101)
