@@ -23,7 +23,10 @@ def ways_of(film):
     """The (poses, beads, 2) cells that the beads pass through, and the run."""
     scene = make_timeline(film._runs, film.settings, film.settings).scene
     layers = shapes_in(next(scene.play()).passing, Particles)
-    ways = np.hstack([[pose.centres for pose in each.flight.poses] for each in layers])
+    ways = [np.array([pose.centres for pose in each.flight.poses]) for each in layers]
+    # A layer with fewer poses repeats some, so that all layers line up.
+    steps = np.linspace(0, 1, max(map(len, ways)))
+    ways = np.hstack([each[np.rint(steps * (len(each) - 1)).astype(int)] for each in ways])
     (placed,) = scene.placements
     return (ways - placed.view.shift) / placed.view.scale, placed.run
 
@@ -36,7 +39,40 @@ def test_the_step_back_to_the_start_is_like_any_other(look, format):
     steps = np.abs(frames - np.roll(frames, 1, axis=0)).mean(axis=(1, 2, 3))
     assert seconds == pytest.approx([0.05] * 20, abs=0.002)
     assert steps.min() > 0.2
-    assert steps.max() < 1.4 * steps.min()
+    # The band shows more on some inks than on others, so each step is held against the next.
+    assert np.abs(np.log(steps / np.roll(steps, 1))).max() < np.log(1.4)
+
+
+@pytest.mark.parametrize("background", ["white", "#0d1117"])
+@pytest.mark.parametrize("ink", [(236, 178, 46), (224, 30, 90)])
+def test_the_ink_keeps_its_colour_outside_one_band_of_light(ink, background):
+    block = np.zeros((80, 260, 4), np.uint8)
+    block[10:-10, 10:-10] = (*ink, 255)
+    film = animate(block, background=background, **SMALL | {"size": 390, "trim": False})
+    light = frames_of(film)[:, 25:-25, 25:-25, :3].astype(int) - ink
+    assert light.min() > -4
+    assert (np.abs(light).max(axis=-1) < 4).mean(axis=(1, 2)).min() > 0.6
+
+    brightest = ndimage.gaussian_filter1d(light.mean(axis=(1, 3)), 15, mode="wrap").argmax(axis=1)
+    moves = (np.roll(brightest, -2) - brightest) / light.shape[2] % 1
+    assert 0 < moves.min() < moves.max() < 0.25
+
+
+def test_beads_on_white_ink_are_deeper():
+    block = np.zeros((80, 260, 4), np.uint8)
+    block[10:-10, 10:-10] = 255
+    frames = frames_of(animate(block, background="black", trim=False, **SMALL))
+    darkest = frames[:, 15:-15, 15:-15, :3].min(axis=(1, 2, 3))
+    assert 160 < darkest.min() <= darkest.max() < 240
+
+
+def test_a_photos_bed_has_no_holes_in_its_pale_parts():
+    grain = np.random.default_rng(0).integers(0, 20, (256, 256, 3))
+    photo = (np.linspace(0, 225, 256)[:, None, None] + grain).astype(np.uint8)
+    film = animate(photo, **SMALL | {"frames": 2, "size": 256})
+    assert ways_of(film)[1].artwork.is_photo
+    frames = frames_of(film)
+    assert frames[:, 30:-30, 30:-30, :3].min(axis=-1).max() < 252
 
 
 def test_every_frame_is_the_logo():

@@ -2,6 +2,7 @@
 
 A bead is a short stretch of a real chain. It swells on its way to one sample, is largest there,
 and shrinks on its way to the next. Beads start at different times, so the loop has no seam.
+Most swell together with their neighbours, as one band of light that crosses the logo.
 """
 
 import math
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, Points, at, blur
-from ...common.colors import CLEAR, WHITE, Colors, mix, pack, unpack
+from ...common.colors import CLEAR, LUMA, WHITE, Colors, mix, pack, unpack
 from ...sampling.run import Run
 from ..cycle import Cycle
 from ..marks.dot_sizes import layered, make_dots, photo_edge
@@ -23,35 +24,49 @@ from ..space.layout import Layout
 from ..timing.ending import Ending
 from ..timing.playback import Playback
 
-GROWTH = np.array([0, 0.45, 0.85, 1, 0.85, 0.45, 0])  # of a bead's radius, through its life
-MOST_BEADS = 2400  # each one adds to every frame of the file
-COVER = 1.9  # times that the beads would cover the ink, if all had the largest radius
-RADIUS = 2.5  # units, of the largest beads
+# A bead's radius at even steps through the loop, as a share of its largest.
+LONG = (0, 0.6, 0.9, 1, 0.9, 0.6, 0)
+SHORT = (0, 0, 0.7, 1, 0.7, 0, 0)
+BRIEF = (0, 0, 0, 1, 0, 0, 0)
+FLASH = (0, 0, 0, 0, 0, 0.6, 1, 0.6, 0, 0, 0, 0, 0)
+
+MOST_BEADS = 1800  # each one adds to every frame of the file
+COVER = 1.9  # times that the beads would cover the ink, if all had the usual radius
+RADIUS = 3  # units, of a usual bead at its largest
 LEAST_RADIUS = 0.9  # pixels
 SIZE_STEP = 1.7  # the ratio between the sizes in a layer. A browser pays for each size.
-OVERHANG = 1.4  # pixels by which a bead's radius may exceed the room around it
+OVERHANG = 0.7  # pixels by which a bead's radius may exceed the room around it
 REACH = 20  # units that a bead may glide on each side of its sample
 TRIALS = 32  # points on each side, at which its way is checked
 OTHER_INK = 48  # levels of difference, at which a colour is no longer the bead's own
-STARTS = 8  # different times at which beads start
-WAVE = np.array([1, 0.45]) / 330  # loops by which the start is later, for each unit right and down
-SCATTER = 0.16  # loops: the standard deviation of the starts around that wave
-QUIET = 80  # of 256, from the bed's ink toward the paper
-PHOTO_QUIET = 30  # more would wash it out, and make its beads look like dirt
+STARTS = 16  # different times at which beads start
+HEADING = np.array([1, 0.45])  # of the band, right and down
+PALE = 215  # the luma above which ink has no lighter tone that shows
+DEEPER = 0.35  # of a layer's light, by which beads on such ink are darker instead
+PHOTO_LIGHT = 0.55  # of a layer's light; more would look like dust on a photo
 LARGEST_PATCH = 7  # units of radius, of the bed around one sample
+PHOTO_PATCH = 16  # the same in a photo, whose pale parts get few samples
 PATCH_CELLS = 4  # in that radius, of the grid on which patches are found
 
 
 class Layer(NamedTuple):
     """Beads of one kind. Layers keep their order, so beads that cross do not flicker."""
 
-    share: float  # of all the beads
-    size: float  # as a share of the largest radius
+    share: float  # of the number that `COVER` calls for
+    size: float  # times the usual radius
     light: int  # of 256, from the ink toward white
+    growth: tuple[float, ...]
+    scatter: float  # loops: the standard deviation of its starts around the band
 
 
-# Each must differ from the bed, which on white paper has a light of QUIET.
-LAYERS = (Layer(0.58, 1, 0), Layer(0.26, 0.7, 135), Layer(0.16, 0.55, 215))
+# Brighter beads live for a shorter time, so the band is brightest along its middle.
+LAYERS = (
+    Layer(share=0.5, size=1.9, light=26, growth=BRIEF, scatter=0),
+    Layer(share=0.08, size=0.7, light=60, growth=LONG, scatter=1),  # these move everywhere
+    Layer(share=0.4, size=1.6, light=62, growth=FLASH, scatter=0),
+    Layer(share=0.12, size=1, light=120, growth=FLASH, scatter=0.015),
+    Layer(share=0.02, size=1.4, light=215, growth=FLASH, scatter=0.015),  # glints
+)
 
 
 def draw(run: Run, layout: Layout) -> Scene:
@@ -66,7 +81,6 @@ def draw(run: Run, layout: Layout) -> Scene:
     if layout.tonal:  # samples on the ink run together, and only those that missed it stay dots
         patches = _patches(placement, layout)
         dots = dots.select(np.flatnonzero(~_on_ink(run, played.points)))
-    dots = dots._replace(colors=_quiet(dots.colors, run, layout))
 
     def play() -> Iterator[Frame]:
         bed: list[Shape] = [*patches, Group(layered(dots, slice(None)), clip=edge)]
@@ -87,6 +101,8 @@ def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
     """The ink that lies close to a sample. It has clean edges, and gaps where no sample fell."""
     ending = Ending.of(placed, layout, layout.frames)
     radius = min(ending.mask.radius, LARGEST_PATCH * layout.unit)
+    if placed.run.artwork.is_photo:
+        radius = PHOTO_PATCH * layout.unit
     cell = radius / PATCH_CELLS
     x, y = ending.mask.centres.T / cell
     lines = [np.arange(side / cell + 1) for side in (layout.height, layout.width)]
@@ -100,7 +116,7 @@ def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
         rows = np.linspace(top, bottom, pixels.shape[0]).astype(np.intp)
         columns = np.linspace(left, right, pixels.shape[1]).astype(np.intp)
         kept = near.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
-        return np.where(kept, _quiet(pixels, placed.run, layout), CLEAR)
+        return np.where(kept, pixels, CLEAR)
 
     patches = []
     for pixels, left, top, source in ending.artwork:
@@ -111,12 +127,11 @@ def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
     return patches
 
 
-def _quiet(colors: Colors, run: Run, layout: Layout) -> Colors:
-    """Nearer to the paper's colour, and as opaque as before."""
-    alphas = colors >> 24
-    paper = mix(CLEAR, pack(layout.paper), alphas + (alphas >> 7))  # from 0..255 to 0..256
-    share = PHOTO_QUIET if run.artwork.is_photo else QUIET
-    return mix(colors, paper, np.array(share, np.uint32))
+def _lit(colors: Colors, light: float) -> Colors:
+    """Lighter tones of the inks, or deeper tones of those that are nearly white."""
+    lighter = mix(colors, pack(WHITE), np.array(light, np.uint32))
+    deeper = mix(colors, pack((0, 0, 0)), np.array(DEEPER * light, np.uint32))
+    return np.where(unpack(colors)[:, :3] @ LUMA > PALE, deeper, lighter)
 
 
 def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[Cycle]:
@@ -125,31 +140,35 @@ def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[C
     view = layout.view(run.input)
     detail = Detail(run.input, view)
     dot_size = layout.look.dot_size
-    largest = dot_size / 2 if dot_size else RADIUS * layout.unit
+    usual = dot_size / 2 if dot_size else RADIUS * layout.unit
     (typical,) = run.plot.typical_heights([0.5])
     ink = view.scale**2 / typical  # pixels
-    count = min(COVER * ink / (math.pi * largest**2), MOST_BEADS) * layout.particles
+    count = min(COVER * ink / (math.pi * usual**2), MOST_BEADS) * layout.particles
+    strength = PHOTO_LIGHT if run.artwork.is_photo else 1
+    # The band passes equally many samples in equal times, so the loop is never at rest.
+    passed = (dots.centres @ HEADING).argsort().argsort() / len(dots.centres)
 
     for layer in LAYERS:
         chosen = _spread_out(dots.centres, math.ceil(layer.share * count), rng)
-        ways = _ways(run, played, chosen, REACH * layout.unit / view.scale)
-        radii = np.full(len(chosen), layer.size * largest)
+        growth = np.array(layer.growth)
+        seen = growth > 0
+        ways = _ways(run, played, chosen, REACH * layout.unit / view.scale, growth)
+        radii = np.full(len(chosen), layer.size * usual)
         if layout.tonal and not dot_size:
-            room = detail.room(ways[1:-1].reshape(-1, 2), math.ceil(largest))
-            fitting = (room.reshape(-1, len(chosen)) + OVERHANG) / GROWTH[1:-1, None]
+            room = detail.room(ways[seen].reshape(-1, 2), math.ceil(layer.size * usual))
+            fitting = (room.reshape(-1, len(chosen)) + OVERHANG) / growth[seen, None]
             steps_down = np.ceil(np.log(radii / fitting.min(axis=0)) / math.log(SIZE_STEP))
             radii /= SIZE_STEP ** steps_down.clip(min=0)
         radii = radii.clip(min=LEAST_RADIUS)
 
         some = dots.select(chosen)
-        colors = mix(some.colors, pack(WHITE), np.array(layer.light, np.uint32))
+        colors = _lit(some.colors, strength * layer.light)
         places = layout.on_canvas(view(ways), photo_edge(run, layout, view))
         poses = [
             Dots.of(centres, share * radii, colors, some.opacities)
-            for centres, share in zip(places, GROWTH, strict=True)
+            for centres, share in zip(places, growth, strict=True)
         ]
-        # Neighbours swell at about the same time, so a wave of light crosses the logo.
-        delays = rng.normal(some.centres @ WAVE / layout.unit, SCATTER)
+        delays = rng.normal(passed[chosen], layer.scatter)
         times = np.linspace(0, 1, len(poses)).tolist()
         yield Cycle(times, poses, np.rint(delays * STARTS) % STARTS / STARTS)
 
@@ -163,7 +182,7 @@ def _spread_out(centres: Points, count: int, rng: np.random.Generator) -> Ints:
     return np.lexsort((y, column))[places.astype(np.intp)]
 
 
-def _ways(run: Run, played: Playback, chosen: Ints, reach: float) -> Points:
+def _ways(run: Run, played: Playback, chosen: Ints, reach: float, growth: Floats) -> Points:
     """(poses, beads, 2) points on the curve from the sample before each to the one after it.
 
     A bead goes no farther than `reach`, makes no jump, and stays on its own ink.
@@ -191,7 +210,9 @@ def _ways(run: Run, played: Playback, chosen: Ints, reach: float) -> Points:
         steps: Floats = most * passed.mean(axis=0)
         return steps
 
-    shares = np.linspace(-1, 1, len(GROWTH))[:, None]
+    # It goes the whole way while it has a radius, and waits at the ends.
+    poses = np.arange(len(growth)) - len(growth) // 2
+    shares = (2 * poses / (np.count_nonzero(growth) + 1)).clip(-1, 1)[:, None]
     ends = np.where(shares < 0, farthest(-1, arriving, came), farthest(1, leaving, goes))
     return curve(np.abs(shares) * ends)
 
