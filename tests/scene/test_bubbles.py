@@ -59,11 +59,34 @@ def test_discs_keep_within_their_patch():
 def test_large_discs_come_first_at_an_even_pace():
     growth, _ = growth_of(bubbles(ASSETS / "fox.png", frames=50))
     radii = growth.discs.radii
-    assert (np.diff(radii[np.argsort(growth.starts, kind="stable")]) <= 0).all()
     assert radii[0] > 10 * radii[-1]
     assert growth.ends.max() == 49
     fifths, _ = np.histogram(growth.starts, 5, weights=radii**2 / np.square(radii).sum())
     assert fifths == pytest.approx(0.2, abs=0.04)
+
+
+def test_a_thin_part_fills_as_early_as_a_thick_one():
+    parts = np.full((120, 200), 255, np.uint8)
+    parts[10:110, 10:16] = parts[10:110, 100:190] = 0
+    growth, _ = growth_of(bubbles(parts, frames=50))
+    thin = growth.discs.centres[:, 0] < 60
+    areas = growth.discs.radii**2
+    for part in (thin, ~thin):
+        in_time = np.argsort(growth.starts[part], kind="stable")
+        assert (np.diff(areas[part][in_time]) <= 0).all()
+        early = np.average(growth.starts[part] < 23, weights=areas[part])
+        assert early == pytest.approx(0.5, abs=0.12)
+
+
+def test_a_posters_discs_pop_in_reverse():
+    film = bubbles(drawing(), frames=50, poster=True)
+    layout = make_timeline(film._runs, film.settings, film.settings).layout
+    scene = draw(film._runs, layout)
+    popping = [shapes[0].growth.at(shapes[0].frame) for shapes in scene.leaving.over]
+    counts = [len(each.radii) for each in popping]
+    assert counts[0] == len(growth_of(film)[0].starts) > 20 * counts[-1]
+    assert counts == sorted(counts, reverse=True)
+    assert np.median(popping[-3].radii) > 2 * np.median(popping[0].radii)
 
 
 def test_one_colour_shows_tones_as_a_halftone():
