@@ -94,7 +94,7 @@ STYLES = {
         uses=("dot_size",),
         ending_share=0.11,
         samples_factor=2,
-        vector_particles=1,
+        vector_particles=0.85,
         most_samples=200_000,
         vector_samples=6500,
     ),

@@ -8,6 +8,7 @@ from ..scene.streaks import Streaks
 SPACING = 0.9  # pixels between the dots
 END_WIDTH = 0.3  # as a share of the head's
 END_OPACITY = 0.4
+VANISHING = 3  # steps of its path, over which a streak narrows to nothing as it goes out of sight
 
 
 def streak_dots(streaks: Streaks) -> Dots:
@@ -19,7 +20,10 @@ def streak_dots(streaks: Streaks) -> Dots:
     counts = np.ceil(np.abs(lengths) / SPACING).astype(np.intp) + 1
     owner = np.repeat(np.arange(len(flying)), counts)
     behind = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner]) / counts[owner]
-    which = flying[owner]
-    centres = gust.places(heads[owner] + behind * lengths[owner], which)
+    distances = heads[owner] + behind * lengths[owner]
+    seen = distances < gust.sights[flying[owner]]
+    which, behind, distances = flying[owner][seen], behind[seen], distances[seen]
+    centres = gust.places(distances, which)
     radii = gust.widths[which] / 2 * (END_WIDTH + (1 - END_WIDTH) * (1 - behind) ** 1.5)
+    radii *= ((gust.sights[which] - distances) / (VANISHING * gust.step)).clip(max=1)
     return Dots(centres, radii, gust.colors[which], 1 - (1 - END_OPACITY) * behind)

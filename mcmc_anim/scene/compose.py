@@ -50,6 +50,7 @@ def make_timeline(
         page.content, frames=frames, loop=timing.loop, particles=particles, vector=vector
     )
     timed = replace(timed, either_page=either_page, two_themes=either_page and bool(look.theme))
+    timed = replace(timed, ends_on_artwork=bool(earned) and not missed)
     left, top = page.offset
     right, below = page.size[0] - left - timed.width, page.size[1] - top - timed.height
     timed = replace(timed, around=(left, top, right, below), poster=timing.poster)

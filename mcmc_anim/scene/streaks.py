@@ -18,6 +18,7 @@ class Gust:
     step: float  # the distance between waypoints
     paths: Points  # (particles, waypoints, 2), from the place of rest outward
     lengths: Floats  # how far along its path each one flies
+    sights: Floats  # how far along its path it shows, which is short of the canvas's edge
     rests: Floats  # the time at which it lands or takes off
     durations: Floats  # of its flight; negative if that comes before the rest
     exposures: Floats  # the time by which the end of its streak is behind its head

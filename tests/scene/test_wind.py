@@ -59,10 +59,13 @@ def test_every_sample_lands_once_at_an_even_pace_behind_one_front():
 
 
 @pytest.mark.parametrize("size", ["480x120", "120x480"])
-def test_streaks_cross_the_margin_and_fill_the_canvas(size):
+def test_streaks_fill_the_canvas_and_thin_out_before_its_edge(size):
     ever = inked(frames_of(wind(size=size, margin=0.2, frames=30))).any(axis=0)
     ever = ever if ever.shape[0] < ever.shape[1] else ever[::-1].T
-    assert ever[:, 0].any()
+    assert ever[:, :8].any()
+    assert not ever[[0, -1]].any()
+    assert not ever[:, [0, -1]].any()
+    assert ever[:8, :240].mean() < ever[20:28, :240].mean() / 2
     assert ever[:, :240].mean() > 0.25
 
 

@@ -52,6 +52,7 @@ class Layout:
     frames: int = 1
     loop: bool = True
     poster: bool = False  # whether the first frames follow the finished picture
+    ends_on_artwork: bool = False  # whether that takes the samples' place in every panel
     particles: float = 1  # the share of the usual number that may be in flight
     vector: bool = False  # whether the film keeps its shapes, so that erasing one costs nothing
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing

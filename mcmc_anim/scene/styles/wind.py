@@ -1,4 +1,4 @@
-"""One gust carries the samples in from beyond the edges, and lays them down across the logo.
+"""One gust carries the samples in from the margins, and lays them down across the logo.
 
 Every path is traced backward from its sample, so it ends there whatever the wind does.
 Places are complex numbers here, in which the wind blows along the real axis.
@@ -32,13 +32,14 @@ BLOWING_AWAY = 0.17  # that the front takes to cross a poster
 FLIGHT_AWAY = 0.26
 LONGEST_EXPOSURE = 0.05
 
-FRONT_DEPTH = 0.36  # of the logo, from its first dots to where it is solid
+FRONT_DEPTH = 0.5  # of the logo, from its first dots to where it is solid
 FILLING = 0.55  # an exponent; below 1, the front starts with few dots
+FINEST_GRAIN = 0.4  # of its usual radius, for a dot at the very front if the artwork follows
 SLANT = 0.35  # of the front, and so of the logo's edge as it blows away
 CRUMBLING = 0.22  # of a poster, from where it starts to break up to where it is gone
-ARRIVING, LEAVING = 1900, 850  # particles on a square; the other samples only appear
+ARRIVING, LEAVING = 2300, 850  # particles on a square; the other samples only appear
 THINNING = 1.6  # an exponent: fewer particles fly on a canvas that is long or small
-USUAL_INK = 0.042  # of a streak: the length of its path in eddies, times its exposure
+USUAL_INK = 0.027  # of a streak: the eddies of its path that show, times its exposure
 MOST_COLORS = 8
 GROUPS_ARRIVING, GROUPS_LEAVING = 48, 18  # of particles that move alike
 # Groups take these in turn: a few bold streaks among many fine ones give the gust depth.
@@ -62,6 +63,7 @@ DRIFT = 1.1  # how far they move in the whole scene, in widths of the logo
 RIPPLE_DRIFT = 5  # likewise of the small ones, in radians
 FANNING = 0.5  # the speed at which paths spread to both sides, for each length flown
 MIXING = 0.3  # how far a particle's side is left to chance
+FRINGE = 0.02, 0.16  # of the shorter side: the depths at which paths go out of sight
 JITTER = 0.035  # radians, by which paths differ from their neighbours
 
 
@@ -125,6 +127,16 @@ class Air(NamedTuple):
                 break
         return np.stack(path, axis=1).astype(np.float32), steps * STEP * self.eddy
 
+    def sights(self, paths: Points) -> Floats:
+        """How far each path shows. They end at many depths, so that no edge of the canvas shows."""
+        size = np.ptp(self.corners, axis=0)
+        depths = (size / 2 - np.abs(paths - self.corners.mean(axis=0))).min(axis=2)
+        limits = size.min() * np.random.default_rng(1).uniform(*FRINGE, len(paths))
+        limits = np.minimum(limits, depths[:, 0] / 2)  # a sample may itself lie in the fringe
+        within = np.logical_and.accumulate(depths > limits[:, None], axis=1)
+        sights: Floats = (within.sum(axis=1) - 1).clip(min=0) * STEP * self.eddy
+        return sights
+
     def _eddies(self, place: Array, time: Floats) -> Array:
         """A row of large eddies rolls along with the front, and small ones lie all over."""
         first, last = self.crossing
@@ -154,6 +166,8 @@ def draw(run: Run, layout: Layout) -> Scene:
     delays = np.linspace(0, 1, len(dots.radii)) ** FILLING
     if not run.artwork.is_painted:
         delays = delays[::-1]
+    if layout.ends_on_artwork and not layout.look.dot_size:  # which fills any gaps
+        dots = dots._replace(radii=dots.radii * (FINEST_GRAIN + (1 - FINEST_GRAIN) * delays))
     turns = _ranks(dots.centres @ air.front) + FRONT_DEPTH * delays
     landings = FIRST_LANDING + (LAST_LANDING - FIRST_LANDING) * _ranks(turns)
     flying = _some(dots, ARRIVING * air.crowd)
@@ -213,9 +227,10 @@ def _gust(air: Air, dots: Dots, rests: Floats, flight: float, groups: int, layou
     exposures = np.take(LENGTHS, kind) * air.eddy * np.abs(durations) / longest[group]
     exposures = exposures.clip(max=LONGEST_EXPOSURE)
     # Where paths are long, as to an icon in the middle of a banner, fewer streaks are as much ink.
-    ink = (lengths * exposures).mean() / air.eddy
-    kept = rng.random(len(rests)) < USUAL_INK / ink
-    columns = paths, longest[group], rests, durations, exposures, widths, _few(dots.colors)
+    sights = air.sights(paths)
+    ink = (sights * exposures).mean() / air.eddy
+    kept = rng.random(len(rests)) < USUAL_INK / max(ink, USUAL_INK)
+    columns = paths, longest[group], sights, rests, durations, exposures, widths, _few(dots.colors)
     return Gust(STEP * air.eddy, *(each[kept] for each in columns))
 
 

@@ -3,6 +3,7 @@
 A dash pattern starts anew on each piece of a path, so particles that move alike share one.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from .drawing import Drawing
 from .paths import curve_path
 
 KEYS = 8  # times at which a dash's place is given
-STRIDE = 7  # waypoints to one piece of a curve
+STRIDE = 8  # waypoints to one piece of a curve
 NO_MORE = 9999  # a gap that is longer than any path
 
 
@@ -28,6 +29,7 @@ class Layer(NamedTuple):
 
 
 LAYERS = (Layer(1, 0.55, 0.5), Layer(0.45, 0.95, 1))
+FINEST_LAYERS = (Layer(0.8, 0.8, 1),)  # a taper would hardly show, and each dash costs a player
 
 
 class Dashes(NamedTuple):
@@ -49,7 +51,7 @@ def dashes(
         heads = gust.distances(times, one) * drawing.scale
         ends = gust.distances(times - gust.exposures[one], one) * drawing.scale
         layers = []
-        for layer in LAYERS:
+        for layer in FINEST_LAYERS if width == gust.widths.min() else LAYERS:
             near, far = np.sort([heads, heads + layer.length * (ends - heads)], axis=0)
             # The offset skips the pattern's first dash, which would be a dot at the place of rest.
             attributes = (
@@ -62,14 +64,16 @@ def dashes(
 
 
 def _paths(gust: Gust, members: Ints, window: Window, drawing: Drawing) -> str:
-    """One for each colour. A curve ends where it has left the window for good."""
+    """One for each colour. A curve ends where its particle goes out of sight."""
     paths = []
     for (color,), alike in drawing.alike(gust.colors[members]):
         curves = []
-        for path in gust.paths[members[alike]]:
-            points = path[::STRIDE] + window.offset
-            seen = ((window.clip[0] <= points) & (points <= window.clip[1])).all(axis=1)
-            count = np.flatnonzero(seen).max(initial=0) + 3
-            curves.append(curve_path(points[:count] * drawing.scale))
+        for member in members[alike]:
+            sight = gust.sights[member]
+            pieces = 1 + math.ceil(sight / (STRIDE * gust.step))
+            # A curve ends midway between its last two points, so both are at its end.
+            distances = np.append(np.linspace(0, sight, pieces + 1), sight)
+            points = gust.places(distances, np.full(len(distances), member)) + window.offset
+            curves.append(curve_path(points * drawing.scale))
         paths.append(f'<path class="c{color:.0f}" d="{"".join(curves)}"/>')
     return "".join(paths)
