@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Bools, Floats, Ints, Points, at, blur
-from ...common.colors import CLEAR, LUMA, WHITE, Colors, mix, pack, unpack
+from ...common.colors import CLEAR, LUMA, WHITE, Colors, is_dark, mix, pack, unpack
 from ...sampling.run import Run
 from ..cycle import Cycle
 from ..marks.dot_sizes import layered, make_dots, photo_edge
@@ -42,6 +42,8 @@ OTHER_INK = 48  # levels of difference, at which a colour is no longer the bead'
 STARTS = 16  # different times at which beads start
 HEADING = np.array([1, 0.45])  # of the band, right and down
 PALE = 215  # the luma above which ink has no lighter tone that shows
+WHITISH = 0.6, 0.9  # of an ink's darkest channel, over which it comes to count as white
+SILVER = 0.8  # of white
 DEEPER = 0.35  # of a layer's light, by which beads on such ink are darker instead
 PHOTO_LIGHT = 0.55  # of a layer's light; more would look like dust on a photo
 LARGEST_PATCH = 7  # units of radius, of the bed around one sample
@@ -61,11 +63,11 @@ class Layer(NamedTuple):
 
 # Brighter beads live for a shorter time, so the band is brightest along its middle.
 LAYERS = (
-    Layer(share=0.5, size=1.9, light=26, growth=BRIEF, scatter=0),
-    Layer(share=0.08, size=0.7, light=60, growth=LONG, scatter=1),  # these move everywhere
-    Layer(share=0.4, size=1.6, light=62, growth=FLASH, scatter=0),
-    Layer(share=0.12, size=1, light=120, growth=FLASH, scatter=0.015),
-    Layer(share=0.02, size=1.4, light=215, growth=FLASH, scatter=0.015),  # glints
+    Layer(share=0.5, size=1.9, light=40, growth=BRIEF, scatter=0),
+    Layer(share=0.13, size=0.75, light=130, growth=LONG, scatter=1),  # these move everywhere
+    Layer(share=0.4, size=1.6, light=92, growth=FLASH, scatter=0),
+    Layer(share=0.12, size=1, light=170, growth=FLASH, scatter=0.015),
+    Layer(share=0.02, size=1.4, light=250, growth=FLASH, scatter=0.015),  # glints
 )
 
 
@@ -122,9 +124,19 @@ def _patches(placed: Placement, layout: Layout) -> list[Bitmap]:
     for pixels, left, top, source in ending.artwork:
         assert source is not None
         corners = np.add((left, top), [(0, 0), pixels.shape[::-1]])
-        source = source._replace(pixels=cut(*source))
-        patches.append(Bitmap(cut(pixels, corners), left, top, source))
+        source = source._replace(pixels=_dimmed(cut(*source), placed.run, layout))
+        patches.append(Bitmap(_dimmed(cut(pixels, corners), placed.run, layout), left, top, source))
     return patches
+
+
+def _dimmed(colors: Colors, run: Run, layout: Layout) -> Colors:
+    """On a dark page white ink becomes silver, on which light can show."""
+    if run.artwork.is_photo or not is_dark(layout.paper):
+        return colors
+    dimmed = unpack(colors).copy()
+    darkest = dimmed[..., :3].min(axis=-1) / dimmed[..., 3].clip(min=1)
+    dimmed[..., :3] = dimmed[..., :3] * np.interp(darkest, WHITISH, (1, SILVER))[..., None]
+    return dimmed.view(np.uint32)[..., 0]
 
 
 def _lit(colors: Colors, light: float) -> Colors:
@@ -162,7 +174,7 @@ def _beads(run: Run, played: Playback, dots: Dots, layout: Layout) -> Iterator[C
         radii = radii.clip(min=LEAST_RADIUS)
 
         some = dots.select(chosen)
-        colors = _lit(some.colors, strength * layer.light)
+        colors = _lit(_dimmed(some.colors, run, layout), strength * layer.light)
         places = layout.on_canvas(view(ways), photo_edge(run, layout, view))
         poses = [
             Dots.of(centres, share * radii, colors, some.opacities)
