@@ -98,6 +98,15 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     # A frame round a larger area of paper would merge with it, and the paper shows the shape.
     is_frame = is_large & (pieces.share_of_outline(paper_near) > ENCLOSED)
     change[is_frame & (pieces.areas < np.count_nonzero(on_paper))] = KEPT
+    has_rim = is_body & faint & (pieces.share_of_outline(page_near) > CARRYING)
+    change[has_rim & (change == KEPT) & ~exposed] = JUST_READABLE
+    # A light letter on a reversed tile turns dark, so the hole in it must turn with the tile.
+    is_hole = ~exposed & (pieces.share_of_outline(paper_near) > NEARLY_ALL)
+    if is_hole[1:].any() and reverses.any():
+        letters = _Pieces(on_paper)
+        on_tile = letters.share_of_outline(dilate(reverses[pieces.numbers], 3)) > ENCLOSED
+        in_letter = dilate(on_tile[letters.numbers], 3)
+        change[is_hole & (pieces.share_of_outline(in_letter) > NEARLY_ALL)] = REVERSED
     changes = change.astype(np.uint8)[pieces.numbers]
 
     # A body keeps its colour, and only its rim changes, so that its shape shows.

@@ -166,3 +166,15 @@ def test_a_muted_colour_keeps_its_hue_on_a_dark_page():
     assert 110 < green < 170
     assert green - blue > 28
     assert green - red > 17
+
+
+def test_a_light_letter_and_its_hole_turn_with_a_small_tile():
+    picture = Image.new("RGBA", (300, 100))
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((10, 20, 70, 80), "black")
+    pen.ellipse((20, 30, 60, 70), "black", "white", 10)
+    for left in (90, 160, 230):
+        pen.rectangle((left, 20, left + 55, 80), "black")
+    tile, letter, hole = held(animate(picture, theme="dark", **EXACT))[50, [14, 25, 40], 0]
+    assert letter < 40
+    assert tile == hole > 200
