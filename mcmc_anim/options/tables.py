@@ -66,6 +66,9 @@ SAMPLERS = {
     # Each of its steps is a whole trajectory.
     "nuts": _WALKER._replace(needs_gradient=True, defaults={"burn_in": 100}),
     "tempering": _WALKER._replace(uses=tuple(use for use in _WALKER.uses if use != "jump_rate")),
+    "adaptive": _WALKER,
+    # Each half of its walkers must span the plane, with room to spare.
+    "ensemble": _WALKER._replace(uses=_CHAIN, least_chains=8),
     "importance": Sampler(uses=("textbook",)),
     "stipple": Sampler(
         records=("events", "ensemble"), automatic_count=False, most_samples=2_000_000

@@ -29,7 +29,12 @@ def run_chains(
 
 
 def run_tuned(
-    kernel: Kernel, tuning: Tuning, state: State, options: SamplingOptions, request: Request
+    kernel: Kernel,
+    tuning: Tuning,
+    state: State,
+    options: SamplingOptions,
+    request: Request,
+    first_phase: str = "burn-in",
 ) -> Trace:
     chains, dimensions = state.position.shape
     events: list[Event] = []
@@ -40,7 +45,7 @@ def run_tuned(
         def kept_by(step: int) -> int:
             return min(step // tuning.thin * chains, options.samples)
 
-        burning_in = logged(kernel, events, "burn-in", options.burn_in, lambda _: 0)
+        burning_in = logged(kernel, events, first_phase, options.burn_in, lambda _: 0)
         sampling = logged(kernel, events, "sampling", steps, kept_by)
 
     discarded = []

@@ -10,6 +10,7 @@ from .facts import Fact, Proposals, Ratio
 from .kernel import Kernel, Move, State
 
 Kind = TypeVar("Kind")
+ADAPTING = "adapting"  # the phase of a burn-in in which the sampler learns
 MOST_OTHERS = 64  # chains that an event holds
 
 

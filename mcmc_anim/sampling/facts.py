@@ -71,6 +71,27 @@ class NormalProposal(Fact):
 
 
 @dataclass(slots=True)
+class LearnedProposal(Fact):
+    """A Normal proposal whose axes may be tilted."""
+
+    mean: Points
+    root: tuple[tuple[float, ...], ...]  # the matrix that turns standard Normal noise into a step
+
+
+@dataclass(slots=True)
+class Stretch(Fact):
+    """A walker's distance from its partner was multiplied by z."""
+
+    partner: Points
+    walker: Points
+    z: Floats
+    most: float  # z lies between this and its reciprocal
+
+    def reason(self, decided: bool) -> str:
+        return f"z {self.z:.2f}"
+
+
+@dataclass(slots=True)
 class Drift(Fact):
     """The part of a proposal that follows the gradient."""
 

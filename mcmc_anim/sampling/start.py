@@ -11,6 +11,10 @@ from .tiles import Tiles
 
 FAINTEST_START = 0.01  # of a typical cell's mass; from a steeper tail, a path may never get out
 MOST_TRIES = 10_000
+PARTING, PARTING_TRIES = (
+    0.01,
+    40,
+)  # the first nudge, as a share of `target.scale`; each try halves it
 
 
 def starting_state(target: Target, options: SamplingOptions, rng: np.random.Generator) -> State:
@@ -27,6 +31,22 @@ def starting_state(target: Target, options: SamplingOptions, rng: np.random.Gene
     if np.isneginf(state.log_density).any():
         where = ",".join(f"{each:g}" for each in options.start)
         raise UsageError(f"the target is zero at --start {where}, so no chain can leave from there")
+    return state
+
+
+def parted(state: State, target: Target, rng: np.random.Generator) -> State:
+    """Nudge each chain that stands on the same point as an earlier one."""
+    _points, firsts = np.unique(state.position, axis=0, return_index=True)
+    waiting = np.ones(len(state.position), bool)
+    waiting[firsts] = False
+    for size in PARTING / 2.0 ** np.arange(PARTING_TRIES):
+        if not waiting.any():
+            break
+        nudge = size * target.scale * rng.standard_normal(state.position.shape)
+        nudged = State.at(state.position + nudge, target.log_density)
+        inside = np.isfinite(nudged.log_density)
+        state = state.moved(waiting & inside, nudged)
+        waiting &= ~inside
     return state
 
 

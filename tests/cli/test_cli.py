@@ -137,7 +137,7 @@ def test_absurd_numbers_are_refused_before_the_picture_is_read(refused, name):
         ("-s rejection --burn-in 500", "--burn-in works with"),
         (
             "-s gibbs --step-size 0.1",
-            "--step-size works with mh, slice, mala, hmc, nuts or tempering",
+            "--step-size works with mh, slice, mala, hmc, nuts, tempering or adaptive",
         ),
         ("--tau 0", "--tau works with dmol"),
         ("-s rejection --color chains", "walking chains"),

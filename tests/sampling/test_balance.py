@@ -104,6 +104,15 @@ def tempering(module, rng, backward=False):
     return step
 
 
+def adaptive(module, rng):
+    """Frozen, after it has learned a tilt."""
+    tilted = rng.standard_normal((100, 2)) @ [[1, 0.6], [0, 0.5]]
+    estimate = module.Estimate(tilted, 20)
+    while not estimate.frozen:
+        estimate.learn(tilted, module.Move("", tilted, np.ones(100, bool)))
+    return module.learning(module.shaped_walk(LOG_P, estimate, rng, WIDTH), estimate)
+
+
 def importance(module, rng):
     """Resampled draws are a step that forgets where it was."""
 
@@ -178,6 +187,19 @@ KERNELS = {
         "gain[:, lower] + gain[:, upper]",
         "gain[:, lower]",
         lambda m, rng: tempering(m, rng, backward=True),
+    ),
+    "adaptive": Row(
+        "samplers.adaptive",
+        adaptive,
+        "noise @ root.T",
+        "noise @ root.T * state.position[:, :1] / 3",  # a shape that depends on where the chain is
+    ),
+    "ensemble": Row(
+        "samplers.ensemble",
+        lambda m, rng: m.stretch_move(LOG_P, rng),
+        "(dimensions - 1) * np.log(z)",
+        "0 * np.log(z)",
+        lambda m, rng: m.stretch_move(LOG_P, rng, (0, 1)),
     ),
     "importance": Row("samplers.importance", importance, " - q.log_density(drawn)", ""),
     "annealed settling": Row(
@@ -263,6 +285,7 @@ def test_every_chain_sampler_keeps_the_target_from_exact_starts(name, monkeypatc
     """Only a ladder needs a burn-in, since its hot rungs start where the cold one does."""
     rng, module = np.random.default_rng(0), import_module(f"mcmc_anim.sampling.samplers.{name}")
     monkeypatch.setattr(chains, "starting_state", lambda *_: exact_state(TARGET, CHAINS, rng))
+    monkeypatch.setattr(module, "starting_state", chains.starting_state, raising=False)
     given = {"sampler": name, "samples": CHAINS, "chains": CHAINS, "textbook": True, "thin": 3}
     settings = Settings.choose(given | {"burn_in": 150 if name == "tempering" else 0})
     trace = module.sample(TARGET, settings.panels[0].options, rng, Request(False, None))

@@ -31,6 +31,8 @@ def guides(fact: Fact, diagram: Diagram, moment: Moment) -> list[Shape]:
             return [Dots.of(diagram.place(points), 2 * unit, PROPOSED)]
         case facts.Doublings():
             return _doublings(fact, diagram, moment)
+        case facts.Stretch():
+            return _stretch(fact, diagram)
         case facts.Ladder():
             return _ladder(fact, diagram, moment)
         case facts.Weights(points, weights):
@@ -83,6 +85,20 @@ def u_turn(points: Points, momenta: Points) -> list[tuple[int, Points]]:
     return [(end, way * momenta[end] / (np.linalg.norm(momenta[end]) or 1)) for end, way in ends]
 
 
+def _stretch(fact: facts.Stretch, diagram: Diagram) -> list[Shape]:
+    """The partner, its line through the walker, and the part of that where a proposal may fall."""
+    factors = np.array([0, 1 / fact.most, fact.most])
+    places = diagram.place(fact.partner + np.outer(factors, fact.walker - fact.partner))
+    unit, partner = diagram.unit, diagram.place(fact.partner[None])
+    if isinstance(diagram, CurveDiagram):
+        places[:, 1] = diagram.base - 8 * unit  # the line runs along the axis
+    return [
+        Lines.of(np.vstack([partner, places[:2]]), 1.5 * unit, HUES[4], 0.85),
+        Lines.of(_bracket(places[1], places[2], unit), 1.5 * unit, PROPOSED, 0.85),
+        Dots.of(partner, 5 * unit, HUES[4]),
+    ]
+
+
 def _ladder(fact: facts.Ladder, diagram: Diagram, moment: Moment) -> list[Shape]:
     """The hotter chains, from violet to crimson, and a line between any two that traded places."""
     places, unit = diagram.place(fact.positions), diagram.unit
@@ -102,6 +118,8 @@ def _in_the_plane(fact: Fact, diagram: Diagram, moment: Moment) -> list[Points]:
     match fact:
         case facts.NormalProposal(mean, deviations):
             return [place(mean + 2 * CIRCLE * deviations)]
+        case facts.LearnedProposal(mean, root):
+            return [place(mean + 2 * CIRCLE @ np.transpose(root))]
         case facts.Conditional(axis, through) if axis == 1 or moment.proposed > 0.5:
             return _conditional(diagram, axis, through)
         case facts.Slice(height, start, end) if moment.event.path is not None:
@@ -129,7 +147,9 @@ def _conditional(diagram: Diagram, axis: int, through: Points) -> list[Points]:
 def _along_a_line(fact: Fact, diagram: CurveDiagram, moment: Moment) -> list[Points]:
     along, path = diagram.along, moment.event.path
     match fact:
-        case facts.NormalProposal(mean, (deviation,)):
+        case facts.NormalProposal(mean, (deviation,)) | facts.LearnedProposal(
+            mean, ((deviation,),)
+        ):
             z = np.linspace(-3.5, 3.5, 80)
             bell = diagram.place(mean + deviation * z[:, None])
             bell[:, 1] = diagram.base - 0.22 * np.ptp(diagram.corners[:, 1]) * np.exp(-(z**2) / 2)

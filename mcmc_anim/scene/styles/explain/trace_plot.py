@@ -5,6 +5,7 @@ import numpy as np
 from ....common.arrays import Floats
 from ....common.colors import Colors
 from ....diagnostics.measures import running_mixing, worse_axis
+from ....sampling.events import ADAPTING
 from ....sampling.trace import Walk
 from ...marks.dot_colors import HUES
 from ...shapes import Lines, Rectangles, Shape, Text
@@ -56,7 +57,7 @@ class TracePlot:
         ]
 
         # Burn-in shows in gray while it runs. After that the plot starts again.
-        if moment.event.phase == "burn-in":
+        if moment.event.phase in ("burn-in", ADAPTING):
             taken = moment.event.step - (not moment.decided)
             steps = 1 + self._discarded.shape[1] * taken // self._burn_in
             series = [(values[:steps], pale) for values in self._discarded]
