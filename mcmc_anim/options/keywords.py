@@ -69,6 +69,7 @@ class Keywords(LookKeywords, total=False):
     chains: int | None
     thin: int | None
     step_size: float | Sequence[float] | None
+    leaps: int | Sequence[int] | None
     jump_rate: float | Sequence[float] | None
     textbook: bool
     start: float | str | Sequence[float] | None

@@ -8,7 +8,7 @@ from ..errors import UsageError, listing
 from .formula import variables
 from .kinds import declared, flag
 from .sampler_choice import SamplerChoice, name_of, row_of
-from .stages import SamplingOptions
+from .stages import USUAL_LEAPS, SamplingOptions
 from .style_list import sampler_for
 from .tables import DRAWS, SAMPLERS, STYLES
 
@@ -191,7 +191,12 @@ def _has_chains(choice: SamplerChoice) -> bool:
 
 def _too_many_steps(options: SamplingOptions, thin: int) -> str | None:
     chains = options.chain_count
-    if chains * options.burn_in + options.samples * thin > MOST_STEPS:
+    steps = chains * options.burn_in + options.samples * thin
+    if options.leaps > USUAL_LEAPS:
+        most = USUAL_LEAPS * min(MOST_STEPS, chains * MOST_STEPS_IN_A_CHAIN)
+        if steps * options.leaps > most:
+            return f"{steps:,} steps × --leaps {options.leaps} is over the limit of {most:,} leaps"
+    if steps > MOST_STEPS:
         return (
             f"{chains:,} chains × --burn-in + --samples × --thin {thin} is over the limit of "
             f"{MOST_STEPS:,} steps"

@@ -31,7 +31,7 @@ from .tables import CAPTIONED_MARGINS, DRAWS, FOOTAGE, FORMATS, NUMBERED, PRESET
 
 BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
-SWEEPABLE = ("step_size", "jump_rate", "components", "temperature", "tau")
+SWEEPABLE = ("step_size", "leaps", "jump_rate", "components", "temperature", "tau")
 MOST_VALUES = 12
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
@@ -49,6 +49,7 @@ class Panel(NamedTuple):
     title: str  # for a film
     sampler: SamplerChoice
     options: SamplingOptions
+    by_step_size: bool = False  # whether its title goes on to that, in the units of a run's target
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -230,9 +231,16 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 words = self.sweep[0].replace("_", " ")
                 for value in self.sweep[1]:
                     changed: dict[str, Any] = {option: value}
-                    title = f"{label}, {words} {value:.12g}"
+                    by_step_size = option == "step_size"
+                    title = label if by_step_size else f"{label}, {words} {value:.12g}"
                     panels.append(
-                        Panel(f"{label}-{value:.12g}", title, choice, replace(own, **changed))
+                        Panel(
+                            f"{label}-{value:.12g}",
+                            title,
+                            choice,
+                            replace(own, **changed),
+                            by_step_size,
+                        )
                     )
             else:
                 panels.append(Panel(label, label, choice, own))

@@ -20,6 +20,7 @@ PYTHON_ONLY = ""
 DENSITIES = ("contrast", "darkness", "shape", "edges")
 DEFAULT_SIDE = 512
 UNSEEN = 32  # the distance in RGB levels within which a colour is lost on its page
+USUAL_LEAPS = 8
 MOST_FRAMES = 10_000
 LONGEST_FILM = 3600  # seconds
 MOST_THINNING = 22  # that a chain sampler chooses for itself
@@ -90,6 +91,8 @@ class SamplingOptions(Options):
     step_size: float | None = option(None, SAMPLING, Number(0.0001, 1), "X",
         "Width of a local move, as a share of the target's longer side. A list such as "
         "0.01,0.1 makes a panel for each value. Default: fitted to the target.")
+    leaps: int = option(USUAL_LEAPS, SAMPLING, whole(1, 200), "N",
+        "hmc: leapfrog steps in a path, whose length is --step-size. A list makes panels.")
     jump_rate: float | None = option(None, SAMPLING, Number(0, 1), "X",
         "Share of steps that propose a far jump; 0 is the textbook sampler. "
         "Default: about one jump in six kept samples.")

@@ -62,7 +62,7 @@ SAMPLERS = {
     "annealed": Sampler(records=("events", "ensemble"), defaults={"style": "swarm"}),
     "slice": _WALKER,
     "mala": _WALKER._replace(needs_gradient=True),
-    "hmc": _WALKER._replace(needs_gradient=True),
+    "hmc": _WALKER._replace(uses=(*_WALKER.uses, "leaps"), needs_gradient=True),
     # Each of its steps is a whole trajectory.
     "nuts": _WALKER._replace(needs_gradient=True, defaults={"burn_in": 100}),
     "tempering": _WALKER._replace(uses=tuple(use for use in _WALKER.uses if use != "jump_rate")),

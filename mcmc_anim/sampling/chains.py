@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..common.arrays import Points
+from ..common.arrays import Bools, Points
 from ..common.progress import track
 from ..options.stages import SamplingOptions
 from ..targets.target import Target
@@ -15,6 +15,7 @@ from .trace import Request, Trace, Walk
 from .tuning import LocalKernel, Tuning, tune
 
 TRACED, MOST_DISCARDED = 4, 1000  # chains whose burn-in is kept for plots, and steps of it
+MOST_WAYPOINTS = 7  # kept on the way to each sample
 
 
 def run_chains(
@@ -66,6 +67,7 @@ def _keep(
     points = np.zeros((draws, chains, dimensions))
     walked = np.ones((draws, chains), bool)
     paths: dict[int, Points] = {}
+    divergences: dict[int, Bools] = {}
     accepted = 0
     for draw in track("sampling", range(draws), draws):
         start = state.position
@@ -76,6 +78,8 @@ def _keep(
                 walked[draw] &= ~move.accepted
             if move.swapped is not None:
                 walked[draw] &= ~move.swapped
+            if move.diverged is not None:
+                divergences[draw] = move.diverged | divergences.get(draw, False)
             if move.via:
                 paths[draw] = _latest_path(move, paths.get(draw, start[:, None]))
         points[draw] = state.position
@@ -86,12 +90,22 @@ def _keep(
         walked=walked.ravel()[:samples],
         record=Walk(_waypoints(points, paths)[:samples], tuning, burn_in),
         events=events,
+        divergent=_divergent(divergences, draws, chains)[:samples] if divergences else None,
     )
+
+
+def _divergent(divergences: dict[int, Bools], draws: int, chains: int) -> Bools:
+    """A draw that only jumped had no path to diverge."""
+    divergent = np.zeros((draws, chains), bool)
+    divergent[list(divergences)] = list(divergences.values())
+    return divergent.ravel()
 
 
 def _latest_path(move: Move, earlier: Points) -> Points:
     """Of the moves between two kept samples, the last that succeeded gives the path."""
-    return np.where(move.accepted[:, None, None], np.stack(move.via, axis=1), earlier)
+    every = math.ceil(len(move.via) / MOST_WAYPOINTS)
+    via = np.stack(move.via[every // 2 :: every], axis=1)
+    return np.where(move.accepted[:, None, None], via, earlier)
 
 
 def _waypoints(points: Points, paths: dict[int, Points]) -> Points:

@@ -35,14 +35,16 @@ class DoublingsRecord:
         self._momenta = joined(self._momenta, momenta)
         self._turned |= growing & turned
 
-    def move_to(self, chosen: Points) -> Move:
+    def move_to(self, chosen: Points, diverged: Bools | None) -> Move:
         depths = self._depths[..., 0]
         start = (depths == 0).argmax(axis=0)
         end = (self._positions == chosen).all(axis=2).argmax(axis=0)
         positions, momenta = self._positions.swapaxes(0, 1), self._momenta.swapaxes(0, 1)
-        fact = Doublings(positions, momenta, depths.T, self._turned, self._leap)
+        fact = Doublings(positions, momenta, depths.T, self._turned, self._leap, diverged)
         via = self._waypoints(start, end)
-        return Move("a point of the trajectory", chosen, end != start, [fact], via)
+        return Move(
+            "a point of the trajectory", chosen, end != start, [fact], via, diverged=diverged
+        )
 
     def _waypoints(self, start: Ints, end: Ints) -> list[Points]:
         """Evenly spaced in time, on the straight lines between the leaps."""

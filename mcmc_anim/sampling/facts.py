@@ -12,6 +12,8 @@ import numpy as np
 from ..common.arrays import Bools, Floats, Ints, Points
 
 LARGEST_SHOWN = 100  # of a ratio, or of a change in energy
+SMALLEST_SHOWN = 1e-99  # of a ratio
+MOST_DIGITS = 17  # which tell any two numbers apart
 
 
 @dataclass(slots=True)
@@ -38,6 +40,8 @@ class Ratio(Fact):
 
     @property
     def ratio(self) -> float:
+        if np.isnan(self.log_ratio):  # which a verdict refuses
+            return 0
         return float(np.exp(min(float(self.log_ratio), np.log(2 * LARGEST_SHOWN))))
 
     @property
@@ -45,10 +49,14 @@ class Ratio(Fact):
         return float(np.exp(self.log_uniform))
 
     def reason(self, decided: bool) -> str:
-        words = f"ratio {_ratio_in_words(self.log_ratio)}"
+        # Close numbers get more digits, so that those printed bear out the sign between them.
+        for digits in range(2, MOST_DIGITS + 1):
+            ratio, uniform = _ratio_in_words(self.log_ratio, digits), _number(self.uniform, digits)
+            if _rounded(self.ratio, digits) != _rounded(self.uniform, digits):
+                break
         if not decided:
-            return words
-        return f"{words} {'>' if self.accepted else '<'} u {self.uniform:.2f}"
+            return f"ratio {ratio}"
+        return f"ratio {ratio} {'>' if self.accepted else '<'} u {uniform}"
 
 
 @dataclass(slots=True)
@@ -114,15 +122,18 @@ class Slice(Fact):
     end: Points
 
     def reason(self, decided: bool) -> str:
-        return f"its height is {self.height:.2f} × p(current)"
+        return f"its height is {_number(float(self.height))} × p(current)"
 
 
 @dataclass(slots=True)
 class Trajectory(Fact):
     momentum: Points  # at its start
     energy_change: Floats
+    diverged: Bools | None = None
 
     def reason(self, decided: bool) -> str:
+        if self.diverged:
+            return "diverged"
         if abs(self.energy_change) < LARGEST_SHOWN:
             return f"ΔH {self.energy_change:+.2f}".replace("-", "−")
         return "ΔH large"
@@ -137,12 +148,15 @@ class Doublings(Fact):
     depths: Ints  # the doubling that added each point: 0 for the start, −1 if it was never reached
     turned: Bools  # whether it stopped at a U-turn, and not at a limit or a divergence
     leap: tuple[float, ...]  # along each axis, for a momentum of 1
+    diverged: Bools | None = None
 
     def reason(self, decided: bool) -> str:
         if not decided:
             return "the path doubles until it turns back"
         count = int(self.depths.max())
         doublings = "1 doubling" if count == 1 else f"{count} doublings"
+        if self.diverged:
+            return f"{doublings}, then it diverged"
         return f"{doublings}, then {'a U-turn' if self.turned else 'stopped'}"
 
 
@@ -161,6 +175,13 @@ class Envelope(Fact):
 
 
 # The rest describe a whole method at one moment, and no single chain.
+
+
+@dataclass(slots=True)
+class ProposalDensity(Fact):
+    """The q from which every draw comes."""
+
+    log_q: Callable[[Points], Floats]  # its integral is 1
 
 
 @dataclass(slots=True)
@@ -207,7 +228,22 @@ class Remark(Fact):
         return self.words
 
 
-def _ratio_in_words(log_ratio: Floats) -> str:
-    if log_ratio < np.log(LARGEST_SHOWN):
-        return f"{np.exp(log_ratio):.2f}"
-    return f"over {LARGEST_SHOWN}"
+def _ratio_in_words(log_ratio: Floats, digits: int = 2) -> str:
+    if log_ratio >= np.log(LARGEST_SHOWN):
+        return f"over {LARGEST_SHOWN}"
+    if log_ratio >= np.log(SMALLEST_SHOWN):
+        return _number(float(np.exp(log_ratio)), digits)
+    return "tiny" if np.isfinite(log_ratio) else "0"
+
+
+def _number(value: float, digits: int = 2) -> str:
+    return _format(value, digits).replace("e-0", "e-").replace("-", "−")
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(_format(value, digits))
+
+
+def _format(value: float, digits: int) -> str:
+    """So many decimals, or for a small number so many significant digits."""
+    return f"{value:.{digits}f}" if value >= 0.1 else f"{value:#.{digits}g}"

@@ -41,6 +41,7 @@ class Move(NamedTuple):
     via: Sequence[Points] = ()  # waypoints on the way to the proposal
     local: bool = True  # False for a jump, which has no path
     swapped: Bools | None = None  # chains that then traded their point for another
+    diverged: Bools | None = None  # chains whose path diverged, if the kernel can tell
 
 
 Kernel = Callable[[State], tuple[State, Move]]

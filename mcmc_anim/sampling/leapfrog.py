@@ -11,6 +11,8 @@ import numpy as np
 from ..common.arrays import Bools, Floats, Points
 from ..targets.target import Gradient
 
+MOST_ERROR = 1000  # in H, past which a path has diverged: Stan's rule, and the NUTS paper's Δmax
+
 
 class Particle(NamedTuple):
     position: Points
@@ -34,6 +36,18 @@ def leapfrog(particle: Particle, gradient: Gradient, leap: Floats) -> Particle:
 def kinetic_energy(momentum: Points) -> Floats:
     energy: Floats = np.square(momentum).sum(axis=-1) / 2
     return energy
+
+
+def diverges(start: Particle, log_start: Floats, momenta: Points, log_densities: Floats) -> Bools:
+    """Whether H rose too far at any leap. The last two are shaped (leaps, chains, ...).
+
+    Where p is 0, H is infinite however exact the leaps were. There only the kinetic energy can
+    tell a path that blew up from one that merely left the support.
+    """
+    potential_gain = np.where(np.isfinite(log_densities), log_start - log_densities, 0)
+    errors = potential_gain + kinetic_energy(momenta) - kinetic_energy(start.momentum)
+    diverged: Bools = ~(errors <= MOST_ERROR).all(axis=0)
+    return diverged
 
 
 def turns_back(span: Points, first_momentum: Points, last_momentum: Points) -> Bools:

@@ -18,6 +18,7 @@ from ..targets.plot import Plot
 from ..targets.target import Target
 from . import own_kernel, own_sampler
 from .plotted import plotted
+from .step_words import step_in_words
 from .subset import subset
 from .trace import Imported, Model, Request, Trace, Walk
 
@@ -35,6 +36,14 @@ class Run:
     @property
     def plot(self) -> Plot:
         return self.input.plot
+
+    @property
+    def title(self) -> str:
+        """Of its panel in a film."""
+        size = self.panel.options.step_size
+        if size is None or not self.panel.by_step_size:
+            return self.panel.title
+        return f"{self.panel.title}, {step_in_words(self.panel.sampler, size, self.input)}"
 
     @cached_property
     def plotted(self) -> Trace:

@@ -27,7 +27,7 @@ def subset(trace: Trace, count: int) -> Trace:
     end_to_end = np.argsort(trace.chain, kind="stable")
     lengths = np.bincount(trace.chain)
     places = _stretches(lengths, _shares(lengths, count), stretch)
-    if trace.divergent is not None and isinstance(trace.record, Imported):
+    if trace.divergent is not None:
         divergent = np.flatnonzero(trace.divergent[end_to_end])
         most = max(1, int(DIVERGENT_SHARE * count))
         places = np.union1d(places, divergent[:: 1 + len(divergent) // most])

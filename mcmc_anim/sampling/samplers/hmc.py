@@ -8,33 +8,44 @@ from ...targets.target import Gradient, LogDensity, Target
 from ..chains import run_chains
 from ..facts import Trajectory
 from ..kernel import Kernel, Move, State, metropolis
-from ..leapfrog import Particle, kinetic_energy, leapfrog
+from ..leapfrog import Particle, diverges, kinetic_energy, leapfrog
 from ..trace import Request, Trace
 from ..tuning import LocalKernel
 
-LEAPS = 8
 JITTER = 0.5, 1.5  # the range of a random factor on each path's length
 
 
 def hamiltonian(
-    log_p: LogDensity, gradient: Gradient, rng: np.random.Generator, leap: Floats, leaps: int
+    log_p: LogDensity,
+    gradient: Gradient,
+    rng: np.random.Generator,
+    leap: Floats,
+    leaps: int,
+    smooth: bool = False,
 ) -> Kernel:
+    """Divergences are looked for only if the target is `smooth`: at an edge, H jumps anyway."""
+
     def step(state: State) -> tuple[State, Move]:
         here = state.position
         # Paths of one length can resonate: on a Normal, half a period maps x to −x for ever.
         jittered = leap * rng.uniform(*JITTER, (len(here), 1))
         start = end = Particle.pushed(here, gradient, rng)
-        path = []
+        path, momenta = [], []
         for _ in range(leaps):
             end = leapfrog(end, gradient, jittered)
             path.append(end.position)
+            momenta.append(end.momentum)
 
         # Accept with probability min(1, exp(−ΔH)), where H = −log p + the kinetic energy.
         kinetic_loss = kinetic_energy(start.momentum) - kinetic_energy(end.momentum)
         after, ratio = metropolis(state, State.at(end.position, log_p), rng, kinetic_loss)
 
-        facts = Trajectory(start.momentum, -ratio.log_ratio), ratio
-        return after, Move("leapfrog path", end.position, ratio.accepted, facts, path[:-1])
+        diverged = None
+        if smooth:
+            diverged = diverges(start, state.log_density, np.array(momenta), log_p(np.array(path)))
+        facts = Trajectory(start.momentum, -ratio.log_ratio, diverged), ratio
+        move = Move("leapfrog path", end.position, ratio.accepted, facts, path[:-1])
+        return after, move._replace(diverged=diverged)
 
     return step
 
@@ -43,8 +54,9 @@ def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
     def kernel(length: Floats) -> Kernel:
-        leap = length / LEAPS
-        return hamiltonian(target.log_density, target.gradient(leap), rng, leap, LEAPS)
+        leap = length / options.leaps
+        gradient = target.gradient(leap)
+        return hamiltonian(target.log_density, gradient, rng, leap, options.leaps, target.smooth)
 
     local = LocalKernel(kernel, step_size=1 / 14, smooth_step_size=1 / 4, ideal_acceptance=0.85)
     return run_chains(local, target, options, rng, request)

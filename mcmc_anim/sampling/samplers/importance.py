@@ -9,7 +9,7 @@ from ...options.stages import SamplingOptions
 from ...targets.target import Target
 from ..envelope import BATCH, envelope_over
 from ..events import Event, logged_steps
-from ..facts import Remark, Weights
+from ..facts import ProposalDensity, Remark, Weights
 from ..tiles import Tiles
 from ..trace import Request, Trace
 
@@ -36,7 +36,7 @@ def sample(
         samples[part] = points[resample(weights, count, rng)]
         draws += len(points)
         if request.events and not events:
-            events = _weighings(points, weights)
+            events = _weighings(q, points, weights)
     if request.events:
         name, facts = "resampled in proportion to weight", [Remark(f"from {draws:,} draws")]
         counts = logged_steps(1, options.samples)
@@ -77,7 +77,8 @@ def _check_draws(draws: float) -> None:
         )
 
 
-def _weighings(points: Points, weights: Floats) -> list[Event]:
+def _weighings(q: Tiles, points: Points, weights: Floats) -> list[Event]:
+    proposal = ProposalDensity(lambda at: q.log_density(at) - np.log(q.mass))
     events = []
     for draws in logged_steps(FIRST_SHOWN, len(points), WEIGHINGS):
         so_far = weights[:draws] / (weights[:draws].max() or 1)
@@ -86,6 +87,11 @@ def _weighings(points: Points, weights: Floats) -> list[Event]:
         latest = points[draws - len(shown) : draws].copy()
         fact = Weights(latest, shown / (shown.mean() or 1), draws, effective)
         events.append(
-            Event("weighing", draws, name="latest draws; area is weight, p / q", facts=[fact])
+            Event(
+                "weighing",
+                draws,
+                name="latest draws; area is weight, p / q",
+                facts=[proposal, fact],
+            )
         )
     return events

@@ -16,12 +16,11 @@ from ...targets.target import Gradient, LogDensity, Target
 from ..chains import run_chains
 from ..doublings import DoublingsRecord
 from ..kernel import Kernel, Move, State, verdict
-from ..leapfrog import Particle, kinetic_energy, leapfrog, turns_back
+from ..leapfrog import MOST_ERROR, Particle, diverges, kinetic_energy, leapfrog, turns_back
 from ..trace import Request, Trace
 from ..tuning import LocalKernel
 
 MOST_DOUBLINGS = 7
-MOST_ERROR = 1000  # in H, past which a path has diverged: the paper's Δmax
 
 
 class Tree(NamedTuple):
@@ -32,7 +31,8 @@ class Tree(NamedTuple):
     end: Particle  # θ⁻ or θ⁺
     chosen: State  # θ′
     log_weight: Floats  # log n′
-    diverged: Bools  # s′ is 0 if it diverged...
+    log_densities: Floats  # (leaves, chains)
+    failed: Bools  # s′ is 0 if it diverged or left the support...
     turned: Bools  # ...or turned
 
 
@@ -44,11 +44,12 @@ def no_u_turn(
     most_error: float = MOST_ERROR,
 ) -> Kernel:
     def step(state: State) -> tuple[State, Move]:
-        here = state.position
-        minus = plus = Particle.pushed(here, gradient, rng)
+        here, log_start = state.position, state.log_density
+        start = minus = plus = Particle.pushed(here, gradient, rng)
         energy = kinetic_energy(plus.momentum) - state.log_density
         log_weight = np.zeros(len(here))  # of the trajectory so far, with the start's as 1
         growing = np.ones(len(here), bool)
+        diverged = np.zeros(len(here), bool)
         record = DoublingsRecord(plus, leap)
 
         for depth in range(MOST_DOUBLINGS):
@@ -61,18 +62,20 @@ def no_u_turn(
 
             # Move to the new half with probability min(1, its weight / the old half's). From a
             # half that turns within itself there would be no way back, so that is discarded.
-            usable = growing & ~tree.diverged & ~tree.turned
+            usable = growing & ~tree.failed & ~tree.turned
             taken = usable & verdict(tree.log_weight - log_weight, rng).accepted
             state = state.moved(taken, tree.chosen)
             log_weight = np.logaddexp(log_weight, tree.log_weight)
 
             span = (plus.position - minus.position) / leap
             turned = tree.turned | turns_back(span, minus.momentum, plus.momentum)
-            record.add(tree.positions, tree.momenta, direction, growing, turned & ~tree.diverged)
+            record.add(tree.positions, tree.momenta, direction, growing, turned & ~tree.failed)
+            if (growing & tree.failed).any():
+                diverged |= growing & diverges(start, log_start, tree.momenta, tree.log_densities)
             growing = usable & ~turned
             if not growing.any():
                 break
-        return state, record.move_to(state.position)
+        return state, record.move_to(state.position, diverged if most_error < np.inf else None)
 
     def build_tree(start: Particle, direction: Floats, depth: int, energy: Floats) -> Tree:
         """Take 2^depth leaps. The paper recurses; with all the leaves at hand, a loop will do."""
@@ -84,7 +87,7 @@ def no_u_turn(
         momenta = np.array([leaf.momentum for leaf in leaves])
         log_densities = log_p(positions)
         errors = kinetic_energy(momenta) - log_densities - energy
-        diverged = ~(errors <= most_error).all(axis=0)
+        failed = ~(errors <= most_error).all(axis=0)
 
         # Its subtrees are its pairs of leaves, its fours, its eights and so on.
         turned = np.zeros(len(energy), bool)
@@ -97,7 +100,9 @@ def no_u_turn(
         leaf = (rng.gumbel(size=errors.shape) - errors).argmax(axis=0), np.arange(len(energy))
         chosen = State(positions[leaf], log_densities[leaf])
         log_weight = np.logaddexp.reduce(-errors)
-        return Tree(positions, momenta, leaves[-1], chosen, log_weight, diverged, turned)
+        return Tree(
+            positions, momenta, leaves[-1], chosen, log_weight, log_densities, failed, turned
+        )
 
     return step
 

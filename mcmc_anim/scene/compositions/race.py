@@ -29,7 +29,7 @@ def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene])
 
     def labelled(index: int, part: Runs) -> Scene:
         scene = grid.placed(index, draw_part(part, panel))
-        title = grid.title(index, part.runs[0].panel.title, TITLE_TOP)
+        title = grid.title(index, part.runs[0].title, TITLE_TOP)
 
         def play() -> Iterator[Frame]:
             lines = _figures(scene, with_ess=not fills)

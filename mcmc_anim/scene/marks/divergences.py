@@ -7,7 +7,6 @@ import numpy as np
 from ...common.arrays import Ints, Points
 from ...common.colors import Colors, is_dark, pack
 from ...common.labels import counted_divergences
-from ...sampling.trace import Imported
 from ..scene import Frame, Placement, Scene
 from ..shapes import Lines, Shape, Text
 from ..space.axes import axis_name
@@ -24,7 +23,7 @@ def with_divergences(scene: Scene, layout: Layout) -> Scene:
     for placed in scene.placements:
         trace = placed.run.plotted
         has_any = trace.divergent is not None and trace.divergent.any()
-        if has_any and placed.run.input.axes and isinstance(trace.record, Imported):
+        if has_any and placed.run.input.axes:
             scene = _marked(scene, placed, layout)
     return scene
 

@@ -4,13 +4,19 @@ import numpy as np
 
 from ....common.colors import pack
 from ....sampling import facts
+from ....sampling.events import Event
+from ....sampling.run import Run
+from ....sampling.step_words import STEP_NAMES, step_in_words
+from ....sampling.trace import Walk
 from ...shapes import Dots, Lines, Shape, Text
+from ...space.axis_labels import TEXT, width_of
 from .arrangement import WORDS
 from .diagram import Diagram
 from .marks import CURRENT, REJECTED, VERDICTS, badge, heat_colors
 from .replay import Moment
 
 LINES = (2, 25, 47, 68)  # units from the top
+GAUGE_STARTS = (185, 245, 270)  # units from the left
 
 
 def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]:
@@ -40,6 +46,9 @@ def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]
         line(0, title)._replace(size=17 * unit, bold=True),
         line(1, ", ".join(figures)),
     ]
+    if step := _step(diagram.run):
+        x, y = left + (WORDS[0] - 4) * unit, top + (LINES[0] + 4) * unit
+        state.append(Text(step, x, y, 13 * unit, color, 1))
     if moment.discarded:
         return state, [line(2, "burn-in is discarded")._replace(color=REJECTED)]
 
@@ -51,21 +60,38 @@ def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]
     ladder = event.fact(facts.Ladder)
     if ladder is not None and ladder.swapped[0] and moment.decided:
         move[-1] = line(2, f"step {moment.verdict}, then a swap", indent=21)
-    reason = ", ".join(filter(None, (fact.reason(moment.decided) for fact in event.facts)))
     return state, [
         *move,
-        line(3, reason),
-        *_gauge(diagram, moment, len(reason)),
+        line(3, _reason(event, moment.decided)),
+        *_gauge(diagram, moment),
         *_rungs(diagram, moment),
     ]
 
 
-def _gauge(diagram: Diagram, moment: Moment, letters_before: int) -> list[Shape]:
+def _step(run: Run) -> str:
+    """The size of a local move, unless the panel's title has it."""
+    record, sampler = run.trace.record, run.panel.sampler
+    if run.panel.by_step_size or not isinstance(sampler, str) or sampler not in STEP_NAMES:
+        return ""
+    if not isinstance(record, Walk) or record.tuning.step_size is None:
+        return ""
+    return step_in_words(sampler, record.tuning.step_size, run.input)
+
+
+def _reason(event: Event, decided: bool) -> str:
+    return ", ".join(filter(None, (fact.reason(decided) for fact in event.facts)))
+
+
+def _gauge(diagram: Diagram, moment: Moment) -> list[Shape]:
     """A bar from 0 to 1, filled up to the ratio, with a tick at the uniform draw."""
     fact, unit, layout = moment.event.fact(facts.Ratio), diagram.unit, diagram.layout
     if fact is None:
         return []
-    start = 160 if letters_before < 22 else 235
+    # It keeps to one of a few places, clear of the words that the verdict will bring.
+    words_end = width_of(_reason(moment.event, True)) * 14 / TEXT
+    start = next((each for each in GAUGE_STARTS if each > words_end + 4), None)
+    if start is None:
+        return []
     (left, top), length = diagram.parts.words[0], (WORDS[0] - start - 6) * unit
     bar = np.array([left + start * unit, top + (LINES[3] + 9) * unit]) + np.outer(
         [0, 1], [length, 0]

@@ -8,7 +8,7 @@ from ....sampling import facts
 from ....sampling.facts import Fact
 from ....sampling.leapfrog import turns_back
 from ...marks.dot_colors import HUES
-from ...shapes import Dots, Lines, Shape
+from ...shapes import Dots, Lines, Shape, Text
 from .curve_diagram import CurveDiagram
 from .diagram import Diagram
 from .inset import inset
@@ -35,6 +35,11 @@ def guides(fact: Fact, diagram: Diagram, moment: Moment) -> list[Shape]:
             return _stretch(fact, diagram)
         case facts.Ladder():
             return _ladder(fact, diagram, moment)
+        case facts.ProposalDensity(log_q) if isinstance(diagram, CurveDiagram):
+            curve = diagram.at_height(diagram.along, np.exp(log_q(diagram.along)))
+            x, y = curve[-len(curve) // 20]
+            name = Text("q", x, y - 24 * unit, 16 * unit, PROPOSED, 1, bold=True)
+            return [Lines.of(curve, 1.5 * unit, PROPOSED, 0.85), name]
         case facts.Weights(points, weights):
             # Area follows weight, and a draw of no weight is a speck.
             radii = unit * (0.8 + 1.5 * np.sqrt(weights)).clip(max=10)
