@@ -50,6 +50,7 @@ class Panel(NamedTuple):
     sampler: SamplerChoice
     options: SamplingOptions
     by_step_size: bool = False  # whether its title goes on to that, in the units of a run's target
+    shows_burn_in: bool = False  # whether the user chose it or its start, so that it is the lesson
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -244,7 +245,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                     )
             else:
                 panels.append(Panel(label, label, choice, own))
-        return panels
+        chosen = bool(self.given & {"start", "burn_in"})
+        return [panel._replace(shows_burn_in=chosen) for panel in panels]
 
     def advice(self, sampler: SamplerChoice) -> str:
         """What to try when a sampler missed its target."""

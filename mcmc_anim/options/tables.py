@@ -156,7 +156,7 @@ PRESETS = {
         "bubbles",
     ),
     "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}, "wind"),
-    "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True}),
+    "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True, "frames": 300}),
 }
 CAPTIONED_MARGINS = {"card": 0.16, "slide": 0.17}  # since words need room too
 WEB_PRESETS = ("banner", "card", "emoji")  # their films go on pages that may be light or dark

@@ -17,6 +17,7 @@ from ..targets.input import Input
 from ..targets.plot import Plot
 from ..targets.target import Target
 from . import own_kernel, own_sampler
+from .events import Event
 from .plotted import plotted
 from .step_words import step_in_words
 from .subset import subset
@@ -53,6 +54,12 @@ class Run:
     @property
     def artwork(self) -> Artwork:
         return self.input.artwork
+
+    @property
+    def lesson(self) -> list[Event]:
+        """The events that are worth a class's time."""
+        shown = self.panel.shows_burn_in
+        return [event for event in self.trace.events if shown or event.phase != "burn-in"]
 
     @property
     def runs(self) -> list["Run"]:

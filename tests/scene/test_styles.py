@@ -208,7 +208,7 @@ def test_the_proposal_comes_before_the_verdict():
         return np.array([share_of(unpack(color)[:3], frame, 5) > 0 for frame in frames])
 
     verdicts = showing(ACCEPTED) | showing(REJECTED)
-    assert showing(PROPOSED)[:5].all()
-    assert not verdicts[:5].any()
-    assert verdicts[12:20].all()
+    assert showing(PROPOSED)[:3].all()
+    assert not verdicts[:3].any()
+    assert verdicts[4:10].all()
     assert not verdicts[-1]

@@ -22,7 +22,8 @@ FIGURES_TINT = 192  # of 256, from the paper to the text
 
 def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
     grid = Grid.of([run.input for run in race.runs], len(race.parts), layout)
-    panel = replace(grid.panel, plain=True, in_step=True)
+    waits = any(event.phase != "sampling" for run in race.runs for event in run.lesson)
+    panel = replace(grid.panel, plain=True, in_step=True, waits=waits)
     fills = STYLES[layout.look.style].fills_canvas
     size = (SHORT_FIGURES_SIZE if fills else FIGURES_SIZE) * grid.header
     soft = layout.tint(FIGURES_TINT)
@@ -55,7 +56,9 @@ def _figures(scene: Scene, with_ess: bool) -> list[str]:
     sizes = running_mixing(placed[0].run.trace, counts) if walked else [(None, None)] * len(counts)
     lines = []
     for count, distance, (ess, _) in zip(counts, distances, sizes, strict=True):
-        figures = ["1 sample" if count == 1 else f"{count:,} samples", f"distance {distance:.3f}"]
+        figures = ["1 sample" if count == 1 else f"{count:,} samples"]
+        if count:  # the distance is the share of the histogram that would have to move
+            figures.append(f"histogram {distance:.1%} off")
         if ess:
             figures.append(f"ESS {ess:,.0f}")
         lines.append(", ".join(figures))

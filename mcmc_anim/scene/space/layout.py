@@ -28,9 +28,10 @@ class View(NamedTuple):
 
     scale: float
     shift: Floats
+    stretch: float = 1  # along x. Only a graph, whose axes have different units, may have any.
 
     def __call__(self, points: Points) -> Points:
-        placed: Points = points * self.scale + self.shift
+        placed: Points = points * (self.scale * self.stretch, self.scale) + self.shift
         return placed
 
     @classmethod
@@ -57,6 +58,7 @@ class Layout:
     vector: bool = False  # whether the film keeps its shapes, so that erasing one costs nothing
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
+    waits: bool = False  # whether one of those has something to explain before its first sample
     either_page: bool = False  # whether it must also read on the page of the other theme
     two_themes: bool = False  # whether it has a twin for that theme, so that is only a mishap
     around: tuple[int, int, int, int] = (0, 0, 0, 0)  # more canvas: left, above, right and below

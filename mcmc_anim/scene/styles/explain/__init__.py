@@ -27,10 +27,10 @@ from .trace_plot import TracePlot
 
 def draw(run: Run, layout: Layout) -> Scene:
     # A user's sampler may have recorded nothing; its samples can still be counted in.
-    events = run.trace.events or [
+    events = run.lesson or [
         Event("sampling", count, count) for count in logged_steps(1, len(run.trace.points))
     ]
-    replay = moments(events, layout.frames, layout.in_step)
+    replay = moments(events, layout.frames, layout.in_step, layout.waits)
     diagram = (CurveDiagram if isinstance(run.plot, CurvePlot) else Diagram)(run, layout)
     traced = TracePlot(diagram, replay)
     area = np.rint(diagram.corners).astype(int)

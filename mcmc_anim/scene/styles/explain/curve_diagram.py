@@ -25,7 +25,7 @@ MOST_COMPONENTS = 16  # of a mixture that are drawn
 class CurveDiagram(Diagram):
     def __init__(self, run: Run, layout: Layout) -> None:
         self.run, self.layout = run, layout
-        self.parts = Arrangement.of(run.input, layout, marginals=False)
+        self.parts = Arrangement.of(run, layout)
         self.view, self.corners, self.unit = self.parts.view, self.parts.plot, self.parts.unit
         plot = run.plot
         assert isinstance(plot, CurvePlot)
@@ -57,7 +57,8 @@ class CurveDiagram(Diagram):
     def at_height(self, points: Points, density: Floats) -> Points:
         """Over these points, on the curve's own scale, but within the diagram."""
         y = (self.base - self._gain * density).clip(min=self.corners[0, 1])
-        return np.column_stack([self._across(points) * self.view.scale + self.view.shift[0], y])
+        x = self._across(points) * self.view.scale * self.view.stretch + self.view.shift[0]
+        return np.column_stack([x, y])
 
     def path(self, event: Event) -> Points:
         """A throw lands at its own height under the envelope, where the curve decides it."""

@@ -25,7 +25,7 @@ class Diagram:
 
     def __init__(self, run: Run, layout: Layout) -> None:
         self.run, self.layout = run, layout
-        self.parts = Arrangement.of(run.input, layout, marginals=True)
+        self.parts = Arrangement.of(run, layout)
         self.view, self.corners, self.unit = self.parts.view, self.parts.plot, self.parts.unit
         self.dots = make_dots(run, Playback.as_drawn(run), replace(layout, plain=True), self.view)
         self.histograms = [Histogram.marginal(run, axis, self.parts, layout) for axis in (0, 1)]

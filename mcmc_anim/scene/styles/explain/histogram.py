@@ -1,5 +1,6 @@
 """A histogram of one coordinate, which fills toward the true curve."""
 
+import math
 from typing import Self
 
 import numpy as np
@@ -32,11 +33,12 @@ class Histogram:
         bar_width: float = 1,
     ) -> None:
         """`edges` are those of the cells, and `gain` is the height of a probability of 1 in one."""
-        cuts = np.append(np.arange(0, len(edges) - 1, bar), len(edges) - 1)
+        cuts = _cuts(len(edges) - 1, bar)
         # A last bar, which is not drawn, counts the samples that lie beyond the plot.
         within = (values >= 0) & (values < cuts[-1])
-        self._bars = np.where(within, values // bar, len(cuts) - 1).astype(np.intp)
-        self._edges, self._gains = edges[cuts], gain / np.diff(cuts)
+        self._bars = np.where(within, cuts.searchsorted(values, "right") - 1, len(cuts) - 1)
+        self._edges = np.interp(cuts, range(len(edges)), edges)
+        self._gains = gain / np.diff(cuts)
         self._gaps = (1 - bar_width) / 2 * np.diff(self._edges)
         self._base, self._depth, self._color = base, depth, color
         self._tally, self._counted = np.zeros(len(cuts)), 0
@@ -48,8 +50,9 @@ class Histogram:
         plot, unit, color = run.plot, parts.unit, layout.text_color
         marginal, bar = plot.pmf.sum(axis=axis), -(-plot.side // BARS)
         edges = np.arange(len(marginal) + 1) * parts.view.scale + parts.view.shift[axis]
-        starts = np.arange(0, len(marginal), bar)
-        true = np.add.reduceat(marginal, starts) / np.diff(starts, append=len(marginal))
+        cuts = _cuts(len(marginal), bar)
+        below = np.interp(cuts, range(len(edges)), np.append(0, marginal.cumsum()))
+        true = np.diff(below) / np.diff(cuts)
         above_the_name = parts.plot[0, 1] - unit * axes_room(run.input)[0, 1]
         base, outward = (above_the_name, -1) if axis == 0 else (parts.plot[1, 0], 1)
         top = full_height(true) if run.target.smooth else true.max()
@@ -83,3 +86,8 @@ class Histogram:
             Rectangles(np.stack([low, high], axis=1)[..., self._turn], self._color),
             *self._lines,
         ]
+
+
+def _cuts(cells: int, bar: int) -> Floats:
+    """Between equal bars of about `bar` cells. A narrower last one would skew the whole shape."""
+    return np.linspace(0, cells, math.ceil(cells / bar) + 1)

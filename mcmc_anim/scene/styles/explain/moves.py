@@ -51,11 +51,13 @@ def move(diagram: Diagram, moment: Moment) -> list[Shape]:
         unit * float(np.clip(length / (18 * unit), 0.55, 1)),
         moment.decided and event.accepted,
     )
-    current, ladder = whole[-1 if moved else 0], event.fact(Ladder)
-    if ladder is not None and moment.decided:  # it may have been swapped as well
+    current, ladder = _part_of(whole, moment.glided)[-1] if moved else whole[0], event.fact(Ladder)
+    if (
+        ladder is not None and moment.decided and moment.glided == 1
+    ):  # it may have been swapped as well
         current = diagram.place(ladder.positions[0])
     marks = current_point(current, size, diagram.layout)
-    if event.is_judged and not moved:
+    if event.is_judged and not (moved and moment.glided == 1):
         marks += badge(path[-1], verdict, 6 * size, paper)
     lines = []
     if event.fact(Doublings) is None:  # which draws its own path
