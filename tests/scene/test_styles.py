@@ -181,9 +181,10 @@ def test_every_sampler_is_explained(sampler):
         "annealed": "annealing",
         "stipple": "relaxing",
         "importance": "weighing",
+        "adaptive": "adapting",
     }
     assert film[0].event.phase == first.get(sampler, "burn-in")
-    assert any(shot.discarded for shot in film) == (sampler not in first)
+    assert any(shot.discarded for shot in film) == (sampler == "adaptive" or sampler not in first)
 
 
 def test_the_explained_chain_is_the_real_one():
