@@ -171,6 +171,9 @@ def limit_work(settings: "Settings") -> None:
         raise UsageError(f"{product} is over the limit of {MOST_PAINTED:,} pixels")
     if any(_has_chains(choice) for choice in settings.sampler):
         limit_steps(settings, settings.thin or 1)  # and again once the thinning is tuned
+    for panel in settings.panels:
+        if "leaps" in row_of(panel.sampler).uses:  # of which a list may have more than its first
+            limit_steps(panel.options, settings.thin or 1)
 
 
 def limit_steps(options: SamplingOptions, thin: int) -> None:

@@ -94,7 +94,9 @@ def assert_verdict(words, fact):
 
 
 @both
-@pytest.mark.parametrize("sampler", ["mh", "mala", "hmc", "tempering", "rejection"])
+@pytest.mark.parametrize(
+    "sampler", ["mh", "mala", "hmc", "tempering", "rejection", "adaptive", "ensemble"]
+)
 def test_the_verdict_is_the_recorded_one(sampler, formula):
     diagram = diagram_of(sampler, formula)
     for moment, fact, _ in recorded(diagram, facts.Ratio):
@@ -165,6 +167,23 @@ def test_the_bell_has_the_proposals_mean_and_deviation():
         assert (mean, deviation) == pytest.approx((due[0], due[1] - due[0]), rel=0.01)
 
 
+def test_the_learned_ellipse_lies_two_deviations_out():
+    diagram = diagram_of("adaptive")
+    for moment, fact, shapes in recorded(diagram, facts.LearnedProposal):
+        steps = 2 * np.transpose(fact.root)  # of noise along each axis
+        assert passes_through(shapes, diagram.place(moment.event.path[0] + [*steps, *-steps]))
+
+
+def test_a_stretch_runs_from_the_partner_through_the_walker():
+    diagram = diagram_of("ensemble")
+    for moment, fact, shapes in recorded(diagram, facts.Stretch):
+        here, there = moment.event.path - fact.partner
+        assert has_dots(shapes, diagram.place(fact.partner[None]))
+        assert passes_through(shapes, diagram.place(fact.partner + np.outer([0.5, 2], here)))
+        z = number(re.search(r"z (\S+),", words_at(diagram, moment))[1])
+        assert z == pytest.approx(there @ here / (here @ here), abs=0.0051)
+
+
 def test_the_drift_points_uphill_from_the_current_point():
     diagram = diagram_of("mala")
     log_p = diagram.run.target.log_density
@@ -181,9 +200,13 @@ def test_the_momentum_points_along_the_path_and_the_energy_gives_the_ratio():
     for moment, fact, shapes in recorded(diagram, facts.Trajectory):
         tail, tip, *_ = paths(shapes)[0]
         here = moment.event.path[0]
-        start, pushed = diagram.place(np.array([here, here + fact.momentum * diagram.run.target.scale]))
+        start, pushed = diagram.place(
+            np.array([here, here + fact.momentum * diagram.run.target.scale])
+        )
         assert np.allclose(tail, start)
-        assert np.angle(complex(*(tip - tail)) / complex(*(pushed - start))) == pytest.approx(0, abs=0.02)
+        assert np.angle(complex(*(tip - tail)) / complex(*(pushed - start))) == pytest.approx(
+            0, abs=0.02
+        )
         change = number(re.search(r"ΔH (\S+),", words_at(diagram, moment))[1])
         assert change == pytest.approx(-moment.event.fact(facts.Ratio).log_ratio, abs=0.0051)
 
@@ -196,7 +219,9 @@ def test_a_conditional_runs_along_its_axis_through_the_point():
         assert np.allclose(line[:, across], diagram.place(fact.through)[across])
         points = np.tile(fact.through, (len(profile), 1))
         plot = diagram.run.plot
-        points[:, fact.axis] = np.linspace(*plot.coordinates(plot.corners)[:, fact.axis], len(points))
+        points[:, fact.axis] = np.linspace(
+            *plot.coordinates(plot.corners)[:, fact.axis], len(points)
+        )
         density = np.exp(diagram.run.target.log_density(points))
         heights = np.abs(profile[:, across] - line[0, across])
         assert heights / heights.max() == pytest.approx(density / density.max(), abs=1e-6)
@@ -376,6 +401,7 @@ def test_leaps_make_panels_whose_paths_have_that_many():
         {"leaps": 2.5},
         {"leaps": 4, "sampler": "nuts"},
         {"leaps": 200, "samples": 10**6, "chains": 1},
+        {"leaps": [2, 200], "samples": 10**6, "chains": 1, "thin": 1},
     ],
 )
 def test_bad_leaps_are_refused(options):

@@ -48,7 +48,9 @@ def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]
     ]
     if step := _step(diagram.run):
         x, y = left + (WORDS[0] - 4) * unit, top + (LINES[0] + 4) * unit
-        state.append(Text(step, x, y, 13 * unit, color, 1))
+        room = WORDS[0] - 14 - width_of(title, bold=True) * 17 / TEXT
+        size = float(np.clip(TEXT * room / width_of(step), 7, 13))
+        state.append(Text(step, x, y, size * unit, color, 1))
     if moment.discarded:
         return state, [line(2, "burn-in is discarded")._replace(color=REJECTED)]
 

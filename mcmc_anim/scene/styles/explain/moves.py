@@ -29,7 +29,9 @@ def history(diagram: Diagram, moment: Moment) -> list[Shape]:
             for each, _ in moves[-8:]
             if not each.accepted and each.fact(Doublings) is None
         ]
-        shapes.append(crosses(np.reshape(misses, (-1, 2)), 3 * unit, REJECTED, 0.7))
+        divergent = diagram.run.trace.divergent
+        if divergent is None or not divergent.any():  # or misses would pass for divergences
+            shapes.append(crosses(np.reshape(misses, (-1, 2)), 3 * unit, REJECTED, 0.7))
         if event.others is not None:
             shapes += other_chains(diagram.place(event.others), unit, diagram.layout)
     return shapes
