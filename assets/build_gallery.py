@@ -15,16 +15,30 @@ from mcmc_anim.cli.command import command
 from mcmc_anim.common.fonts import bundled_font
 
 ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = Path("assets/gallery"), Path("assets/teaching")
+DMOL_GRID = Path("assets/teaching/dmol.png")
 PANEL, LABEL = 230, 26
 
 
+def commands() -> list[list[str]]:
+    """The arguments of each command in the manual that writes into one of the folders."""
+    pages = [page.read_text("utf-8") for page in sorted((ROOT / "docs").glob("*.md"))]
+    lines = re.findall(r"^mcmc-anim (.*assets/(?:gallery|teaching)/.*)", "\n".join(pages), re.M)
+    return [shlex.split(line) for line in lines]
+
+
 def run_commands(scratch: Path) -> None:
-    for page in sorted((ROOT / "docs").glob("*.md")):
-        for line in re.findall(
-            r"^mcmc-anim (.*assets/(?:gallery|teaching)/.*)", page.read_text("utf-8"), re.M
-        ):
-            arguments = shlex.split(line) + ([] if " -o " in line else ["-o", f"{scratch}/"])
-            subprocess.run([sys.executable, "-m", "mcmc_anim", *arguments], check=True)
+    for arguments in commands():
+        output = [] if "-o" in arguments else ["-o", f"{scratch}/"]
+        subprocess.run([sys.executable, "-m", "mcmc_anim", *arguments, *output], check=True)
+
+
+def delete_unused() -> None:
+    made = {DMOL_GRID, *(Path(word) for arguments in commands() for word in arguments)}
+    for folder in FOLDERS:
+        for path in set(folder.iterdir()) - made:
+            print(f"deleting {path}, which no command makes")
+            path.unlink()
 
 
 def draw_dmol_grid(scratch: Path) -> None:
@@ -43,7 +57,7 @@ def draw_dmol_grid(scratch: Path) -> None:
             sheet.paste(Image.open(film.save(scratch / "panel.png").path), (left, top + LABEL))
             label = "--{} {}".format(*next(iter(options.items())))
             ImageDraw.Draw(sheet).text((left + PANEL / 2, top + 8), label, "black", font, "ma")
-    sheet.quantize(96).save("assets/teaching/dmol.png", optimize=True)
+    sheet.quantize(96).save(DMOL_GRID, optimize=True)
 
 
 def copy_help() -> None:
@@ -61,3 +75,4 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             run_commands(Path(folder))
             draw_dmol_grid(Path(folder))
+        delete_unused()
