@@ -111,3 +111,9 @@ def test_even_samples_give_equal_bars_and_outliers_give_none():
     histogram = Histogram(values, np.arange(51.0), 11, 0, 1000, 1e9, np.uint32(0))
     (bars,) = histogram.shapes(len(values))
     assert np.ptp(bars.corners, axis=1) == pytest.approx(np.tile((10, 1e4 / 503), (5, 1)))
+
+
+def test_panels_with_and_without_a_trace_have_one_scale():
+    _, timeline = lecture(sampler="rejection,mh", frames=3)
+    first, second = timeline.scene.placements
+    assert first.view.scale == second.view.scale

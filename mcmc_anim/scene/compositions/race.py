@@ -23,7 +23,8 @@ FIGURES_TINT = 192  # of 256, from the paper to the text
 def draw(race: Race, layout: Layout, draw_part: Callable[[Runs, Layout], Scene]) -> Scene:
     grid = Grid.of([run.input for run in race.runs], len(race.parts), layout)
     waits = any(event.phase != "sampling" for run in race.runs for event in run.lesson)
-    panel = replace(grid.panel, plain=True, in_step=True, waits=waits)
+    walks = any(run.trace.walked is not None for run in race.runs)
+    panel = replace(grid.panel, plain=True, in_step=True, waits=waits, beside_a_chain=walks)
     fills = STYLES[layout.look.style].fills_canvas
     size = (SHORT_FIGURES_SIZE if fills else FIGURES_SIZE) * grid.header
     soft = layout.tint(FIGURES_TINT)

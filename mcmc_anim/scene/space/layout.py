@@ -59,6 +59,7 @@ class Layout:
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
     waits: bool = False  # whether one of those has something to explain before its first sample
+    beside_a_chain: bool = False  # whether one has a trace, so that all leave room and match
     either_page: bool = False  # whether it must also read on the page of the other theme
     two_themes: bool = False  # whether it has a twin for that theme, so that is only a mishap
     around: tuple[int, int, int, int] = (0, 0, 0, 0)  # more canvas: left, above, right and below

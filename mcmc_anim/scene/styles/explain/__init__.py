@@ -35,6 +35,7 @@ def draw(run: Run, layout: Layout) -> Scene:
     traced = TracePlot(diagram, replay)
     area = np.rint(diagram.corners).astype(int)
     surroundings = area + np.rint(np.array([[-1], [1]]) * 12 * diagram.unit).astype(int)
+    surroundings[1, 0] = area[1, 0]  # where a histogram may stand
 
     def play() -> Iterator[Frame]:
         drawn, frame = 0, Frame()

@@ -45,8 +45,8 @@ class Arrangement(NamedTuple):
             room: Floats = (size - before - after - (taken_width, taken_height)).clip(min=1)
             return room if is_curve else shape * (room / shape).min()
 
-        traced = run.trace.walked is not None  # only a chain has a trace
-        in_a_row = size[0] >= WORDS[0] + LEAST_TRACE_WIDTH + 3 * EDGE
+        traced = run.trace.walked is not None or layout.beside_a_chain
+        in_a_row = size[0] >= WORDS[0] + LEAST_TRACE_WIDTH + 7 * EDGE
         depth = WORDS[1]  # of all that goes under the plot
         if traced:
             deeper = EDGE + LEAST_TRACE + (0 if in_a_row else WORDS[1])
@@ -107,7 +107,7 @@ def _row_under(size: Floats, block: Floats) -> tuple[Floats, Floats, Floats]:
     height = min(size[1] - block[1] - EDGE, MOST_TRACE)
     corner = (size - block - (0, height + EDGE)) / 2
     words = _box(2 * EDGE, corner[1] + block[1], *WORDS)
-    left = words[1, 0] + EDGE
+    left = words[1, 0] + 3 * EDGE
     return corner, words, _box(left, words[0, 1], size[0] - 2 * EDGE - left, height)
 
 

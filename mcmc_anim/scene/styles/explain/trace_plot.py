@@ -10,7 +10,7 @@ from ....common.labels import Scale
 from ....diagnostics.measures import running_mixing, worse_axis
 from ....sampling.trace import Walk
 from ...marks.dot_colors import HUES
-from ...shapes import Lines, Shape, Text
+from ...shapes import Group, Lines, Shape, Text
 from ...space.axes import MARK
 from ...space.axis_labels import GAP, LINE, TEXT, fitted_name, scale_of, ticks_along, width_of
 from .diagram import Diagram
@@ -89,10 +89,13 @@ class TracePlot:
         unit, color = self._diagram.unit, self._diagram.layout.text_color
         last, width = max(last, LEAST_DRAWS), self._right - self._left
         gain = width / (last - first)
-        shapes: list[Shape] = [
+        lines: list[Shape] = [
             Lines.of(np.column_stack([self._left + gain * (draws - first), y]), 1.3 * unit, hue)
             for draws, y, hue in curves
         ]
+        # A chain that is beyond the plot runs off it. Held at the edge, it would look stuck.
+        box = [(self._left, self._top - unit), (self._right + unit, self._bottom + unit)]
+        shapes: list[Shape] = [Group(lines, clip=np.rint(box).astype(int))]
         draws = Scale(first, last, 0, Decimal(0), whole_numbers=True)
         for tick in ticks_along(draws, 0, width / unit):
             x, label = self._left + gain * (tick.value - first), f"{tick.value:,.0f}"
@@ -125,7 +128,7 @@ class TracePlot:
 
     def _heights(self, cells: Floats) -> Floats:
         """On the canvas. x rises upward, and y runs as it does in the main plot."""
-        shares = (cells / self._diagram.run.plot.corners[1, self._axis]).clip(0, 1)
+        shares = cells / self._diagram.run.plot.corners[1, self._axis]
         if self._axis == 0:
             shares = 1 - shares
         heights: Floats = self._top + shares * (self._bottom - self._top)
