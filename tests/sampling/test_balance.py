@@ -166,8 +166,8 @@ KERNELS = {
     "nuts": Row(
         "samplers.nuts",
         lambda m, rng: m.no_u_turn(LOG_P, TARGET.gradient(WIDTH / 2), rng, WIDTH / 2, np.inf),
-        "~tree.diverged & ~tree.turned",
-        "~tree.diverged",
+        "~tree.failed & ~tree.turned",
+        "~tree.failed",
     ),
     "hmc": Row(
         "samplers.hmc",
