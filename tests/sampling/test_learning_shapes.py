@@ -7,6 +7,7 @@ from helpers import drawing
 from mcmc_anim import UsageError, animate
 from mcmc_anim.sampling.events import ADAPTING
 from mcmc_anim.sampling.facts import LearnedProposal, Stretch
+from mcmc_anim.scene.styles.explain.replay import moments
 
 RIDGE = "-(x^2 - 2 * 0.995 * x * y + y^2) / (2 * (1 - 0.995^2))"
 BOTH = ["adaptive", "ensemble"]
@@ -32,6 +33,12 @@ def test_the_proposal_starts_round_learns_the_ridge_and_is_then_frozen():
     assert last[0, 1] / np.sqrt(last[0, 0] * last[1, 1]) > 0.98
     kept = {root for root, each in zip(roots, events, strict=True) if each.phase == "sampling"}
     assert kept == {roots[-1]}
+
+
+def test_the_film_dwells_on_the_steps_in_which_the_ellipse_forms():
+    events = on_the_ridge("adaptive", 1, samples=200, style="explain")._runs.trace.events
+    steps = [each.event.step for each in moments(events, 100) if each.event.phase == ADAPTING]
+    assert sum(10 < step < 150 for step in steps) >= 15
 
 
 def test_a_stretch_lies_on_the_line_from_a_walker_that_is_shown():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....common.arrays import Floats
-from ....sampling.events import Event
+from ....sampling.events import ADAPTING, Event
 
 SLOW_MOVES = 12  # at the start of a phase, if there is time
 SLOW_SHARE = 0.62  # of a phase's frames
@@ -69,7 +69,9 @@ def _phase(events: list[Event], frames: int) -> Iterator[Moment]:
     gaps = np.diff([event.step for event in events], prepend=0).clip(min=1)
     gaps[: 2 * SLOW_MOVES] = 1
     numbers = gaps.cumsum()
-    for number, share in _pace(int(numbers[-1]), frames):
+    # A sampler learns over many moves, and following single ones would leave no time to see that.
+    most_slow = 0 if events[0].phase == ADAPTING else SLOW_MOVES
+    for number, share in _pace(int(numbers[-1]), frames, most_slow):
         index = int(numbers.searchsorted(number))
         moment = Moment(events[index], events[:index], events[index].kept)
         if gaps[index] == 1:
@@ -88,11 +90,11 @@ def _counted(events: list[Event], frames: int) -> Iterator[Moment]:
         yield _staged(Moment(events[index], events[:index], count), share, count - 1)
 
 
-def _pace(moves: int, frames: int) -> Iterator[tuple[int, float]]:
+def _pace(moves: int, frames: int, most_slow: int = SLOW_MOVES) -> Iterator[tuple[int, float]]:
     """For each frame, the number of its move, from 1, and the share of that move that is over."""
     if not frames:
         return
-    slow = min(SLOW_MOVES, int(SLOW_SHARE * frames / LEAST_SLOW_FRAMES))
+    slow = min(most_slow, int(SLOW_SHARE * frames / LEAST_SLOW_FRAMES))
     each = int(SLOW_SHARE * frames / slow) if slow else 1
     if moves * each <= frames:  # there is time to follow them all
         speeds = np.full(frames, moves / frames)
