@@ -45,7 +45,7 @@ def test_the_same_test_fails_without_the_hastings_term(sampler, monkeypatch):
 @pytest.mark.parametrize("sampler", WALKERS)
 def test_the_local_moves_alone_keep_the_target(sampler):
     gray = np.tile(np.linspace(230, 0, 12).astype(np.uint8), (10, 1))
-    width = {} if sampler == "gibbs" else {"step_size": 0.4}
+    width = {"step_size": 0.4} if "step_size" in SAMPLERS[sampler].uses else {}
     options = {"samples": 60_000, "chains": 600, "thin": 4, **width}
     options |= {"jump_rate": 0} if sampler in JUMPERS else {}
     trace = animate(gray, sampler=sampler, density="darkness", seed=1, **options).trace
@@ -81,6 +81,7 @@ def test_traps(sampler, name):
 @pytest.mark.parametrize("samples", [1, 7, 1001])
 @pytest.mark.parametrize("shape", [(1, 1), (1, 40), (40, 1), (5, 5)])
 def test_exact_counts_on_degenerate_pictures(sampler, samples, shape):
+    samples = max(samples, SAMPLERS[sampler].least_chains)
     trace = animate(np.zeros(shape, np.uint8), sampler=sampler, samples=samples, seed=1).trace
     assert len(trace) == samples
     assert ((trace.x >= 0) & (trace.x < shape[1]) & (trace.y >= 0) & (trace.y < shape[0])).all()
