@@ -117,7 +117,10 @@ def _worst_r_hat(axes: Iterable[Mixing]) -> float | None:
 
 
 def worse_axis(trace: Trace) -> int:
-    """0 unless y has clearly fewer effective samples than x."""
+    """The one along which divergences gather; or 0, unless y has clearly the lower ESS."""
+    if trace.divergent is not None and trace.divergent.any():
+        lower = trace.points < np.median(trace.points[trace.divergent], axis=0)
+        return int(np.abs(lower.mean(axis=0) - 0.5).argmax())
     axes = mixing_of(trace.points, trace.chain)
     return int(len(axes) == 2 and axes[1].ess < 0.7 * axes[0].ess)
 

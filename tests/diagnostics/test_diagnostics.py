@@ -7,8 +7,9 @@ import pytest
 from helpers import QUICKLY, drawing, target_of
 
 from mcmc_anim import CheckError, animate
-from mcmc_anim.diagnostics.measures import Bins
+from mcmc_anim.diagnostics.measures import Bins, worse_axis
 from mcmc_anim.sampling.tiles import Tiles
+from mcmc_anim.sampling.trace import Trace
 
 STUCK = ["--jump-rate", "0", "--chains", "1", "--frames", "3", "--seed", "1"]
 
@@ -108,3 +109,9 @@ def test_a_table_keeps_samples_of_a_small_range_apart():
     film.save_samples("s.csv")  # it is still known as ours
     written = np.loadtxt("s.csv", delimiter=",", skiprows=1)[:, 2]
     assert np.abs(written - film.trace.x).max() < np.ptp(film.trace.x) / 1000
+
+
+def test_a_trace_follows_the_axis_along_which_divergences_gather():
+    points = np.random.default_rng(0).normal(size=(2000, 2))
+    for axis in (0, 1):
+        assert worse_axis(Trace(points, divergent=points[:, axis] < -2)) == axis

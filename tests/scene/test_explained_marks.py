@@ -378,11 +378,11 @@ def short(formula, **options):
 
 def test_step_sizes_are_in_the_targets_units():
     film = short("gaussian", textbook=True, step_size=0.2)
-    assert "deviation 1.6" in words_of(film)
+    assert "proposal SD 1.6" in words_of(film)
     steps = [np.diff(event.path, axis=0) for event in film._runs.trace.events]
     assert np.std(steps) == pytest.approx(1.6, rel=0.15)
     film = short("gaussian", sampler="mh,hmc", step_size=[0.1, 0.2])
-    assert {"mh, deviation 0.8", "hmc, path length 1.6"} <= set(words_of(film))
+    assert {"mh, proposal SD 0.8", "hmc, path length 1.6"} <= set(words_of(film))
     assert film.settings.panels[0].label == "mh-0.1"
 
 

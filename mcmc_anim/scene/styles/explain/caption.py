@@ -3,6 +3,7 @@
 import numpy as np
 
 from ....common.colors import pack
+from ....options.sampler_choice import row_of
 from ....sampling import facts
 from ....sampling.events import Event
 from ....sampling.run import Run
@@ -40,7 +41,8 @@ def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]
     if acceptance is not None and event.is_judged:
         figures.append(f"{acceptance:.0%} accepted")
     if 1 < (chains := diagram.run.trace.chains) < len(diagram.run.trace.points):
-        figures.append(f"{chains:,} chains")
+        together = row_of(diagram.run.panel.sampler).least_chains > 1
+        figures.append(f"{chains:,} {'walkers' if together else 'chains'}")
     title = event.phase if layout.in_step else f"{diagram.run.panel.title}: {event.phase}"
     state: list[Shape] = [
         line(0, title)._replace(size=17 * unit, bold=True),
