@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, Unpack
 
-from .draws import read_draws
 from .errors import UsageError
 from .film import Film
 from .options.keywords import Keywords
@@ -15,9 +14,7 @@ from .output.files import identities
 from .picture import Source
 from .reading import read_inputs
 from .sampled import Sampled
-from .sampling.imported import imported_run
 from .sampling.run import Race, limit_tuned_steps, run_panel
-from .sampling.weighted import unweighted
 from .scene.compositions.grid import Grid
 from .scene.space.detail import enough_samples
 from .scene.space.page import Page
@@ -45,21 +42,38 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
 
 
 def make_film(sources: Sequence[Source], settings: Settings) -> Film:
-    draws = unweighted(read_draws(settings.draws, settings.columns)) if settings.draws else None
+    if settings.draws:
+        return _film_of_draws(sources, settings)
+    pictures = read_inputs(sources, settings, None, Showing.of(settings))
+    if settings.most_samples > settings.samples:
+        samples = min(_wanted_samples(pictures, settings), settings.most_samples)
+        settings = replace(settings, samples=samples)
+    for panel, inputs in product(settings.panels, pictures):
+        limit_tuned_steps(panel, inputs[0])
+    events = settings.shows_moves
+    runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
+    sampled = Sampled(runs, settings.seed or 0, replayable=() if events else pictures)
+    return _film(sampled, settings, sources, pictures)
+
+
+def _film_of_draws(sources: Sequence[Source], settings: Settings) -> Film:
+    from .draws import read_draws  # other films load none of these
+    from .sampling.imported import imported_run
+    from .sampling.weighted import unweighted
+
+    draws = unweighted(read_draws(settings.draws, settings.columns))
     pictures = read_inputs(sources, settings, draws, Showing.of(settings))
-    seed = settings.seed or 0
-    if draws:
-        settings = replace(settings, samples=len(draws.chain))
-        sampled = Sampled(imported_run(draws, pictures[0][0], settings.panels[0]), seed)
-    else:
-        if settings.most_samples > settings.samples:
-            samples = min(_wanted_samples(pictures, settings), settings.most_samples)
-            settings = replace(settings, samples=samples)
-        for panel, inputs in product(settings.panels, pictures):
-            limit_tuned_steps(panel, inputs[0])
-        events = settings.shows_moves
-        runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
-        sampled = Sampled(runs, seed, replayable=() if events else pictures)
+    settings = replace(settings, samples=len(draws.chain))
+    run = imported_run(draws, pictures[0][0], settings.panels[0])
+    return _film(Sampled(run, settings.seed or 0), settings, sources, pictures)
+
+
+def _film(
+    sampled: Sampled,
+    settings: Settings,
+    sources: Sequence[Source],
+    pictures: Sequence[Sequence[Input]],
+) -> Film:
     files = [os.fspath(each) for each in sources if isinstance(each, str | os.PathLike)]
     notes = dict.fromkeys(note for inputs in pictures for note in inputs[0].notes)
     return Film(sampled, settings, identities([*files, *settings.files]), tuple(notes))

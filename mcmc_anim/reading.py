@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from . import picture
-from .draws import Draws
 from .errors import errors_named
 from .options.settings import Settings
 from .options.stages import TargetOptions
@@ -15,11 +15,14 @@ from .targets.from_picture import Reading, whole_picture, with_name
 from .targets.input import Input, for_draws, from_draws, from_formula, from_weights
 from .targets.showing import Showing
 
+if TYPE_CHECKING:
+    from .draws import Draws
+
 DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
 
 
 def read_inputs(
-    sources: Sequence[Source], settings: Settings, draws: Draws | None, showing: Showing
+    sources: Sequence[Source], settings: Settings, draws: "Draws | None", showing: Showing
 ) -> list[list[Input]]:
     """For each picture, the inputs that share its samples."""
     options = settings.only(TargetOptions)
@@ -41,7 +44,7 @@ def _proportions(size: tuple[int, ...] | None) -> float | None:
     return None
 
 
-def _from_options(settings: Settings, draws: Draws | None) -> list[Input]:
+def _from_options(settings: Settings, draws: "Draws | None") -> list[Input]:
     """A formula, weights or draws, in place of a picture."""
     if settings.any_formula is not None:
         input = from_formula(settings.only(TargetOptions))

@@ -124,3 +124,8 @@ def subdivide(starts: Points, ends: Points, most: Floats | float) -> tuple[Point
     steps = (vectors / counts[:, None]).take(owner, axis=0)
     first = starts.take(owner, axis=0) + before[:, None] * steps
     return first, first + steps, owner
+
+
+def nearest(values: Floats) -> Floats:
+    """Halves go up, so that every number has the same stretch."""
+    return np.floor(values + 0.5)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..common.arrays import nearest
 from ..errors import AnimationError, UsageError
 from ..options.stages import SamplingOptions
-from ..targets.discrete import nearest
 from ..targets.target import Target
 from .kernel import State
 from .tiles import Tiles

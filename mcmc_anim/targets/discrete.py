@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..common.arrays import Floats, Points
+from ..common.arrays import Floats, Points, nearest
 from ..options.formula import Range
 from .density import Density
 from .formula import FormulaTarget
@@ -58,11 +58,6 @@ def spread(density: Density, ranges: Range | None) -> tuple[Density, Range | Non
         support=_widened(density.support),
     )
     return stepped, _widened(ranges)
-
-
-def nearest(values: Floats) -> Floats:
-    """Halves go up, so that every number has the same stretch."""
-    return np.floor(values + 0.5)
 
 
 def _of_nearest(function: Callable[..., Any]) -> Callable[..., Any]:

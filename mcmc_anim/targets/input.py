@@ -1,7 +1,7 @@
 """What a run works on: a target, with whatever is known of its looks beside it."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -9,19 +9,18 @@ from PIL import Image
 from ..common.arrays import blur
 from ..common.colors import WHITE
 from ..common.labels import printable
-from ..draws import Draws
 from ..errors import AnimationError
 from ..options.formula import NAMED
 from ..options.stages import TargetOptions
 from ..picture.paper import Separation
 from .artwork import Artwork
-from .density import density_of
-from .discrete import DiscreteTarget
-from .formula import FormulaTarget
 from .grid import Grid
 from .pixels import PixelTarget
 from .plot import Plot
 from .target import Target
+
+if TYPE_CHECKING:
+    from ..draws import Draws
 
 INK = (31, 78, 140)  # of a target that has no picture
 MOST_COUNTED = 200_000  # draws, in the histogram that stands in for their target
@@ -47,6 +46,10 @@ class Input(NamedTuple):
 
 
 def from_formula(options: TargetOptions) -> Input:
+    from .density import density_of  # a picture's film loads none of these
+    from .discrete import DiscreteTarget
+    from .formula import FormulaTarget
+
     density = density_of(options.formula, options.log_density, options.discrete, options.range)
     text = options.any_formula if isinstance(options.any_formula, str) else None
     name = text if text in NAMED else "formula"
@@ -69,7 +72,7 @@ def from_weights(given: object) -> Input:
     return _without_picture("weights", target)
 
 
-def from_draws(draws: Draws, name: str) -> Input:
+def from_draws(draws: "Draws", name: str) -> Input:
     """With no target, a smoothed histogram stands in for one, to give the film its scales."""
     low, high = np.quantile(draws.values, [0.005, 0.995], axis=0, method="nearest")
     # The range leaves out a far outlier, which would shrink all else to a dot.
@@ -90,7 +93,7 @@ def from_draws(draws: Draws, name: str) -> Input:
     return for_draws(_without_picture(name, target), draws)
 
 
-def for_draws(input: Input, draws: Draws) -> Input:
+def for_draws(input: Input, draws: "Draws") -> Input:
     """With the draws' own names on its axes."""
     divergences = 0 if draws.divergent is None else int(draws.divergent.sum())
     return input._replace(axes=draws.names, divergences=divergences)

@@ -7,7 +7,6 @@ import numpy as np
 from ...common.arrays import Floats
 from ...common.fonts import BUNDLED, bundled_font
 from ...common.labels import MOST_TICKS, Scale, Tick, printable
-from ...picture.text import at_size
 from ...targets.input import Input
 
 TEXT, LEAST_TEXT = 13, 9  # sizes
@@ -19,6 +18,8 @@ SPACING = 80, 55  # between ticks along x and y, at best
 @lru_cache(maxsize=256)
 def width_of(words: str, bold: bool = False) -> float:
     """At the size TEXT."""
+    from ...picture.text import at_size  # FreeType is slow to load
+
     return at_size(str(bundled_font(BUNDLED[bold])), 100).getlength(words) * TEXT / 100
 
 
