@@ -12,7 +12,7 @@ from .options.keywords import Keywords
 from .options.settings import Settings
 from .output.files import identities
 from .picture import Source
-from .reading import read_inputs
+from .reading import Reader, read_inputs
 from .sampled import Sampled
 from .sampling.run import Race, limit_tuned_steps, run_panel
 from .scene.compositions.grid import Grid
@@ -41,10 +41,11 @@ def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Ke
     return film
 
 
-def make_film(sources: Sequence[Source], settings: Settings) -> Film:
+def make_film(sources: Sequence[Source], settings: Settings, read: Reader = read_inputs) -> Film:
+    """A caller that makes many films of one target may `read` it from memory."""
     if settings.draws:
         return _film_of_draws(sources, settings)
-    pictures = read_inputs(sources, settings, None, Showing.of(settings))
+    pictures = read(sources, settings, None, Showing.of(settings))
     if settings.most_samples > settings.samples:
         samples = min(_wanted_samples(pictures, settings), settings.most_samples)
         settings = replace(settings, samples=samples)

@@ -146,8 +146,11 @@ class Film:
 
         Alpha is straight, and the hold is one long frame. Of a pair of themes, it is the first.
         """
-        settings = self.settings
-        return footage.timed(self._timeline(FOOTAGE, settings.look, settings.only(TimingOptions)))
+        return footage.timed(self.timeline(FOOTAGE))
+
+    def timeline(self, format: str) -> Timeline:
+        """The shapes that a format would be given to write."""
+        return self._timeline(format, self.settings.look, self.settings.only(TimingOptions))
 
     def save_samples(self, path: FileName, *, overwrite: bool | None = None) -> Written:
         """Write `trace` as .csv or .npz."""

@@ -1,7 +1,7 @@
 """Whatever the user gave to be sampled becomes inputs: targets, with their artwork."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from . import picture
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from .draws import Draws
 
 DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
+
+Reader = Callable[[Sequence[Source], Settings, "Draws | None", Showing], list[list[Input]]]
 
 
 def read_inputs(

@@ -117,10 +117,30 @@ def _help(option: Option, name: str, default: object) -> str:
     "--json", "as_json", cls=GroupedOption, is_flag=True, help="Print one JSON line per picture."
 )
 @click.option("-q", "--quiet", cls=GroupedOption, is_flag=True, help="Print errors only.")
+@click.option(
+    "--live",
+    cls=GroupedOption,
+    is_flag=True,
+    help="Open a page on which to try options, and write nothing. Only this machine can reach it.",
+)
+@click.option(
+    "--port",
+    cls=GroupedOption,
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="The port for --live. Default: any free one.",
+)
 @click.version_option(__version__, message="mcmc-anim %(version)s")
 @click.pass_context
 def command(
-    context: click.Context, /, images: tuple[str, ...], as_json: bool, quiet: bool, **values: Any
+    context: click.Context,
+    /,
+    images: tuple[str, ...],
+    as_json: bool,
+    quiet: bool,
+    live: bool,
+    port: int | None,
+    **values: Any,
 ) -> int:
     """Turn a logo into an animation of a sampler discovering it.
 
@@ -136,14 +156,21 @@ def command(
         images = tuple(name for name in images if name not in more)
         values["draws"] = draws + more
     source = context.get_parameter_source
-    batch = Batch(
-        images,
-        {
-            name: value
-            for name, value in values.items()
-            if source(name) is not ParameterSource.DEFAULT
-        },
-    )
+    given = {
+        name: value for name, value in values.items() if source(name) is not ParameterSource.DEFAULT
+    }
+    if images == (STANDARD_STREAM,) and (not sys.stdin or sys.stdin.isatty()):
+        raise UsageError("- reads a picture from a pipe, and standard input is not one")
+    if live:
+        if as_json:
+            raise UsageError("--json and --live both need standard output")
+        from ..live.server import serve
+
+        serve(images, given, port or 0, click.echo)
+        return INTERRUPTED
+    if port:
+        raise UsageError("--port needs --live")
+    batch = Batch(images, given)
     settings = batch.settings
     piped = any(
         name in STANDARD_OUTPUT for job in batch.jobs for name in job.destinations(settings)
@@ -152,8 +179,6 @@ def command(
         raise UsageError("--json and an output both need standard output")
     if as_json and not sys.stdout:
         raise AnimationError("--json needs standard output, which is closed")
-    if images == (STANDARD_STREAM,) and (not sys.stdin or sys.stdin.isatty()):
-        raise UsageError("- reads a picture from a pipe, and standard input is not one")
 
     alone = len(batch.jobs) == 1
     results: dict[int, Result] = {}

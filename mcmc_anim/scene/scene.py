@@ -80,6 +80,7 @@ class Scene(NamedTuple):
     colors: ColorUse
     placements: Sequence[Placement]
     leaving: Leaving | None = None  # if it has its own way to take a poster off
+    stops: Sequence[bool] = ()  # for each frame, if only some are worth stepping to
 
     @property
     def even(self) -> bool:

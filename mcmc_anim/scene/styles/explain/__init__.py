@@ -21,7 +21,7 @@ from .curve_diagram import CurveDiagram
 from .diagram import Diagram
 from .marks import CURRENT, VERDICTS, heat_colors
 from .moves import history, move
-from .replay import moments
+from .replay import moments, stops
 from .trace_plot import TracePlot
 
 
@@ -69,4 +69,5 @@ def draw(run: Run, layout: Layout) -> Scene:
     counts = np.array([moment.kept for moment in replay])
     inside = area + np.array([(1, 2), (-2, 0)])  # clear of the histograms' base lines
     scene = Scene(play, colors, [Placement(run, run.plotted.points, counts, diagram.view, inside)])
+    scene = scene._replace(stops=stops(replay))
     return with_divergences(scene, replace(layout, unit=diagram.unit))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +56,14 @@ def moments(
         replay += [Moment(phase[-1], phase, 0, discarded=(n + 1) / wiping) for n in range(wiping)]
     replay += [Moment(Event("waiting", 0), (), 0)] * (int(share * frames) - len(replay))
     return [*replay, *(_counted if in_step else _phase)(sampling, frames - len(replay))]
+
+
+def stops(replay: Sequence[Moment]) -> list[bool]:
+    """Whether each frame is the last of a proposal or of a verdict, where a lecturer would stop."""
+    ends = [
+        now.event is not then.event or now.decided != then.decided for now, then in pairwise(replay)
+    ]
+    return [*ends, True]
 
 
 def _phase(events: list[Event], frames: int) -> Iterator[Moment]:
