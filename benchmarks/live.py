@@ -40,9 +40,8 @@ def timed(page: Page, name: str, repeats: int) -> list[object]:
     page.wait_for_selector("#film[src]")
     if page.inner_text("#play") == "Pause":
         page.click("#play")
-    seeds = range(2, repeats + 3)
-    # The first change may be answered by the film that was already on its way.
-    times = [float(page.evaluate(TIME_A_CHANGE, seed)) for seed in seeds][1:]
+    seeds = range(2, repeats + 2)
+    times = [float(page.evaluate(TIME_A_CHANGE, seed)) for seed in seeds]
     return [name, statistics.median(times), max(times)]
 
 
