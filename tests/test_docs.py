@@ -39,8 +39,14 @@ def users_files(in_scratch_folder):
 
 
 @pytest.mark.parametrize("line", dict.fromkeys(COMMANDS))
-def test_commands(cli, line):
+def test_commands(cli, line, monkeypatch):
     arguments = shlex.split(line)[1:]
+    if "--live" in arguments:  # as if Ctrl-C came as soon as it serves
+        monkeypatch.setattr("webbrowser.open", lambda _: True)
+        monkeypatch.setattr("socketserver.BaseServer.serve_forever", lambda *_, **__: None)
+        code, address, errors = cli(*arguments)
+        assert (code, errors) == (130, "") and address.startswith("http://127.0.0.1:")
+        return
     if "--draws" in arguments:
         cli("--formula", "banana", "--save-samples", "chains.csv", "-o", "first.png")
     code, _, errors = cli(*arguments)

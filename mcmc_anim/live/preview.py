@@ -17,6 +17,7 @@ from ..raster.frames import LONGEST_FRAME, pictures
 from ..sampling.trace import Walk
 from ..scene.scene import Placement
 from ..scene.styles.explain.replay import SLOW_SHARE
+from ..scene.timing.schedule import RUSH_START
 from ..scene.timing.timeline import Timeline
 from .controls import applying, in_force
 from .films import Films
@@ -27,18 +28,18 @@ Line = dict[str, object]
 WEB_FORMAT = "apng"  # whose frames the page shows
 SMALLEST_SIDE = 16
 SMALLEST_DOT = 0.5
-OPENING_SAMPLES = 60  # of the short run, which is more than the moves that a film follows slowly
+OPENING_STEPS = 60  # of the short run, which is more than the moves that a film follows slowly
 
 
 def lines(state: State, side: int | None, films: Films) -> Iterator[Line]:
     scaled = _scaled(state, side)
     film = films.restyled(scaled)
     opened = False
-    if film is None and _opens_on_a_short_run(scaled):
-        short = films.sampled(scaled.changed(samples=str(OPENING_SAMPLES)), keep=False)
-        timeline = _timeline(short)
+    if film is None and (short := _short_run(scaled)):
+        timeline = _timeline(films.sampled(short, keep=False))
+        share = SLOW_SHARE if short.settings.shows_moves else RUSH_START
         yield _heading(state, timeline, state.settings.samples)
-        yield from islice(_frames(timeline), int(SLOW_SHARE * _frame_count(timeline)))
+        yield from islice(_frames(timeline), int(share * _frame_count(timeline)))
         opened = True
     film = film or films.sampled(scaled)
     timeline = _timeline(film)
@@ -60,13 +61,14 @@ def _scaled(state: State, side: int | None) -> State:
     return state
 
 
-def _opens_on_a_short_run(state: State) -> bool:
-    """One chain is slow, and a short run from the same seed has the same first moves."""
+def _short_run(state: State) -> State | None:
+    """Textbook chains are slow, and a short run from the same seed has the same first moves."""
     settings = state.settings
-    if not (settings.textbook and settings.styles == ("explain",)) or settings.poster:
-        return False
     walks = all("walk" in row_of(each).records for each in settings.sampler)
-    return walks and not settings.chains and settings.samples > OPENING_SAMPLES
+    samples = OPENING_STEPS * settings.chain_count
+    if settings.textbook and walks and samples < settings.samples:
+        return state.changed(samples=str(samples))
+    return None
 
 
 def _timeline(film: Film) -> Timeline:

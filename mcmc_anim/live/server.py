@@ -17,6 +17,8 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from ..batch.inputs import find_inputs
 from ..errors import AnimationError, UsageError
+from ..options.kinds import parse, sources
+from ..options.settings import SWEEPABLE, Settings
 from ..options.tables import STANDARD_STREAM
 from ..sampling import samplers
 from ..scene import styles
@@ -80,12 +82,15 @@ def _start_from(images: Sequence[str], site: Site) -> None:
         site.picture = site.pictures.refer_to(paths)
     picture = site.pictures.find(site.picture) if site.picture else Picture()
     state = State(site.options, picture, site.files)
-    if STANDARD_STREAM in state.keywords.get("draws", ()):  # type: ignore[operator]
+    if STANDARD_STREAM in sources(site.files.get("draws", ())):
         raise UsageError("--live reads --draws more than once, so it needs a file")
     if paths or TARGETS & state.keywords.keys():
         state.command()
         if "draws" not in site.files:
             site.films.read_for(state)
+    else:  # the target comes later, so only each value by itself can be checked
+        lists = {*SWEEPABLE, "style", "theme"}
+        parse(Settings, {name: each for name, each in site.options.items() if name not in lists})
 
 
 def _warm_up() -> None:
