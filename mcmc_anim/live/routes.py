@@ -61,6 +61,7 @@ class Site:
             styles=list(STYLES),
             formats=list(FORMATS),
             targets=list(NAMED),
+            has_draws=bool(self.files.get("draws")),
             start={"options": self.options, "picture": self.picture},
             picture_name=self.pictures.find(self.picture).name if self.picture else None,
         )

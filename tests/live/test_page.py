@@ -14,7 +14,7 @@ from helpers import drawing
 sync_api = pytest.importorskip("playwright.sync_api")
 expect = sync_api.expect
 
-PATIENCE = 60_000  # milliseconds
+PATIENCE = 30_000  # milliseconds
 COMMAND = [sys.executable, "-m", "mcmc_anim"]
 SMALL = ["--samples", "1000", "--frames", "8", "--size", "128"]
 A_FRAME = re.compile("^data:image/")
@@ -96,6 +96,18 @@ def test_a_logo_plays_in_every_look_and_the_copied_command_gives_the_download(pa
     assert made.read_bytes() == Path(download.value.path()).read_bytes()
 
 
+@pytest.mark.parametrize("event", ["drop", "paste"])
+def test_a_picture_can_be_dropped_or_pasted(page, logo, event):
+    send = """([type, bytes]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([new Uint8Array(bytes)], "sent.png"));
+      const Kind = type === "drop" ? DragEvent : ClipboardEvent;
+      document.dispatchEvent(new Kind(type, { dataTransfer: data, clipboardData: data }));
+    }"""
+    page.evaluate(send, [event, list(Path(logo).read_bytes())])
+    command_on(page).to_contain_text("sent.png")
+
+
 def test_a_bad_file_is_named_and_a_reload_keeps_the_last_good_state(page):
     choose_logo(page)
     page.click("#look-dots")
@@ -127,6 +139,8 @@ def test_a_new_sampler_drops_the_options_that_it_cannot_use(lesson):
     lesson.locator("#slider-step_size").fill("-1")
     command_on(lesson).to_contain_text(re.compile(r"--step-size[ =]0\.1\b"))
     command_on(lesson).to_contain_text(re.compile("--leaps[ =]12"))
+    lesson.locator("#slider-jump_rate").fill("0.25")
+    command_on(lesson).to_contain_text(re.compile(r"--jump-rate[ =]0\.25"))
     lesson.select_option("#option-sampler", "mh")
     command_on(lesson).not_to_contain_text("--leaps")
     command_on(lesson).to_contain_text("--step-size")
@@ -155,8 +169,9 @@ def test_a_click_on_the_plot_sets_the_start(lesson):
         command_on(lesson).to_contain_text(lesson.input_value("#option-start"))
         return [float(part) for part in lesson.input_value("#option-start").split(",")]
 
-    first = start_after_click(-60, 10)
-    second = start_after_click(-30, -20)
+    # The plot fills the left half of the film.
+    first = start_after_click(-200, 40)
+    second = start_after_click(-150, 0)
     assert second[0] > first[0]
     assert second[1] > first[1]
 

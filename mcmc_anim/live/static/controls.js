@@ -16,7 +16,7 @@ const LAYOUT = {
   },
 };
 const LABELS = { text: "Name", duration: "Length in seconds", log_density: "Or its log density" };
-const EXAMPLES = { text: "Words to animate", formula: "exp(-x^2/2)", log_density: "-x^2/2" };
+const EXAMPLES = { text: "Words to animate", formula: "exp(-x^2/2)", log_density: "-x^2/2", start: "x,y" };
 // The useful part of each range. The box beside a slider takes any value.
 const SLIDERS = {
   step_size: { min: -3, max: 0, step: 0.02, logarithmic: true },

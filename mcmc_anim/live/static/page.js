@@ -64,7 +64,8 @@ const showsWall = () => page.job === "logo" && !page.opened;
 
 function hasTarget() {
   const { picture, options } = state();
-  return Boolean(picture) || ["text", "draws", ...FORMULAS].some((name) => name in options);
+  if (picture || schema.has_draws) return true;
+  return ["text", ...FORMULAS].some((name) => name in options);
 }
 
 function isForTheWeb() {

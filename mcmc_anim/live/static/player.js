@@ -1,6 +1,8 @@
 // Plays the frames of one film in some <img> elements, while later frames are still arriving.
 
-export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+import { extendPaper } from "./dom.js";
+
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player {
   frames = [];
@@ -29,6 +31,11 @@ export class Player {
       if (first) {
         this.clear();
         first = false;
+        const [image] = this.images;
+        image.onload = () => {
+          image.onload = null;
+          extendPaper(image);
+        };
       }
       this.frames[line.frame] = line;
       if (line.frame === this.index) this.#show(this.index);

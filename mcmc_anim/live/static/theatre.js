@@ -57,9 +57,10 @@ export class Theatre {
     if (byId("opened").hidden || event.altKey || event.ctrlKey || event.metaKey) return;
     // Fields keep the keys that they need, but a clicker must work after a slider was moved.
     const inField = target.matches("input:not(#scrub), select, textarea, [role=tab]");
+    const usesSpace = target.matches("button, summary, select, textarea, input:not([type=range])");
     if (key in STEPS && (key.startsWith("Page") || !inField)) {
       this.player.step(STEPS[key]);
-    } else if (key === " " && !target.matches("button, summary, select, textarea, input:not([type=range])")) {
+    } else if (key === " " && !usesSpace) {
       this.player.setPlaying(!this.player.playing);
     } else {
       return;
