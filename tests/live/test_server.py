@@ -129,6 +129,11 @@ def test_a_textbook_film_opens_on_a_short_run_and_stops_at_each_verdict(page):
     assert "step_size" in heading["applies"] and "leaps" not in heading["applies"]
 
 
+def test_a_race_stops_at_each_verdict_too(page):
+    _, *frames, _ = page.film(LESSON | {"sampler": "mh,mala", "samples": "200"})
+    assert sum(each["stop"] for each in frames[:24]) == 4
+
+
 def test_the_plot_says_where_a_point_is_drawn(page):
     options = {"formula": "1", "range": "2:6,-1:1", "samples": "1", "burn_in": "0", "frames": "1"}
     options |= {"start": "5,0.5", "step_size": "0.0001", "textbook": True, "color": "red"}

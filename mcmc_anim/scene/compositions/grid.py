@@ -65,6 +65,7 @@ class Grid(NamedTuple):
             lambda: map(Frame.together, zip(*(scene.play() for scene in scenes), strict=True)),
             ColorUse.together([scene.colors for scene in scenes]).adding(self.panel.text_color),
             [each for scene in scenes for each in scene.placements],
+            stops=next((scene.stops for scene in scenes if scene.stops), ()),  # the first panel's
         )
 
     def _header_corner(self, index: int) -> tuple[int, int]:
