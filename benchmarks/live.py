@@ -1,7 +1,7 @@
 """Milliseconds from a change on the live page to its first frame, measured in Chromium.
 
 Each change is a new seed, so that nothing sampled earlier can be used again. The clock stops when
-the new film's first frame is decoded. Then come many quick changes, to see whether memory grows.
+the new film's first frame is painted. Then come many quick changes, to see whether memory grows.
 """
 
 import argparse
@@ -24,22 +24,22 @@ TIME_A_CHANGE = """async (seed) => {
   const input = document.getElementById("option-seed");
   const shown = new Promise((resolve) => {
     const observer = new MutationObserver(() => resolve(observer.disconnect()));
-    observer.observe(film, { attributeFilter: ["src"] });
+    observer.observe(film, { attributeFilter: ["data-painted"] });
   });
   const began = performance.now();
   input.value = seed;
   input.dispatchEvent(new Event("input"));
   input.dispatchEvent(new Event("change"));
   await shown;
-  await film.decode();
   return performance.now() - began;
 }"""
 
 
 def timed(page: Page, name: str, repeats: int) -> list[object]:
-    page.wait_for_selector("#film[src]")
+    page.wait_for_selector("#film[data-painted]")
     if page.inner_text("#play") == "Pause":
         page.click("#play")
+        page.wait_for_timeout(100)  # for a frame that was being decoded
     seeds = range(2, repeats + 2)
     times = [float(page.evaluate(TIME_A_CHANGE, seed)) for seed in seeds]
     return [name, statistics.median(times), max(times)]

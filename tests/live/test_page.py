@@ -17,7 +17,6 @@ expect = sync_api.expect
 PATIENCE = 30_000  # milliseconds
 COMMAND = [sys.executable, "-m", "mcmc_anim"]
 SMALL = ["--samples", "1000", "--frames", "8", "--size", "128"]
-A_FRAME = re.compile("^data:image/")
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +56,7 @@ def page(browser, address):
 @pytest.fixture
 def lesson(page):
     page.get_by_role("tab", name="For a class").click()
-    expect(page.locator("#film")).to_have_attribute("src", A_FRAME)
+    expect(page.locator("#film")).to_be_visible()
     return page
 
 
@@ -78,9 +77,9 @@ def test_a_logo_plays_in_every_look_and_the_copied_command_gives_the_download(pa
     choose_logo(page)
     expect(page.locator("#looks")).to_be_visible()
     finished(page)
-    pictures = page.locator(".look img").evaluate_all("all => all.map(image => image.src)")
+    expect(page.locator(".look canvas:not([data-painted])")).to_have_count(0)
+    pictures = page.locator(".look canvas").evaluate_all("all => all.map(one => one.toDataURL())")
     assert len(set(pictures)) == len(pictures) > 8
-    assert all(map(A_FRAME.match, pictures))
 
     page.click("#look-trails")
     page.get_by_label("Caption", exact=True).fill("it's <b>$5</b>")

@@ -162,7 +162,7 @@ function showPage() {
     const target = options.formula ?? options.log_density;
     const title = page.job === "logo" ? `${style}, by ${sampler}` : `Sampling ${target} with ${sampler}`;
     byId("title").textContent = title;
-    byId("film").alt = `The film: ${title}`;
+    byId("film").ariaLabel = `The film: ${title}`;
   }
 }
 

@@ -1,6 +1,6 @@
-// Plays the frames of one film in some <img> elements, while later frames are still arriving.
+// Plays the frames of one film in some canvases, while later frames are still arriving.
 
-import { extendPaper } from "./dom.js";
+import { decode, paint } from "./paint.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -9,11 +9,13 @@ export class Player {
   index = 0;
   complete = false;
   playing = !stillness.matches;
+  #asked = 0;
+  #painted = 0;
   #timer = null;
   #untouched = true;
 
-  constructor(images, onChange = () => {}) {
-    this.images = images;
+  constructor(canvases, onChange = () => {}) {
+    this.canvases = canvases;
     this.onChange = onChange;
   }
 
@@ -29,13 +31,8 @@ export class Player {
         return line.notes ?? [];
       }
       if (first) {
-        this.clear();
+        this.#rewind();
         first = false;
-        const [image] = this.images;
-        image.onload = () => {
-          image.onload = null;
-          extendPaper(image);
-        };
       }
       this.frames[line.frame] = line;
       if (line.frame === this.index) this.#show(this.index);
@@ -45,6 +42,12 @@ export class Player {
   }
 
   clear() {
+    this.#rewind();
+    for (const canvas of this.canvases) canvas.removeAttribute("data-painted");
+  }
+
+  #rewind() {
+    this.#painted = ++this.#asked; // frames still being decoded belong to the old film
     this.#halt();
     this.frames = [];
     this.index = 0;
@@ -76,8 +79,18 @@ export class Player {
   #show(index) {
     if (!this.frames[index]) return;
     this.index = index;
-    for (const image of this.images) image.src = this.frames[index].image;
+    this.#paint(this.frames[index]);
     this.onChange();
+  }
+
+  async #paint(frame) {
+    const turn = ++this.#asked;
+    const bitmap = await decode(frame.image);
+    if (turn > this.#painted) {
+      this.#painted = turn;
+      for (const canvas of this.canvases) paint(canvas, bitmap);
+    }
+    bitmap.close();
   }
 
   #halt() {

@@ -30,7 +30,6 @@ export class Theatre {
 
   clear() {
     this.player.clear();
-    for (const image of this.player.images) image.removeAttribute("src");
   }
 
   play(about, lines) {

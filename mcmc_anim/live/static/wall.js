@@ -10,17 +10,17 @@ const AT_ONCE = 3; // of a browser's six connections, some must stay free for ot
 export class Wall {
   constructor(element, styles, onOpen) {
     this.looks = styles.map((style) => {
-      const image = make("img", { alt: "" });
+      const canvas = make("canvas", { ariaHidden: "true" });
       const error = make("span", { className: "error" });
       const button = make(
         "button",
         { className: "look", id: `look-${style}`, onclick: () => onOpen(style) },
-        make("span", { className: "picture" }, image),
+        make("span", { className: "picture" }, canvas),
         make("span", { className: "name", textContent: style }),
         error,
       );
       element.append(button);
-      return { style, image, error, player: new Player([image]) };
+      return { style, error, player: new Player([canvas]) };
     });
   }
 
@@ -33,9 +33,8 @@ export class Wall {
   }
 
   clear() {
-    for (const { player, image, error } of this.looks) {
+    for (const { player, error } of this.looks) {
       player.clear();
-      image.removeAttribute("src");
       error.textContent = "";
     }
   }
