@@ -83,6 +83,8 @@ class Control {
       this.input.value = rounded(logarithmic ? 10 ** position : position);
       onChange(this.option.name, this.input.value);
     };
+    // After a drag, the arrow keys step through the film again.
+    this.slider.onpointerup = () => byId("theatre").focus({ preventScroll: true });
     this.input.before(this.slider);
     this.element.classList.add("slider");
   }

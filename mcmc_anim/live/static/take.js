@@ -42,7 +42,8 @@ export class Take {
     byId("error-download").textContent = "";
     try {
       const response = await post("command", this.order, this.#work.signal);
-      byId("command").textContent = (await response.json()).command;
+      const words = (await response.json()).command.split(/(?<= )/);
+      byId("command").replaceChildren(...words.map((word) => make("span", { textContent: word })));
     } catch (error) {
       if (error.name !== "AbortError") byId("command").textContent = "";
       this.#report(error);
