@@ -13,12 +13,16 @@ import pytest
 from helpers import ASSETS, ROOT
 from PIL import Image
 
-from mcmc_anim.cli.command import EXAMPLES, command
-from mcmc_anim.options.kinds import byte_count
+import mcmc_anim
+from mcmc_anim.cli.command import COMMON, EXAMPLES, command
+from mcmc_anim.options.kinds import byte_count, flag
+from mcmc_anim.options.tables import FORMATS, PRESETS, SAMPLERS, STYLES
 
 PAGES = {
     page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
+README = PAGES[ROOT / "README.md"]
+INSTALLS = re.findall(r"^python3 -m venv .*", README, re.M)
 TEXT = "\n".join(PAGES.values())
 COMMANDS = [*re.findall(r"(?:^|bin/)(mcmc-anim .*)", TEXT, re.M), *EXAMPLES]
 SCRIPTS = re.findall(r"```python\n(.*?)```", TEXT, re.S)
@@ -75,10 +79,38 @@ def test_the_options_page_has_the_current_help():
     assert "".join(help.split()) in "".join(PAGES[ROOT / "docs" / "options.md"].split())
 
 
+def test_the_short_help_fits_one_screen(cli):
+    code, text, _ = cli("-h")
+    lines = text.splitlines()
+    assert code == 0
+    assert len(lines) < 24  # the prompt takes the last line
+    assert max(map(len, lines)) <= 80
+    assert "--help lists all" in lines[-1]
+    words = set(re.findall(r"[\w-]+", text))
+    assert {*map(flag, COMMON), *SAMPLERS, *STYLES, *PRESETS, *FORMATS} <= words
+    flags = {name for option in command.params for name in option.opts}
+    assert {word for word in words if word.startswith("-")} <= {*flags, "--help"}
+
+
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
         for target in re.findall(r"\]\(([^)#]+)", text):
             assert (page.parent / target).exists(), (page, target)
+
+
+def test_links_to_sections_lead_to_headings():
+    for page, text in PAGES.items():
+        for name, section in re.findall(r"\]\(([^)#]*)#([^)]+)\)", text):
+            target = (page.parent / name).resolve() if name else page
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+            assert section in anchors, (page, name, section)
+
+
+def test_the_changelog_opens_with_this_version():
+    versions = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)
+    assert versions[0] == mcmc_anim.__version__
+    assert len(versions) == len(set(versions))
 
 
 def test_the_gallery_is_small():
@@ -90,12 +122,22 @@ def test_the_gallery_is_small():
     assert gallery + teaching < 12_000_000
 
 
-def test_ci_runs_the_readmes_test_command():
-    (block,) = re.findall(r"```sh\n([^`]*pytest[^`]*)```", PAGES[ROOT / "README.md"])
-    assert block in (ROOT / ".ci" / "run").read_text()
+def test_the_readmes_first_screen_has_both_commands():
+    run, test = INSTALLS
+    assert {run, test} <= set(README.splitlines()[:24])
+    assert run.endswith("--sampler mh -o out.gif")
+    assert test in (ROOT / ".ci" / "run").read_text().splitlines()
+
+
+def test_the_readmes_commands_have_windows_forms():
+    for line in INSTALLS:
+        windows = line.replace("python3", "py").replace(".venv/bin/", ".venv\\Scripts\\")
+        assert windows in README.splitlines()
 
 
 def test_commands_suit_windows_shells_too():
     """cmd.exe passes single quotes on, and PowerShell reads `&&` and bare braces differently."""
     for block in [*re.findall(r"```sh\n(.*?)```", TEXT, re.S), *EXAMPLES]:
+        if block.strip() in INSTALLS:  # which have Windows forms of their own
+            continue
         assert not re.search(r"['&{#(]", re.sub(r'"[^"]*"', "", block)), block

@@ -1,4 +1,4 @@
-"""Arguments in, messages out. Only this and `console` print."""
+"""Arguments in, messages out. Only this, `console` and `short_help` print."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from ..options.kinds import Choice, Option, captions, declared, flag, path, path
 from ..options.settings import Settings
 from ..options.stages import GROUPS, OUTPUT, BatchOptions
 from ..options.tables import STANDARD_STREAM
-from . import console
+from . import console, short_help
 
 if TYPE_CHECKING:
     from ..batch.job import Result
@@ -30,13 +30,10 @@ INTERRUPTED = 130
 DRAWS_SUFFIXES = (".csv", ".tsv", ".txt", ".nc", ".npz", ".npy")
 COMMON = ("output", "sampler", "style", "preset", "theme", "background", "size", "seed", "check")
 EXAMPLES = (
-    "mcmc-anim logo.png --sampler mh -o out.gif",
-    "mcmc-anim logo.svg --preset banner --theme dark -o banner.gif",
+    *short_help.EXAMPLES,
     "mcmc-anim logo.png --style explain --size 1920x1080 -o slide.mp4",
     "mcmc-anim logo.png --sampler rejection,gibbs,mh",
-    "mcmc-anim --formula banana --sampler hmc --style explain",
     "mcmc-anim --text Hello --color teal",
-    "mcmc-anim icons/ -o films/ --seed 1 --check --json",
 )
 
 
@@ -110,7 +107,7 @@ def _help(option: Option, name: str, default: object) -> str:
     "mcmc-anim",
     cls=Command,
     params=list(_click_options()),
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={"max_content_width": 100},
 )
 @click.argument("images", nargs=-1, metavar="[IMAGE]...", type=click.Path(readable=False))
 @click.option(
@@ -131,6 +128,14 @@ def _help(option: Option, name: str, default: object) -> str:
     help="The port for --live. Default: any free one.",
 )
 @click.version_option(__version__, message="mcmc-anim %(version)s")
+@click.option(
+    "-h",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=short_help.show,
+    help="Show only the common options and exit.",
+)
 @click.pass_context
 def command(
     context: click.Context,

@@ -38,7 +38,7 @@ def test_the_default_run(cli, logo):
 
 
 def test_help_and_version(cli):
-    code, text, _ = cli("-h")
+    code, text, _ = cli("--help")
     assert code == 0
     assert re.findall(r"^(\w[\w ]+):$", text, re.M) == ["Common", *GROUPS, "Other", "Examples"]
     assert all(flag(each.name) in text for each in OPTIONS if each.metadata["option"].group)
@@ -55,7 +55,7 @@ def test_shell_completion():
 
 
 def test_heavy_libraries_load_only_when_needed(logo):
-    assert not {"numpy", "PIL"} & set(modules_after("--help"))
+    assert not {"numpy", "PIL"} & {*modules_after("--help"), *modules_after("-h")}
     loaded = set(modules_after(logo, *QUICKLY))
     assert "numpy" in loaded
     assert not {"matplotlib", "imageio", "imageio_ffmpeg", "resvg_py", "numpy.ma"} & loaded
