@@ -18,6 +18,8 @@ def run() -> None:
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, signal.default_int_handler)
+    # Imports make many objects and no garbage, so collecting at the usual pace only costs time.
+    gc.set_threshold(50_000)
     try:
         from .cli.command import main
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..common.arrays import Array, Floats, Ints
-from ..common.colors import ALL_BITS, Colors, mix, over
+from ..common.arrays import Array, Bools, Floats, Ints
+from ..common.colors import ALL_BITS, CLEAR, Colors, mix, over
 from ..scene.shapes import (
     Bitmap,
     Dots,
@@ -69,25 +69,31 @@ class Canvas:
 
                     shares = text_coverage(shape.words, shape.size, shape.bold, shape.font)
                     left, top = round(shape.x - shape.align * shares.shape[1]), round(shape.y)
-                    area, shares = self._overlap(shares, left, top, window)
+                    box, shares = _overlap(shares, left, top, window)
+                    area = self._area(box)
                     area[...] = _mixed(window, area, shape.color, shares)
                 case Bitmap(pixels, left, top):
-                    area, pixels = self._overlap(pixels, left, top, window)
-                    area[...] = _mixed(window, area, over(pixels, area))
+                    box, pixels = _overlap(pixels, left, top, window)
+                    shown = pixels != CLEAR
+                    area = self._area(box, shown)
+                    under = area[shown]
+                    area[shown] = _mixed(window, under, over(pixels[shown], under))
                 case Uncovered(mask, share):
                     self._uncover(mask, share * mask.radius, window)
                 case Fade(share):
-                    area = self._area(window.clip)
+                    inked = self.pixels[_slices(window.clip)] != self._background
+                    area = self._area(window.clip, inked)
                     part = None if share == 1 else np.array(256 * share, np.uint32)
-                    area[...] = _mixed(window, area, self._background, part)
+                    area[inked] = _mixed(window, area[inked], self._background, part)
 
     def _dots(self, dots: Dots, window: Window, shades: int | None = None) -> None:
         if not len(dots.radii):
             return
-        dots = dots._replace(centres=dots.centres + window.offset)
+        if window.offset.any():
+            dots = dots._replace(centres=dots.centres + window.offset)
         for places, ranks, some in coverage(dots, window.clip, self.pixels.shape[1]):
             # Most dots land on ink of their own colour, and change nothing there.
-            new = np.flatnonzero(self.pixels.take(places) != some.colors.take(ranks & 0xFFFFFF))
+            new = (self.pixels.take(places) != some.colors.take(ranks & 0xFFFFFF)).nonzero()[0]
             places, ranks = places.take(new), ranks.take(new)
             # Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest.
             np.maximum.at(self._best, places, ranks)
@@ -125,18 +131,22 @@ class Canvas:
         self.pixels.ravel()[places] = _mixed(window, self.pixels.take(places), colors, shares)
         self.touched.ravel()[places] = True
 
-    def _area(self, box: Ints) -> Colors:
-        """The pixels between two corners, to be drawn on."""
-        (left, top), (right, bottom) = box.tolist()
-        self.touched[top:bottom, left:right] = True
-        return self.pixels[top:bottom, left:right]
+    def _area(self, box: Ints, changing: Bools | bool = True) -> Colors:
+        """The pixels between two corners, of which those that are `changing` will be drawn on."""
+        self.touched[_slices(box)] |= changing
+        return self.pixels[_slices(box)]
 
-    def _overlap(self, grid: Array, left: int, top: int, window: Window) -> tuple[Colors, Array]:
-        """The parts of the canvas and of a grid that lie on each other."""
-        corner = window.offset + np.array([left, top])
-        box = np.array([corner, corner + grid.shape[::-1]]).clip(*window.clip)
-        (u0, v0), (u1, v1) = (box - corner).tolist()
-        return self._area(box), grid[v0:v1, u0:u1]
+
+def _slices(box: Ints) -> tuple[slice, slice]:
+    (left, top), (right, bottom) = box.tolist()
+    return slice(top, bottom), slice(left, right)
+
+
+def _overlap(grid: Array, left: int, top: int, window: Window) -> tuple[Ints, Array]:
+    """The corners on the canvas between which a grid shows, and that part of the grid."""
+    corner = window.offset + np.array([left, top])
+    box = np.array([corner, corner + grid.shape[::-1]]).clip(*window.clip)
+    return box, grid[_slices(box - corner)]
 
 
 def _mixed(window: Window, old: Colors, new: Colors, shares: Ints | None = None) -> Colors:

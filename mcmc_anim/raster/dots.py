@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Ints, batches, subdivide
+from ..common.arrays import Ints, batches
 from ..scene.shapes import Dots, Lines
 
 PIXELS_AT_ONCE = 150_000  # to stay in the processor's cache
 DOTS_AT_ONCE = 100_000
+MOST_IN_A_LINE = 10_000  # dots
 WORTH_A_CALL = 30_000  # pixels that take about as long as one more pass over a few dots
 
 
@@ -25,9 +26,10 @@ class Coverage(NamedTuple):
 def coverage(dots: Dots, clip: Ints, canvas_width: int) -> Iterator[Coverage]:
     """Go through any number of dots, of any sizes, within the two corners of `clip`."""
     for some in map(dots.select, batches(len(dots.radii), DOTS_AT_ONCE)):
-        widest = math.ceil(2 * float(some.radii.max())) + 1
-        if len(some.radii) * widest**2 <= WORTH_A_CALL:
-            yield _cover(some, widest, clip, canvas_width)
+        widest = _span(some.radii.max())
+        if len(some.radii) * widest**2 <= WORTH_A_CALL or _span(some.radii.min()) == widest:
+            for batch in batches(len(some.radii), PIXELS_AT_ONCE // widest**2):
+                yield _cover(some.select(batch), widest, clip, canvas_width)
             continue
         # Sorted by size, small dots do not pay for a large square, and end up on top.
         spans = np.ceil(2 * some.radii).astype(np.intp) + 1
@@ -35,6 +37,11 @@ def coverage(dots: Dots, clip: Ints, canvas_width: int) -> Iterator[Coverage]:
             alike = np.flatnonzero((spans >= least) & (spans <= span))
             for batch in batches(len(alike), PIXELS_AT_ONCE // span**2):
                 yield _cover(some.select(alike[batch]), span, clip, canvas_width)
+
+
+def _span(radius: float) -> int:
+    """The side of a square of pixels that holds such a dot, wherever its centre is."""
+    return math.ceil(2 * float(radius)) + 1
 
 
 def _size_classes(counts: list[int]) -> Iterator[tuple[int, int]]:
@@ -52,9 +59,16 @@ def _size_classes(counts: list[int]) -> Iterator[tuple[int, int]]:
 
 def as_dots(lines: Lines) -> Dots:
     """A line is a row of dots, close enough to look smooth."""
-    starts, ends, piece = subdivide(lines.starts, lines.ends, np.maximum(0.7, 0.4 * lines.widths))
-    radii = lines.widths[piece] / 2
-    return Dots((starts + ends) / 2, radii, lines.colors[piece], lines.opacities[piece])
+    starts = lines.starts.T  # NumPy is much quicker on two long rows than on many short ones
+    vectors = lines.ends.T - starts
+    lengths = np.sqrt(vectors[0] ** 2 + vectors[1] ** 2)
+    spacing = np.maximum(0.7, 0.4 * lines.widths)
+    counts = np.ceil(lengths / spacing).clip(1, MOST_IN_A_LINE).astype(np.intp)
+    line = np.arange(len(counts)).repeat(counts)
+    along = np.arange(0.5, len(line)) - (counts.cumsum() - counts).take(line)
+    centres = starts.take(line, axis=1) + along * (vectors / counts).take(line, axis=1)
+    radii = lines.widths / 2
+    return Dots(centres.T, radii.take(line), lines.colors.take(line), lines.opacities.take(line))
 
 
 def _cover(dots: Dots, span: int, clip: Ints, canvas_width: int) -> Coverage:
@@ -72,8 +86,12 @@ def _cover(dots: Dots, span: int, clip: Ints, canvas_width: int) -> Coverage:
     columns, rows = near.astype(np.int32)
 
     # Coverage falls from 1 to 0 over the pixel around the rim.
-    covered = radii + 0.5 - np.sqrt(squares[1, :, None] + squares[0])
-    shares = (np.minimum(covered, 1, out=covered) * (255 * opacities)).astype(np.int32)
+    distances = squares[1, :, None] + squares[0]
+    np.sqrt(distances, out=distances)
+    covered = np.subtract(radii + 0.5, distances, out=distances)
+    covered.clip(-1, 1, out=covered)
+    covered *= 255 * opacities
+    shares = covered.astype(np.int32)
     inside = (shares >= 4).ravel().nonzero()[0]
     places = (rows[:, None] * canvas_width + columns).take(inside).astype(np.intp)
     ranks = (shares << 24 | np.arange(len(radii), dtype=np.int32)).view(np.uint32).take(inside)

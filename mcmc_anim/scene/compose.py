@@ -9,7 +9,6 @@ from ..common.readability import made_readable
 from ..options.stages import LookOptions, TimingOptions
 from ..options.tables import STYLES, THEMES, WEB_PRESETS, Format
 from ..sampling.run import Channels, Looks, Morph, Race, Run, Runs
-from .compositions import channels, looks, morph, race
 from .marks.divergences import with_divergences
 from .marks.exact import opaque_colors, paper_parts
 from .scene import ColorUse, Scene
@@ -75,14 +74,22 @@ def make_timeline(
 
 
 def draw(runs: Runs, layout: Layout) -> Scene:
-    match runs:
+    match runs:  # a plain film loads no composition
         case Race():
+            from .compositions import race
+
             return race.draw(runs, layout, draw)
         case Looks():
+            from .compositions import looks
+
             return looks.draw(runs, layout, draw)
         case Channels():
+            from .compositions import channels
+
             return channels.draw(runs, layout, draw)
         case Morph():
+            from .compositions import morph
+
             return morph.draw(runs, layout)
     assert isinstance(runs, Run)
     style = import_module(f".styles.{layout.look.style}", __package__)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -23,7 +24,8 @@ CROSSING = (0.4, 0.46, 0.52, 0.58)  # times at which particles are between two l
 
 def draw(morph: Morph, layout: Layout) -> Scene:
     runs = morph.runs
-    swarms = [Swarm.of(run, layout) for run in runs]
+    # A run keeps its plotted states, which are large, so each swarm is made from a passing copy.
+    swarms = [Swarm.of(replace(run), layout) for run in runs]
     ways = [_left_to_right(swarm.poses[TURN:]) for swarm in swarms]
     flights = [Flight(TIMES, [*out[::-1], *back]) for out, back in pairwise([*ways, ways[0]])]
     # It starts and ends in the middle of a rest, so the hold is on a logo and a loop has no seam.

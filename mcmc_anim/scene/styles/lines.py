@@ -1,10 +1,11 @@
 """Each chain's path builds up as translucent line art. A jump leaves only a point."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from ...common.arrays import Field, Ints, Points, batches, subdivide
+from ...common.arrays import Field, Floats, Ints, Points, batches, subdivide
 from ...common.colors import VANISHING
 from ...sampling.run import Run
 from ..marks.comets import Tail, comets
@@ -26,6 +27,7 @@ MOST_OPACITY = 0.8
 LEAST_OPACITY = 0.04
 LEAST_CLEAR_OPACITY = 0.3  # on a transparent canvas
 LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
+PREPARED_AT_ONCE = 8 * LEGS_AT_ONCE
 
 
 def draw(run: Run, layout: Layout) -> Scene:
@@ -36,11 +38,17 @@ def draw(run: Run, layout: Layout) -> Scene:
     colors = dot_colors(played, run.artwork, layout)
     finest = 1.2 * max(layout.unit, 0.9)
 
-    def pieces(samples: Ints, width: float) -> tuple[Points, Points, Ints]:
-        """The legs to these samples, cut short enough for each piece to have one colour."""
+    def pieces(samples: Ints, widths: Floats) -> tuple[Points, Points, Ints]:
+        """The legs to these samples, cut short enough for each piece to have one colour.
+
+        Return the ends of each piece, and the number of its leg.
+        """
         legs = Lines.of(played.legs(samples, curved=True), 0, 0)
-        starts, ends, piece = subdivide(legs.starts, legs.ends, 1.1 * width / view.scale)
-        return starts, ends, samples[piece // (len(legs.starts) // len(samples))]
+        parts = len(legs.starts) // len(samples)
+        longest = 1.1 * widths.repeat(parts) / view.scale
+        starts, ends, piece = subdivide(legs.starts, legs.ends, longest)
+        # With all x before all y in memory, what follows is several times quicker.
+        return np.asfortranarray(starts), np.asfortranarray(ends), piece // parts
 
     # Chains cross pale ink less often, so there each line counts for more.
     plateau = run.plot.plateaus
@@ -50,7 +58,7 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     # Measure how many lines will lie on a point of ink: many must be faint, and few must be broad.
     trial = np.arange(0, count, 1 + count // 1000)
-    starts, ends, _ = pieces(trial, finest)
+    starts, ends, _ = pieces(trial, np.full(len(trial), finest))
     on_ink = np.hypot(*(ends - starts).T)[strength(starts) > 0].sum() * count / len(trial)
     layers = on_ink * typical * finest / view.scale + 1e-9
     least = LEAST_CLEAR_OPACITY if layout.transparent else LEAST_OPACITY
@@ -68,9 +76,11 @@ def draw(run: Run, layout: Layout) -> Scene:
     strays = run.plot.density(played.points) == 0  # the way to these is never faint
     strays &= ~run.plot.hides(played.points)
 
-    def lines_to(samples: Ints) -> Lines:
-        width = float(widths[samples[0]])
-        starts, ends, sample = pieces(samples, width)
+    def lines_to(samples: Ints) -> list[Lines]:
+        """One shape for every LEGS_AT_ONCE, in the width and emphasis of the first of them."""
+        firsts = samples[::LEGS_AT_ONCE].repeat(LEGS_AT_ONCE)[: len(samples)]
+        starts, ends, leg = pieces(samples, widths[firsts])
+        sample = samples[leg]
         middles = (starts + ends) / 2
         weight = strength(middles)
         color = colors[sample]
@@ -80,16 +90,19 @@ def draw(run: Run, layout: Layout) -> Scene:
             inked = run.artwork.at(run.artwork.contrast, middles) > VANISHING
             inked |= run.artwork.fill_at(middles) > VANISHING
             color = np.where((weight > 0) & inked, under, color)
-        weight = np.where(weight > 0, weight * emphasis[samples[0]], OVER_PAPER)
+        weight = np.where(weight > 0, weight * emphasis[firsts][leg], OVER_PAPER)
         weight = (opacity * weight).clip(max=0.9)
         weight[strays[sample]] = MOST_OPACITY
         weight[run.plot.hides(starts) | run.plot.hides(ends)] = 0
         starts, ends = layout.on_canvas(view(starts)), layout.on_canvas(view(ends))
-        return Lines(starts, ends, np.full(len(starts), width), color, weight)
+        lines = Lines(starts, ends, widths[firsts][leg], color, weight)
+        cuts = sample.searchsorted(samples[::LEGS_AT_ONCE])
+        return [lines.select(slice(*cut)) for cut in pairwise([*cuts, len(sample)])]
 
     def shapes_of(new: slice) -> list[Shape]:
         samples = np.arange(new.start, new.stop)
-        return [lines_to(samples[batch]) for batch in batches(len(samples), LEGS_AT_ONCE)]
+        groups = batches(len(samples), PREPARED_AT_ONCE)
+        return [lines for group in groups for lines in lines_to(samples[group])]
 
     heads = accent_colors(colors, layout)
     times = schedule.clock(count, layout.frames)
