@@ -5,7 +5,7 @@ A kind takes a Python value or the command line's text, and raises ValueError wi
 
 import os
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
@@ -78,6 +78,11 @@ def parse(owner: type[Options], given: Mapping[str, object]) -> dict[str, Any]:
     return values
 
 
+def _as_list(value: Any) -> Sequence[Any]:
+    """One value may stand for a list of one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
 class Number:
     def __init__(self, low: float, high: float, whole: bool = False) -> None:
         self.low = low
@@ -116,7 +121,7 @@ class Choices(Choice):
     """Several names, as a list or with commas between them. A function stands for itself."""
 
     def __call__(self, value: Any) -> Any:
-        items = value if isinstance(value, list | tuple) else [value]
+        items = _as_list(value)
         if isinstance(value, str):
             items = value.split(",")
         chosen = tuple(map(self._one, items))
@@ -130,8 +135,18 @@ class Choices(Choice):
         return super().__call__(item)
 
 
+def names_in(value: object, option: str, known: Collection[str]) -> tuple[str, ...]:
+    """All the names that were given to an option whose field holds only one."""
+    if value is None:
+        return ()
+    try:
+        return tuple(map(Choice(known), Choices(known)(value)))
+    except ValueError as wanted:
+        raise UsageError(f"{flag(option)} cannot be {value!r}: use {wanted}") from None
+
+
 def kernels(value: object) -> tuple[object, ...]:
-    items = value if isinstance(value, list | tuple) else [value]
+    items = _as_list(value)
     if not items or not all(map(callable, items)):
         raise ValueError("a function step(x, log_p, rng), or a list of them")
     return tuple(items)
@@ -183,7 +198,7 @@ def words(value: object) -> str:
 
 
 def captions(value: object) -> tuple[str, ...]:
-    each_one = tuple(map(words, value if isinstance(value, list | tuple) else [value]))
+    each_one = tuple(map(words, _as_list(value)))
     if each_one:
         words("".join(each_one))  # the limit holds for them all together
     return each_one
@@ -196,7 +211,7 @@ def path(value: object) -> str:
 
 
 def paths(value: object) -> tuple[str, ...]:
-    return tuple(map(path, value if isinstance(value, list | tuple) else [value]))
+    return tuple(map(path, _as_list(value)))
 
 
 def canvas_size(value: object) -> tuple[int, ...]:

@@ -108,8 +108,8 @@ def _refuse_for_style_list(settings: "Settings") -> None:
     styles = f"--style {','.join(settings.styles)}"
     if settings.morph:
         raise UsageError(f"--morph makes one swarm, so it does not work with {styles}")
-    if settings.sweep and len(settings.sweep[1]) > 1:
-        raise UsageError(f"--style and {flag(settings.sweep[0])} cannot both be lists")
+    if settings.sweep:
+        raise UsageError(f"--style and {flag(settings.sweep.option)} cannot both be lists")
     drawn = [sampler_for(style, settings.sampler) for style in settings.styles]
     for choice in settings.sampler:
         if choice not in drawn:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeVar
 
 from ..errors import UsageError, listing
-from .formula import NAMED, has_mass_function, variables
+from .defaults import with_defaults
+from .formula import NAMED
 from .keywords import LookKeywords
-from .kinds import Choice, Choices, Options, declared, flag, parse
+from .kinds import Options, declared, flag, names_in, parse
 from .refusals import (
     limit_work,
-    refuse_picture_options,
     refuse_unusable,
     require_enough_chains,
     require_one_target,
@@ -19,27 +19,30 @@ from .refusals import (
 from .sampler_choice import OwnKernel, SamplerChoice, name_of, row_of
 from .stages import (
     MANY_CHAINS,
-    MOST_FRAMES,
     LookOptions,
     SamplingOptions,
     SavingOptions,
     TargetOptions,
     TimingOptions,
 )
-from .style_list import sampler_for, style_names, usual_sampler
-from .tables import CAPTIONED_MARGINS, DRAWS, FOOTAGE, FORMATS, NUMBERED, PRESETS, STYLES, THEMES
+from .style_list import sampler_for
+from .tables import FOOTAGE, FORMATS, NUMBERED, STYLES, THEMES
 
 BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
 SWEEPABLE = ("step_size", "leaps", "jump_rate", "components", "temperature", "tau")
 MOST_VALUES = 12
-MOST_MORPHED = 20
-MORPH_FRAMES = 60  # for each picture
-CURVE_COMPONENTS = 6  # of dmol's mixture in one dimension, few enough to be seen apart
 QUICK_CHAIN = 1000  # samples that one chain draws without a wait
 QUICK_STEPS = 5_000_000  # that all chains together take without a wait
 
 Stage = TypeVar("Stage", bound=Options)
+
+
+class Sweep(NamedTuple):
+    """An option with a value for each panel."""
+
+    option: str
+    values: tuple[float, ...]
 
 
 class Panel(NamedTuple):
@@ -60,26 +63,28 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     given: frozenset[str] = frozenset()  # the options that the user set
     declined: frozenset[str] = frozenset()  # the switches that the user turned off
     pictures: int = 1  # how many were given
-    sweep: tuple[str, tuple[float, ...]] | None = None  # an option, with a value for each panel
+    sweep: Sweep | None = None
     themes: tuple[str, ...] = ()  # each gets a film; `theme` is the first
     style_list: tuple[str, ...] = ()  # if several play side by side; `style` is the first
 
     @classmethod
     def choose(cls, given: Mapping[str, object], pictures: int = 1) -> Self:
         sweep = _sweep(given)
-        themes = _themes(given.get("theme"))
+        themes = names_in(given.get("theme"), "theme", THEMES)
+        styles = names_in(given.get("style"), "style", STYLES)
+        # An option that was given a list holds its first value.
+        firsts = dict(given)
         if themes:
-            given = {**given, "theme": themes[0]}
-        styles = style_names(given.get("style"))
+            firsts["theme"] = themes[0]
         if styles:
-            given = {**given, "style": styles[0]}
-        style_list = styles if len(styles) > 1 else ()
-        values = parse(cls, {**given, **({sweep[0]: sweep[1][0]} if sweep else {})})
+            firsts["style"] = styles[0]
+        if sweep:
+            firsts[sweep.option] = sweep.values[0]
+        if sweep and len(sweep.values) == 1:
+            sweep = None
+        values = parse(cls, firsts)
         asked = frozenset(name for name, value in values.items() if value is not False)
         declined = frozenset(values) - asked
-
-        def default_to(defaults: Mapping[str, object]) -> dict[str, Any]:
-            return parse(cls, defaults) | values
 
         require_one_target(asked, pictures)
         if "kernel" in asked:
@@ -87,37 +92,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                 if rival in asked:
                     raise UsageError(f"give kernel= or {rival}=, not both")
             values["sampler"] = tuple(map(OwnKernel, values.pop("kernel")))
-        pictured = bool(pictures) or "text" in asked
-        if "preset" in asked:
-            values = default_to(_preset_defaults(values, styles, pictured))
-        if not pictured:
-            refuse_picture_options(values)
-        if "morph" in asked:
-            if not 2 <= pictures <= MOST_MORPHED:
-                raise UsageError(f"--morph needs from 2 to {MOST_MORPHED} pictures")
-            values = default_to({"style": "swarm", "frames": MORPH_FRAMES * pictures})
-            if values.get("loop", True):  # it rests on every logo, and must flow into its start
-                values = default_to({"hold": 0, "poster": values.get("ending") == "logo"})
-        formula = values.get("formula", values.get("log_density"))
-        if has_mass_function(formula):
-            values["discrete"] = True
-        if formula is not None and len(variables(formula, values.get("range"))) == 1:
-            few = {"components": CURVE_COMPONENTS} if "dmol" in values.get("sampler", ()) else {}
-            values = default_to({"style": "explain", **few})
-        if style_list and "draws" not in asked:
-            values = default_to({"sampler": list(dict.fromkeys(map(usual_sampler, styles)))})
-        if len(values.get("sampler", ())) == 1:
-            values = default_to(row_of(values["sampler"][0]).defaults)
-        if "preset" in asked and pictured and _leaves_style_open(values, asked, sweep):
-            values = default_to({"style": PRESETS[values["preset"]].logo_style})
-        if not style_list:  # whose styles share one clock, so that none can set its own pace
-            values = default_to(STYLES[values.get("style", cls.style)].defaults)
-        if "duration" in asked:
-            if "frames" in asked:
-                raise UsageError("give --duration or --frames, not both")
-            values["frames"] = _frames_in(values["duration"], values.get("fps", cls.fps))
-        if asked & {"temperature", "tau"}:
-            values["raw"] = True
+        values = with_defaults(cls, values, styles, pictures, swept=sweep is not None)
         values.setdefault("seed", int.from_bytes(os.urandom(3)))
         settings = cls(
             **values,
@@ -126,7 +101,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             pictures=pictures,
             sweep=sweep,
             themes=themes,
-            style_list=style_list,
+            style_list=styles if len(styles) > 1 else (),
         )
         if len(themes) > 1:
             settings._require_pair()
@@ -156,7 +131,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         chosen |= changes
         samplers = self.sampler
         if self.style_list:  # keep only the runs that the new styles draw
-            styles = style_names(chosen["style"]) or (LookOptions.style,)
+            styles = names_in(chosen["style"], "style", STYLES) or (LookOptions.style,)
             drawn = [sampler_for(style, samplers) for style in styles]
             samplers = tuple(each for each in samplers if each in drawn)
         if not self.draws:  # or a style would choose its own sampler
@@ -221,32 +196,19 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     def panels(self) -> list[Panel]:
         options = self.only(SamplingOptions)
         names = ["draws"] if self.draws else [name_of(each) for each in self.sampler]
+        shows_burn_in = bool(self.given & {"start", "burn_in"})
         panels = []
         for index, (name, choice) in enumerate(zip(names, self.sampler, strict=True)):
             label = name
             if names.count(name) > 1:
                 label += f"-{names[: index + 1].count(name)}"
             own = replace(options, sampler=(choice,))
-            if self.sweep and len(self.sweep[1]) > 1 and self.sweep[0] in row_of(choice).uses:
-                option = self.sweep[0]
-                words = self.sweep[0].replace("_", " ")
-                for value in self.sweep[1]:
-                    changed: dict[str, Any] = {option: value}
-                    by_step_size = option == "step_size"
-                    title = label if by_step_size else f"{label}, {words} {value:.12g}"
-                    panels.append(
-                        Panel(
-                            f"{label}-{value:.12g}",
-                            title,
-                            choice,
-                            replace(own, **changed),
-                            by_step_size,
-                        )
-                    )
+            panel = Panel(label, label, choice, own, shows_burn_in=shows_burn_in)
+            if self.sweep and self.sweep.option in row_of(choice).uses:
+                panels += [_swept(panel, self.sweep.option, value) for value in self.sweep.values]
             else:
-                panels.append(Panel(label, label, choice, own))
-        chosen = bool(self.given & {"start", "burn_in"})
-        return [panel._replace(shows_burn_in=chosen) for panel in panels]
+                panels.append(panel)
+        return panels
 
     def advice(self, sampler: SamplerChoice) -> str:
         """What to try when a sampler missed its target."""
@@ -311,53 +273,19 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
         return max(self.samples, min(quick, most))
 
 
-def _preset_defaults(
-    values: Mapping[str, Any], styles: tuple[str, ...], pictured: bool
-) -> dict[str, object]:
-    """The preset's defaults, less those that would not work with what the user asked for."""
-    channels = values.get("color") == "channels"
-    morph = values.get("morph", False)
-    rows = [DRAWS] if "draws" in values else map(row_of, values.get("sampler", ["mh"]))
-    endless = bool(styles) and all(STYLES[style].endless for style in styles)
-    unsuited = {
-        "background": channels,
-        "ending": endless or not pictured,
-        "hold": endless,
-        "poster": endless,
-        "style": morph or channels,
-        "textbook": morph or not any("textbook" in row.uses for row in rows),
-    }
-    defaults = dict(PRESETS[values["preset"]].defaults)
-    if values.get("caption") and values["preset"] in CAPTIONED_MARGINS:
-        defaults["margin"] = CAPTIONED_MARGINS[values["preset"]]
-    return {name: value for name, value in defaults.items() if not unsuited.get(name)}
+def _swept(panel: Panel, option: str, value: float) -> Panel:
+    """The panel with one value of a list."""
+    changed: dict[str, Any] = {option: value}
+    swept = panel._replace(
+        label=f"{panel.label}-{value:.12g}", options=replace(panel.options, **changed)
+    )
+    if option == "step_size":
+        return swept._replace(by_step_size=True)
+    return swept._replace(title=f"{panel.title}, {option.replace('_', ' ')} {value:.12g}")
 
 
-def _leaves_style_open(
-    values: Mapping[str, Any], asked: frozenset[str], sweep: tuple[str, tuple[float, ...]] | None
-) -> bool:
-    """Whether nothing asked for belongs to particular styles, or sets chains or runs apart."""
-    particular = any(name in asked for row in STYLES.values() for name in row.uses)
-    race = len(values.get("sampler", ())) > 1 or (sweep is not None and len(sweep[1]) > 1)
-    return not (particular or race or values.get("color") in ("chains", "channels"))
-
-
-def _themes(value: object) -> tuple[str, ...]:
-    try:
-        return () if value is None else tuple(map(Choice(THEMES), Choices(THEMES)(value)))
-    except ValueError as wanted:
-        raise UsageError(f"--theme cannot be {value!r}: use {wanted}") from None
-
-
-def _frames_in(duration: float, fps: float) -> int:
-    frames = max(1, round(duration * fps))
-    if frames > MOST_FRAMES:
-        raise UsageError(f"--duration × --fps is {frames:,} frames; the limit is {MOST_FRAMES:,}")
-    return frames
-
-
-def _sweep(given: Mapping[str, object]) -> tuple[str, tuple[float, ...]] | None:
-    """The one option that was given several values, if any."""
+def _sweep(given: Mapping[str, object]) -> Sweep | None:
+    """The one option that was given a list, if any."""
     sweeps = []
     for name in SWEEPABLE:
         value = given.get(name)
@@ -366,7 +294,8 @@ def _sweep(given: Mapping[str, object]) -> tuple[str, tuple[float, ...]] | None:
             values = tuple(parse(SamplingOptions, {name: each}).get(name, "") for each in items)
             if "" in values or not 1 <= len(set(values)) == len(values) <= MOST_VALUES:
                 raise UsageError(f"{flag(name)} takes from 1 to {MOST_VALUES} different values")
-            sweeps.append((name, values))
+            sweeps.append(Sweep(name, values))
     if len(sweeps) > 1:
-        raise UsageError(f"{flag(sweeps[0][0])} and {flag(sweeps[1][0])} cannot both be lists")
+        first, second = sweeps[:2]
+        raise UsageError(f"{flag(first.option)} and {flag(second.option)} cannot both be lists")
     return sweeps[0] if sweeps else None

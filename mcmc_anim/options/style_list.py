@@ -1,19 +1,10 @@
-"""Several styles in one film: their names, and which sampler each one draws."""
+"""Several styles in one film: which sampler each one draws."""
 
 from collections.abc import Sequence
 
-from ..errors import UsageError
-from .kinds import Choice, Choices
 from .sampler_choice import SamplerChoice, row_of
 from .stages import SamplingOptions
 from .tables import STYLES
-
-
-def style_names(value: object) -> tuple[str, ...]:
-    try:
-        return () if value is None else tuple(map(Choice(STYLES), Choices(STYLES)(value)))
-    except ValueError as wanted:
-        raise UsageError(f"--style cannot be {value!r}: use {wanted}") from None
 
 
 def usual_sampler(style: str) -> SamplerChoice:
