@@ -26,7 +26,6 @@ from ..timing.playback import Playback
 
 # A bead's radius at even steps through the loop, as a share of its largest.
 LONG = (0, 0.6, 0.9, 1, 0.9, 0.6, 0)
-SHORT = (0, 0, 0.7, 1, 0.7, 0, 0)
 BRIEF = (0, 0, 0, 1, 0, 0, 0)
 FLASH = (0, 0, 0, 0, 0, 0.6, 1, 0.6, 0, 0, 0, 0, 0)
 

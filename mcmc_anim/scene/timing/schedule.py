@@ -11,7 +11,7 @@ AT_A_THIRD = 1100  # samples, by which a logo can be made out
 LEAST_POWER = 2.2  # of time, by which the number of samples grows
 RUSH_START = 0.08  # the share of the film that keeps the first pace
 RUSH_ONSET = 0.27  # the share over which the growth then sets in
-SHRINKING, EARLY_SHRINKING = 16, 6  # the rise in pace over which a head shrinks to nothing
+SHRINKING = 16  # the rise in pace over which a head shrinks to nothing
 EASED = 0.7  # how far an even clock starts and ends at rest: its first fifth adds 13% of the ink
 BY_COUNT = 0.03  # the share of its time that goes by the number of samples
 
@@ -45,9 +45,9 @@ def pace(times: Floats, lanes: int) -> Floats:
     return moves
 
 
-def head_sizes(pace: Floats, sooner: bool = False) -> Floats:
+def head_sizes(pace: Floats) -> Floats:
     """From 1 to 0: heads and tails shrink away as the samples outrun the eye."""
-    return ease(1.25 - pace / (EARLY_SHRINKING if sooner else SHRINKING))
+    return ease(1.25 - pace / SHRINKING)
 
 
 def ease(time: Floats | float) -> Floats:
