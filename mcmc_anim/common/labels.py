@@ -87,5 +87,10 @@ def printable(name: str) -> str:
     )
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as "1 chain" or "2,000 chains"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def counted_divergences(count: int) -> str:
-    return "1 divergence" if count == 1 else f"{count:,} divergences"
+    return counted(count, "divergence")

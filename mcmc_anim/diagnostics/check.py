@@ -108,7 +108,9 @@ def _divergence(share: Floats | float, due: Floats | float) -> Floats:
 
 
 def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%" if share > 1e-5 else "0%"
+    if share >= 0.1:
+        return f"{share:.0%}"
+    return f"{100 * share:.2g}%" if share > 1e-5 else "0%"
 
 
 def _strays(grid: Grid, trace: Trace, inside: Bools, raw: Model | None) -> str | None:

@@ -14,6 +14,7 @@ from .check import Verdict, check
 from .mixing import Mixing, mixing_of
 
 BINS = 16  # square bins along the longer side
+CLEARLY_LOWER = 0.7  # one ESS, as a share of another
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,9 @@ def worse_axis(trace: Trace) -> int:
         lower = trace.points < np.median(trace.points[trace.divergent], axis=0)
         return int(np.abs(lower.mean(axis=0) - 0.5).argmax())
     axes = mixing_of(trace.points, trace.chain)
-    return int(len(axes) == 2 and axes[1].ess < 0.7 * axes[0].ess)
+    if len(axes) == 2 and axes[1].ess < CLEARLY_LOWER * axes[0].ess:
+        return 1
+    return 0
 
 
 def running_mixing(trace: Trace, counts: Iterable[int]) -> list[tuple[float | None, float | None]]:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from ..common.global_state import global_state_lock
-from ..common.labels import counted_divergences, printable
+from ..common.labels import counted, counted_divergences, printable
 from ..options.kinds import flag
 from ..options.tables import SIGNATURE
 from ..sampling.run import Run
@@ -74,17 +74,15 @@ def _draw_rows(block: SubFigure, rows: list[Row]) -> None:
 def _heading(run: Run, seed: int) -> str:
     figures = diagnose([run], seed)
     name = printable(Path(run.input.name).name)
-    facts = [
-        f"{figures.samples:,} samples",
-        f"{figures.chains:,} chain{'s' * (figures.chains > 1)}",
-    ]
+    facts = [f"{figures.samples:,} samples", counted(figures.chains, "chain")]
     for text, value in (
         ("{:.0%} accepted", figures.acceptance),
         ("ESS {:,.0f}", figures.ess),
         ("tail ESS {:,.0f}", figures.ess_tail),
         ("R-hat {:.3f}", figures.r_hat),
     ):
-        facts += [] if value is None else [text.format(value)]
+        if value is not None:
+            facts.append(text.format(value))
     if figures.divergences is not None:
         facts.append(counted_divergences(figures.divergences))
     if run.target.known:

@@ -75,7 +75,9 @@ def _ordered(table: Table) -> Table:
     order = np.lexsort((draw, chain))
     chain = chain[order]
     draw = draw[order]
-    for at in np.flatnonzero((np.diff(chain) == 0) & (np.diff(draw) == 0))[:1]:
+    faults = np.flatnonzero((np.diff(chain) == 0) & (np.diff(draw) == 0))
+    if len(faults):
+        at = faults[0]
         if "chain" in table.roles:
             twice = f"draw {draw[at]:.12g} of chain {labels[chain[at]]:g} comes twice"
             raise AnimationError(f"{twice}; give each draw one row, and each parameter a column")
@@ -98,7 +100,9 @@ def _check_counter(name: str, counter: Floats, chain: Ints, rows: Ints) -> None:
 
 def _check_roles(roles: dict[str, Floats]) -> None:
     for channel in sorted(roles.keys() & {*"rgb"}):
-        for value in roles[channel][(roles[channel] < 0) | (roles[channel] > 255)][:1]:
+        faults = roles[channel][(roles[channel] < 0) | (roles[channel] > 255)]
+        if len(faults):
+            value = faults[0]
             raise AnimationError(f"the colour value {value:g} is outside 0 to 255")
     if "weight" in roles and (least := roles["weight"].min()) < 0:
         fix = "name the column log_weight if it holds logarithms, or rename it if it is a parameter"

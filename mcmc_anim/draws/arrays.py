@@ -121,7 +121,9 @@ def read_variables(
             shapes = f"{titles[first]} has shape {shape}, but {titles[at]} {other}"
             raise AnimationError(f"{shapes}; check --columns")
         values = _numbers(flattened(name)[:, element])
-        for bad in np.flatnonzero(~usable(titles[at], values))[:1]:
+        faults = np.flatnonzero(~usable(titles[at], values))
+        if len(faults):
+            bad = faults[0]
             place = ", ".join(map(str, np.unravel_index(bad, shape)))
             fix = "remove that draw, or give other --columns"
             raise AnimationError(f"{titles[at]} is {values[bad]} at index {place}; {fix}")

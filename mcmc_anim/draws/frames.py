@@ -33,7 +33,9 @@ def read_frame(source: Any, wanted: Sequence[str]) -> Table:
             numbers: dict[str, int] = {}  # chains with names are numbered as they come
             return np.array([numbers.setdefault(each, len(numbers)) for each in given], dtype=float)
         values = _numbers(given)
-        for bad in np.flatnonzero(~usable(names[at], values))[:1]:
+        faults = np.flatnonzero(~usable(names[at], values))
+        if len(faults):
+            bad = faults[0]
             where = f"{names[at] or 'the index'} is {str(given[bad])[:40]} at index {bad}"
             raise AnimationError(f"{where}; remove that draw, or give other --columns")
         return values

@@ -140,7 +140,9 @@ def _values(axis: Axis, names: Sequence[str], data: dict[int, Floats]) -> Floats
     given = [data[at] for at in axis.columns]
     with np.errstate(all="ignore"):
         values: Floats = axis.formula(*given) if axis.formula else given[0]
-    for row in np.flatnonzero(~np.isfinite(values))[:1]:
+    faults = np.flatnonzero(~np.isfinite(values))
+    if len(faults):
+        row = faults[0]
         where = ", ".join(f"{names[at]} is {data[at][row]:g}" for at in axis.columns)
         raise AnimationError(f"{axis.name} is not a finite number in row {row + 1}, where {where}")
     return values

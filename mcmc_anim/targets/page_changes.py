@@ -78,7 +78,7 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
 
     # One colour stays one colour: all the pieces of an ink that meet the page change alike.
     _, ink = np.unique(pieces.commonest(colors & 0xF0F0F0), return_inverse=True)
-    exposed_area = np.bincount(ink, pieces.areas * exposed)
+    exposed_area = np.bincount(ink, np.where(exposed, pieces.areas, 0))
     # A tile cannot take the colour of the letters on it. Unlike a letter, it is much of its ink.
     is_large = pieces.areas > TILE * exposed_area[ink]
     is_tile = is_large & (pieces.share_of_outline(paper_near) > TOUCHING)
@@ -91,8 +91,8 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     may_reverse = exposed & flat & ~is_body
     free = may_reverse & ~is_tile
     free &= pieces.share_of_outline(page_near | paper_near) > NEARLY_ALL
-    free_area = np.bincount(ink, pieces.areas * free)
-    other_area = np.bincount(ink, pieces.areas * (exposed & ~is_body))
+    free_area = np.bincount(ink, np.where(free, pieces.areas, 0))
+    other_area = np.bincount(ink, np.where(exposed & ~is_body, pieces.areas, 0))
     reverses = (free_area > LETTERING * other_area)[ink] & may_reverse
     change = np.select([reverses, exposed & faint], [REVERSED, JUST_READABLE], KEPT)
     # A frame round a larger area of paper would merge with it, and the paper shows the shape.

@@ -16,6 +16,8 @@ from ..patches import compressed, patches
 from . import LEAST_DELAY, MILLISECONDS, Encoding
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
+KEEP = 0  # what becomes of a frame when the next is due
+REPLACE, LAY_OVER = 0, 1  # what a frame does to the pixels under it
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
@@ -41,9 +43,9 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
         stream = patches(timeline, palette, MILLISECONDS, LEAST_DELAY, replacing=transparent)
         for frames, (patch, data) in enumerate(compressed(stream, _deflate, threads), 1):
             box = *patch.entries.shape[::-1], patch.left, patch.top
-            operations = 0, not transparent  # to keep the frame, and to lay it over or not
+            blend = REPLACE if transparent else LAY_OVER
             control = struct.pack(
-                ">5IHHBB", next(sequence), *box, patch.ticks, MILLISECONDS, *operations
+                ">5IHHBB", next(sequence), *box, patch.ticks, MILLISECONDS, KEEP, blend
             )
             putchunk(file, b"fcTL", control)
             if frames == 1:

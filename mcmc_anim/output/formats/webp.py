@@ -41,7 +41,8 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
             _chunk(b"VP8X", flags + _triples(timeline.layout.width - 1, timeline.layout.height - 1))
         )
         background = levels[palette.background, [2, 1, 0, 3]].tobytes()
-        file.write(_chunk(b"ANIM", background + bytes([not timeline.timing.loop, 0])))
+        plays = 0 if timeline.timing.loop else 1  # 0 is for ever
+        file.write(_chunk(b"ANIM", background + plays.to_bytes(2, "little")))
         stream = patches(timeline, palette, MILLISECONDS, LEAST_DELAY)
         threads = 2 if encoding.threads else 0
         for patch, data in compressed(stream, compress, threads):

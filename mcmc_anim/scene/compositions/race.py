@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...common.labels import counted
 from ...diagnostics.measures import Bins, running_mixing
 from ...options.tables import STYLES
 from ...sampling.run import Race, Runs
@@ -57,7 +58,7 @@ def _figures(scene: Scene, with_ess: bool) -> list[str]:
     sizes = running_mixing(placed[0].run.trace, counts) if walked else [(None, None)] * len(counts)
     lines = []
     for count, distance, (ess, _) in zip(counts, distances, sizes, strict=True):
-        figures = ["1 sample" if count == 1 else f"{count:,} samples"]
+        figures = [counted(count, "sample")]
         if count:  # the distance is the share of the histogram that would have to move
             figures.append(f"histogram {distance:.1%} off")
         if ess:

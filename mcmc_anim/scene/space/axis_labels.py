@@ -20,7 +20,9 @@ def width_of(words: str, bold: bool = False) -> float:
     """At the size TEXT."""
     from ...picture.text import at_size  # FreeType is slow to load
 
-    return at_size(str(bundled_font(BUNDLED[bold])), 100).getlength(words) * TEXT / 100
+    regular_name, bold_name = BUNDLED
+    file = bundled_font(bold_name if bold else regular_name)
+    return at_size(str(file), 100).getlength(words) * TEXT / 100
 
 
 def scale_of(input: Input, axis: int) -> Scale:

@@ -53,7 +53,9 @@ def caps_of(region: Region, edges: list[Floats], axis: int, place: float) -> lis
 
 
 def _infinite(region: Region, axis: int, place: float, side: int) -> Exception:
-    room = min(abs(region.bounds[axis][side > 0] - place), SUGGESTED_WIDTH)
+    low, high = region.bounds[axis]
+    end = high if side > 0 else low
+    room = min(abs(end - place), SUGGESTED_WIDTH)
     ranges = [(-np.inf, np.inf)] * region.dimensions
     near, far = place + side * room / 100, place + side * room
     ranges[axis] = min(near, far), max(near, far)
