@@ -88,6 +88,12 @@ def _ends(pair: Any) -> tuple[float, float]:
     return low, high
 
 
+def for_each_variable(ranges: Range | None, count: int) -> Range:
+    """One range serves for both variables, and none leaves them unbounded."""
+    ranges = ranges or ((-math.inf, math.inf),)
+    return ranges * count if len(ranges) == 1 else ranges[:count]
+
+
 def is_distribution(given: object) -> bool:
     return hasattr(given, "logpdf") or hasattr(given, "logpmf")
 

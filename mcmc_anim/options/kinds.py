@@ -17,6 +17,7 @@ from .sampler_choice import OwnKernel
 Kind = Callable[[Any], object]
 RGB = tuple[int, int, int]
 LONGEST_TEXT = 2000  # characters
+LEAST_SIDE, MOST_SIDE = 16, 4096  # of a canvas, in pixels
 
 
 class Option(NamedTuple):
@@ -216,7 +217,7 @@ def paths(value: object) -> tuple[str, ...]:
 
 def canvas_size(value: object) -> tuple[int, ...]:
     """Return (longer side,) or (width, height)."""
-    side = whole(16, 4096)
+    side = whole(LEAST_SIDE, MOST_SIDE)
     parts = value if isinstance(value, list | tuple) else re.split("[xX×]", str(value))
     try:
         if len(parts) in (1, 2):

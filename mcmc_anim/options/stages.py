@@ -22,6 +22,7 @@ DEFAULT_SIDE = 512
 UNSEEN = 32  # the distance in RGB levels within which a colour is lost on its page
 USUAL_LEAPS = 8
 MOST_FRAMES = 10_000
+LEAST_FPS = 0.1
 LONGEST_FILM = 3600  # seconds
 MOST_THINNING = 22  # that a chain sampler chooses for itself
 CHAINS_PER_ROOT_SAMPLE = 0.32  # which makes 32 chains for 10,000 samples
@@ -206,7 +207,7 @@ class TimingOptions(Options):
         "Number of frames.")
     duration: float | None = option(None, LOOK, Number(0.01, LONGEST_FILM), "SECONDS",
         "The film's length without its hold, in place of --frames.")
-    fps: float = option(25, LOOK, Number(0.1, 120), "X",
+    fps: float = option(25, LOOK, Number(LEAST_FPS, 120), "X",
         "Frames per second.")
     hold: float = option(1.5, LOOK, Number(0, LONGEST_FILM), "SECONDS",
         "Time added to the last frame, or to the poster.")

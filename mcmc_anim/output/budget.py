@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..errors import AnimationError, listing
-from ..options.stages import LookOptions, TimingOptions
+from ..options.kinds import LEAST_SIDE
+from ..options.stages import LEAST_FPS, LookOptions, TimingOptions
 from ..options.tables import FORMATS
 from ..scene.timing.timeline import Timeline
 from . import formats
@@ -16,8 +17,6 @@ from .files import readable_size
 
 LEAST_FRAMES = 8
 MOST_TRIALS = 8
-LEAST_FPS = 0.1
-LEAST_SIDE = 16
 NEARLY_FULL = 0.95  # of the limit; a film that large ends the search
 AIM = 0.98  # of the limit
 LEAST_STEP = 0.15  # of the levels still open, which each trial rules out

@@ -11,23 +11,11 @@ import numpy as np
 
 from ..common.arrays import Floats
 from ..errors import UsageError
-from ..options.formula import Range
+from ..options.formula import Range, for_each_variable
 
-PLACES = (
-    0.37,
-    0.81,
-    0.052,
-    1.6,
-    4.3,
-    27.1,
-    113.7,
-    2718.3,
-    -0.29,
-    -1.4,
-    -6.2,
-    -83.9,
-)  # to try it at
-SHARES = (0.11, 0.34, 0.53, 0.72, 0.94)  # of a range, to try it at too
+# Where a function is tried: at these numbers, or at these shares of a finite range.
+PLACES = (0.37, 0.81, 0.052, 1.6, 4.3, 27.1, 113.7, 2718.3, -0.29, -1.4, -6.2, -83.9)
+SHARES = (0.11, 0.34, 0.53, 0.72, 0.94)
 TRIAL_SIZES = (7, 11)  # of arrays: the user's data may be as long as one of them, but not as both
 MOST_BYTES = 64_000_000  # that one call may take
 MOST_POINTS = 16_384  # in one call
@@ -47,7 +35,7 @@ class OwnFunction:
         discrete: bool,
     ) -> None:
         self._function, self._title, self._names = function, title, names
-        self._ranges = ((ranges or ((-math.inf, math.inf),)) * 2)[: len(names)]
+        self._ranges = for_each_variable(ranges, len(names))
         self._takes_ints = False
         self._most_points = MOST_POINTS
         points = np.array([*itertools.product(*(_places(*ends) for ends in self._ranges))])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...common.arrays import Bools, Floats, erode
+from ...common.arrays import Bools, Floats, erode, nearest
 from .effort import effort_for
 from .region import Region
 
@@ -51,7 +51,7 @@ def refuse_faults(region: Region, axes: list[Floats], logs: Floats, undefined_to
     else:
         what = "not a number"
     if region.density.discrete:
-        point = [np.floor(value + 0.5) for value in point]
+        point = [nearest(value) for value in point]
     pairs = zip(region.density.names, point, strict=True)
     where = ", ".join(f"{name} = {value[0]:.4g}" for name, value in pairs)
     raise region.refusal(f"is {what} at {where}; mend it, or change --range")

@@ -7,10 +7,8 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...errors import UsageError
-from ...options.formula import Range
+from ...options.formula import Range, for_each_variable
 from ..density import Density
-
-EVERYWHERE = ((-np.inf, np.inf),)
 
 
 class Cap(NamedTuple):
@@ -33,10 +31,9 @@ class Region(NamedTuple):
 
     @classmethod
     def of(cls, density: Density, ranges: Range | None) -> Self:
-        """One range serves for both variables."""
         count = len(density.names)
-        given = np.array(((ranges or EVERYWHERE) * 2)[:count], float)
-        support = np.array(((density.support or EVERYWHERE) * 2)[:count], float)
+        given = np.array(for_each_variable(ranges, count), float)
+        support = np.array(for_each_variable(density.support, count), float)
         lows = np.maximum(given[:, 0], support[:, 0]).tolist()
         highs = np.minimum(given[:, 1], support[:, 1]).tolist()
         region = cls(density, tuple(zip(lows, highs, strict=True)), bool(np.isfinite(given).all()))
