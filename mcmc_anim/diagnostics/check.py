@@ -172,7 +172,8 @@ def _wrong_share(
     if not (count := len(points)):
         return None
     cells = cell_index(grid.pmf.shape, points)
-    problem, strongest = None, float(EVIDENCE)
+    problem = None
+    strongest = float(EVIDENCE)
     for regions in all_regions(grid, cells):
         if regions.nested and trace.even:
             continue  # a centroid lies half a spacing inside any edge, as it should

@@ -41,7 +41,8 @@ def convergence(chains: Chains) -> Convergence:
 
 def _frozen(chains: Chains) -> str | None:
     order = np.argsort(chains.chain, kind="stable")
-    chain, values = chains.chain[order], chains.values[order]
+    chain = chains.chain[order]
+    values = chains.values[order]
     steps = np.bincount(chain) - 1
     changed = (values[1:] != values[:-1]) & (chain[1:] == chain[:-1])[:, None]
     if not changed.any() and steps.sum() >= LEAST_REPEATS:
@@ -81,7 +82,8 @@ def _most_r_hat(halves: Halves, usual_time: float) -> float:
 
 def _odd_half(halves: Halves, usual_time: float) -> int | None:
     """The half that stands apart, if any. One stray chain among many hardly raises R-hat."""
-    lengths, others = halves.lengths, len(halves.values) - halves.lengths
+    lengths = halves.lengths
+    others = len(halves.values) - halves.lengths
     rest = (halves.values.sum() - lengths * halves.means) / others
     gaps = np.abs(halves.means - rest)
     time = max(halves.time_within, usual_time)

@@ -130,7 +130,8 @@ def worse_axis(trace: Trace) -> int:
 
 def running_mixing(trace: Trace, counts: Iterable[int]) -> list[tuple[float | None, float | None]]:
     """The ESS and R-hat after each of the counts, brought up to date as they grow by a fifth."""
-    total, chain = len(trace.points), trace.chain
+    total = len(trace.points)
+    chain = trace.chain
     stops = [
         int(total / 1.2 ** math.ceil(math.log(total / max(count, 0.5), 1.2))) for count in counts
     ]
@@ -159,7 +160,9 @@ class Bins:
 
     def running_tv(self, points: Points, counts: Ints) -> Floats:
         """Total variation distance after each of the rising `counts` of the points."""
-        index, tally, distances = self.index(points), np.zeros(len(self.mass)), []
+        index = self.index(points)
+        tally = np.zeros(len(self.mass))
+        distances = []
         for start, stop in zip([0, *counts], counts, strict=False):
             tally += np.bincount(index[start:stop], minlength=len(tally))
             distances.append(np.abs(tally / stop - self.mass).sum() / 2 if stop else 1)
@@ -176,5 +179,6 @@ class Bins:
 
 
 def _distances(run: Run) -> tuple[float, float]:
-    bins, count = Bins(run.target.grid), len(run.trace.points)
+    bins = Bins(run.target.grid)
+    count = len(run.trace.points)
     return bins.running_tv(run.trace.points, np.array([count]))[0], bins.independent_tv(count)

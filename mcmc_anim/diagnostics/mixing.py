@@ -19,12 +19,14 @@ class Halves:
 
     def __init__(self, values: Floats, lengths: Ints) -> None:
         """`values` holds the halves end to end."""
-        self.values, self.lengths = values, lengths
+        self.values = values
+        self.lengths = lengths
         self._starts = lengths.cumsum() - lengths
         self.means: Floats = np.add.reduceat(values, self._starts) / lengths
         self._centred = values - self.means.repeat(lengths)
 
-        count, halves = len(values), len(lengths)
+        count = len(values)
+        halves = len(lengths)
         squares = float(self._centred @ self._centred)
         between = float(lengths @ (self.means - values.mean()) ** 2) / count * halves / (halves - 1)
         self.within = squares / (count - halves)

@@ -93,7 +93,8 @@ class Plots:
         self._frame(axes, title)
 
     def traces(self, axes: Axes, axis: int) -> None:
-        trace, values = self.run.trace, self._shown(self.points[:, axis], axis)
+        trace = self.run.trace
+        values = self._shown(self.points[:, axis], axis)
         draw = np.arange(len(values)) if self.one_series else trace.draw
         parts = self._parts(axis)
         # The narrowest goes on top, where a chain that is stuck can be seen.
@@ -115,7 +116,8 @@ class Plots:
         axes.set(title=self._title("Traces", parts), xlabel="draw", ylabel=self._name(axis))
 
     def marginals(self, axes: Axes, axis: int) -> None:
-        parts, side = self._parts(axis), self.corners[1, axis]
+        parts = self._parts(axis)
+        side = self.corners[1, axis]
         longest = max(len(part.samples) for part in parts)
         bars = min(MOST_BARS, 2 * math.isqrt(longest))
         edges = np.linspace(0, side, bars + 1)
@@ -136,7 +138,8 @@ class Plots:
 
     def ranks(self, axes: Axes, axis: int) -> None:
         """Chains that agree each have an even share of the low, middle and high values."""
-        parts, shown = self._parts(axis), self._shown(self.points[:, axis], axis)
+        parts = self._parts(axis)
+        shown = self._shown(self.points[:, axis], axis)
         ordered = np.sort(shown)
         edges = np.linspace(0, 1, RANK_BARS + 1)
         for row, part in enumerate(parts):
@@ -178,12 +181,14 @@ class Plots:
 
     def _shown(self, cells: ArrayLike, axis: int) -> Floats:
         """From the grid's cells to the numbers along the axis."""
-        scale, side = self.scales[axis], self.corners[1, axis]
+        scale = self.scales[axis]
+        side = self.corners[1, axis]
         shown: Floats = scale.start + np.asarray(cells, float) / side * (scale.end - scale.start)
         return shown
 
     def _name(self, axis: int) -> str:
-        name, note = self.names[axis], self.scales[axis].note
+        name = self.names[axis]
+        note = self.scales[axis].note
         if len(name + note) <= NAME_LETTERS:
             return name + note
         return f"{_wrapped(name)}\n{note.strip()}".strip()
@@ -269,7 +274,8 @@ def _telling_chains(trace: Trace, axis: int) -> list[int]:
     """All of a few. Of many: the narrowest, the widest, and some from the lowest to the highest."""
     if trace.chains <= MOST_CHAINS:
         return list(range(trace.chains))
-    chain, values = trace.chain, trace.points[:, axis]
+    chain = trace.chain
+    values = trace.points[:, axis]
     lengths = np.bincount(chain)
     means = np.bincount(chain, values) / lengths
     variances = np.bincount(chain, (values - means[chain]) ** 2) / lengths

@@ -33,7 +33,8 @@ class Regions(NamedTuple):
 
 def place(grid: Grid, cell: Points) -> str:
     """With enough digits to tell it from the cells around it."""
-    point, beside = grid.coordinates(cell), grid.coordinates(cell + grid.side / FINEST_SQUARES)
+    point = grid.coordinates(cell)
+    beside = grid.coordinates(cell + grid.side / FINEST_SQUARES)
     spare = np.log10(
         1 + np.abs(point) / np.maximum(np.abs(beside - point), np.spacing(np.abs(point)))
     )
@@ -66,9 +67,12 @@ def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]
     relative = np.multiply(pmf, 2 ** (LEVELS / 4) / pmf.max(), dtype=np.float32)
     level = (4 * np.log2(relative.clip(1, None))).astype(np.uint8).clip(0, LEVELS - 1)
 
-    depth, lowest, reached = np.zeros_like(level), np.pad(level, 1), 0
+    depth = np.zeros_like(level)
+    lowest = np.pad(level, 1)
+    reached = 0
     for reach in EDGE_REACHES:
-        lowest, reached = erode(lowest, reach - reached), reach
+        lowest = erode(lowest, reach - reached)
+        reached = reach
         depth += lowest[1:-1, 1:-1] + 4 >= level  # nothing in reach is under half as dense
 
     both = depth.astype(np.uint16).ravel() * LEVELS + level.ravel()

@@ -53,7 +53,8 @@ def write_report(runs: Sequence[Run], seed: int, path: Path, format: str) -> Non
 
 def _rows(run: Run) -> list[Row]:
     """With a target, the samples are compared with it. With none, the chains with each other."""
-    plots, dimensions = Plots(run), range(run.target.dimensions)
+    plots = Plots(run)
+    dimensions = range(run.target.dimensions)
     traces: Row = [partial(plots.traces, axis=axis) for axis in dimensions]
     if run.target.known:
         pictures: Row = [plots.target, plots.samples, plots.difference]

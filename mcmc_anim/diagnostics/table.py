@@ -36,9 +36,11 @@ class Samples:
     @classmethod
     def of(cls, runs: Sequence[Run]) -> Self:
         """Chains are numbered on from run to run."""
-        parts, first_chain = [], 0
+        parts = []
+        first_chain = 0
         for run in runs:
-            draw, chain = run.trace.draw, run.trace.chain
+            draw = run.trace.draw
+            chain = run.trace.chain
             rgb = unpack(run.colors)[:, :3]
             x, y = np.pad(
                 run.trace.points, ((0, 0), (0, 2 - run.target.dimensions))
@@ -91,7 +93,8 @@ def _row_for_checksum(x: Floats) -> int:
 def _read_quickly(text: str) -> float:
     """As pandas does by default: it adds up 17 digits in a float, and scales them."""
     digits, exponent = text.replace(".", "").split("e")
-    number, power = 0.0, int(exponent) - 16
+    number = 0.0
+    power = int(exponent) - 16
     for digit in digits[:17]:
         number = 10 * number + int(digit)
     scale = float(f"1e{abs(power)}")

@@ -37,7 +37,8 @@ def find_header(lines: list[Line], comments: list[Line]) -> tuple[str, list[str]
     typical = counts.index(usual)
     # Rows of words alone are titles, but for the header and a row of units below it.
     start = max((at + 1 for at in range(typical) if not counts[at]), default=0)
-    body, width = rows[start:], len(rows[typical])
+    body = rows[start:]
+    width = len(rows[typical])
     used = max(at + 1 for at, cell in enumerate(rows[typical]) if cell)
     where = f"line {lines[start][0]}: {lines[start][1].strip()[:40]!r}"
     if body[0] == ["", *map(str, range(width - 1))]:  # pandas numbers columns that have no name

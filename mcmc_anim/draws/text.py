@@ -94,7 +94,8 @@ def _stan_warmup(comments: list[Line], rows: int) -> int:
     numbers = {name: int(value) for name, value in re.findall(r"(\w+) *= *(\d{1,12})\b", text)}
     if words.get("method") == "variational":
         return 1  # the mean
-    thin, warmup = numbers.get("thin") or 1, 0
+    thin = numbers.get("thin") or 1
+    warmup = 0
     if words.get("save_warmup") in ("1", "true") and words.get("algorithm") != "fixed_param":
         warmup = ceil(numbers.get("num_warmup", numbers.get("warmup", 0)) / thin)
     promised = warmup + ceil(numbers.get("num_samples", 0) / thin)

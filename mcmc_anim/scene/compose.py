@@ -45,14 +45,21 @@ def make_timeline(
     frames = timing.frames
     if earned:
         frames -= round(STYLES[look.style].ending_share * timing.frames)
-    timed = replace(
-        page.content, frames=frames, loop=timing.loop, particles=particles, vector=vector
-    )
-    timed = replace(timed, either_page=either_page, two_themes=either_page and bool(look.theme))
-    timed = replace(timed, ends_on_artwork=bool(earned) and not missed)
     left, top = page.offset
-    right, below = page.size[0] - left - timed.width, page.size[1] - top - timed.height
-    timed = replace(timed, around=(left, top, right, below), poster=timing.poster)
+    right = page.size[0] - left - page.content.width
+    below = page.size[1] - top - page.content.height
+    timed = replace(
+        page.content,
+        frames=frames,
+        loop=timing.loop,
+        poster=timing.poster,
+        ends_on_artwork=bool(earned) and not missed,
+        particles=particles,
+        vector=vector,
+        either_page=either_page,
+        two_themes=either_page and bool(look.theme),
+        around=(left, top, right, below),
+    )
     caption = [each._replace(color=timed.readable(each.color)) for each in page.caption]
     scene = draw(runs, timed).moved(page.offset, timed).with_passing(caption)
 
@@ -92,12 +99,16 @@ def draw(runs: Runs, layout: Layout) -> Scene:
 
             return morph.draw(runs, layout)
     assert isinstance(runs, Run)
+    return _in_style(runs, layout)
+
+
+def _in_style(run: Run, layout: Layout) -> Scene:
+    """One run, over its axes and contours if it has any."""
     style = import_module(f".styles.{layout.look.style}", __package__)
     draw_run: Callable[[Run, Layout], Scene] = style.draw
-    layout = replace(layout, plain=layout.plain or not runs.artwork.is_picture)
+    layout = replace(layout, plain=layout.plain or not run.artwork.is_picture)
     if STYLES[layout.look.style].fills_canvas:  # it arranges all of its own canvas
-        return draw_run(runs, layout)
-    run = runs
+        return draw_run(run, layout)
     arguments = layout.view(run.input), layout, layout.unit
     under = [
         *paper_parts(run, layout),

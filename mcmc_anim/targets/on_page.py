@@ -81,7 +81,8 @@ class OnPage:
         artwork = self._artwork
         if artwork.cut_out is not None:
             rgba = np.asarray(artwork.cut_out)
-            colors, alpha = pack(rgba[..., :3]), rgba[..., 3]
+            colors = pack(rgba[..., :3])
+            alpha = rgba[..., 3]
             if self._is_unchanged:
                 return colors, alpha
             # A fill that is nearly opaque keeps the colour that it has on its paper.

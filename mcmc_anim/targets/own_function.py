@@ -34,7 +34,9 @@ class OwnFunction:
         ranges: Range | None,
         discrete: bool,
     ) -> None:
-        self._function, self._title, self._names = function, title, names
+        self._function = function
+        self._title = title
+        self._names = names
         self._ranges = for_each_variable(ranges, len(names))
         self._takes_ints = False
         self._most_points = MOST_POINTS
@@ -66,7 +68,8 @@ class OwnFunction:
             # The first trials may all have missed the mass.
             best = np.argmax(np.nan_to_num(results, nan=-np.inf))
             if not _agree(results[best], self._singly(points[[best]])):
-                self.vectorised, results = False, None
+                self.vectorised = False
+                results = None
         return self._singly(points) if results is None else results
 
     def _together(self, points: Floats) -> Floats | None:

@@ -52,7 +52,8 @@ def _inverse_cdf(weights: Floats, quantile: Floats) -> Floats:
     """For each row of a histogram, the place that has this share of its mass before it."""
     cumulative = weights.cumsum(axis=1)
     mass = quantile.clip(1e-9, 1 - 1e-9) * cumulative[:, -1]
-    rows, bins = np.arange(len(mass)), (cumulative < mass[:, None]).sum(axis=1)
+    rows = np.arange(len(mass))
+    bins = (cumulative < mass[:, None]).sum(axis=1)
     short = (cumulative[rows, bins] - mass) / weights[rows, bins]
     place: Floats = bins + (1 - short).clip(1e-6, 1 - 1e-6)
     return place

@@ -17,8 +17,11 @@ ARROWHEAD = np.array([(-5, 8), (0, 0), (5, 8)])
 
 def axes(input: Input, view: View, layout: Layout, unit: float) -> list[Shape]:
     """Along the bottom of the grid, and along its left side if it has a y."""
-    corners, color, size = view(input.plot.corners), layout.text_color, TEXT * unit
-    origin, shapes = np.array([corners[0, 0], corners[1, 1]]), list[Shape]()
+    corners = view(input.plot.corners)
+    color = layout.text_color
+    size = TEXT * unit
+    origin = np.array([corners[0, 0], corners[1, 1]])
+    shapes = list[Shape]()
     for axis in range(len(input.axes)):
         ends = np.array([origin, origin])
         ends[:, axis] = corners[:, axis]

@@ -42,7 +42,8 @@ def axes_room(input: Input) -> Floats:
         )
         for axis in range(len(input.axes))
     ]
-    overhang, below = widest[0] / 2, GAP + 2 * LINE
+    overhang = widest[0] / 2
+    below = GAP + 2 * LINE
     if len(input.axes) == 1:
         return np.array([(overhang, 0), (overhang, below)])
     return np.array([(max(overhang, widest[1] + GAP), LINE + GAP), (overhang, below)])
@@ -59,7 +60,8 @@ def ticks_along(scale: Scale, axis: int, length: float) -> list[Tick]:
             return spacing(ticks) >= LINE
         return spacing(ticks) >= max(width_of(tick.label) for tick in ticks) + gap
 
-    choices, best = scale.tick_choices(), min(SPACING[axis], length / 3)
+    choices = scale.tick_choices()
+    best = min(SPACING[axis], length / 3)
     few_bars = scale.whole_numbers and not scale.power and scale.end - scale.start <= MOST_TICKS
     if few_bars and fits(choices[0], GAP):
         return choices[0]  # each bar has its number
@@ -73,7 +75,8 @@ def ticks_along(scale: Scale, axis: int, length: float) -> list[Tick]:
 def fitted_name(name: str, note: str, room: float) -> tuple[str, float]:
     """The words and their size. A long name is set smaller and then cut, but its note is kept."""
     name = printable(name)
-    words, kept = name + note, len(name)
+    words = name + note
+    kept = len(name)
     while kept > 1 and width_of(words, bold=True) * LEAST_TEXT / TEXT > room:
         kept = int(0.9 * kept)
         words = f"{name[:kept]}…{note}"

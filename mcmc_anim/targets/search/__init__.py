@@ -105,7 +105,8 @@ def _spots(region: Region, peaks: list[Peak], axis: int) -> dict[float, float]:
     """The peaks' distinct places along one axis, each with the width of the cells beside it."""
     spots: dict[float, float] = {}
     for peak in sorted(peaks, key=lambda peak: peak.width[axis]):
-        place, width = pole_place(peak, axis), float(peak.width[axis])
+        place = pole_place(peak, axis)
+        width = float(peak.width[axis])
         if place is None:
             place = float(peak.place[axis])
         elif place == 0:

@@ -16,8 +16,10 @@ LEAST_SHARE = 1 / 16  # of a given range that the bulk must fill, for the plot t
 
 def bulk(cells: Cells, axis: int, bounds: tuple[float, float]) -> tuple[float, float]:
     """Wherever the marginal is dense enough to be seen. A heavy tail runs off it."""
-    edges, masses = cells.edges[axis], cells.marginal(axis)
-    densities, summed = masses / cells.widths[axis], np.append(0, masses.cumsum())
+    edges = cells.edges[axis]
+    masses = cells.marginal(axis)
+    densities = masses / cells.widths[axis]
+    summed = np.append(0, masses.cumsum())
     order = densities.argsort()
     usual = densities[order[masses[order].cumsum().searchsorted(USUAL)]]
     seen = (densities >= FAINTEST * usual) & (summed[1:] > IGNORED) & (summed[:-1] < 1 - IGNORED)

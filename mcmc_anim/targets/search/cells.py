@@ -25,7 +25,8 @@ class Cells:
     """Arrays are indexed [x, y]. Densities are normalised to the mass in these cells."""
 
     def __init__(self, region: Region, edges: Sequence[Floats], nodes: int = 1) -> None:
-        self.region, self.edges = region, edges
+        self.region = region
+        self.edges = edges
         self.widths = [np.diff(each) for each in edges]
         while nodes * len(edges[0]) > MOST_NODES:
             nodes //= 2
@@ -91,7 +92,8 @@ class Cells:
         return pool(values, self._nodes, combine)
 
     def _split(self, axis: int, most: float) -> Floats:
-        edges, widths = self.edges[axis], self.widths[axis]
+        edges = self.edges[axis]
+        widths = self.widths[axis]
         marginal_steps = np.abs(np.diff(np.moveaxis(self.densities, axis, 0), axis=0))
         for other in (each for index, each in enumerate(self.widths) if index != axis):
             marginal_steps = marginal_steps @ other

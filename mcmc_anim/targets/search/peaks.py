@@ -53,8 +53,10 @@ def _climb(log_p: Callable[..., Floats], starts: Points, spacings: Points) -> Po
 
     That shape is taken about the old centre, so a cloud stretches along a slope or a ridge.
     """
-    rng, dimensions = np.random.default_rng(0), starts.shape[1]
-    tops, active = starts.copy(), np.arange(len(starts))
+    rng = np.random.default_rng(0)
+    dimensions = starts.shape[1]
+    tops = starts.copy()
+    active = np.arange(len(starts))
     offsets = spacings[:, None] * rng.standard_normal((CLOUD, dimensions))
     for _ in range(MOST_ROUNDS):
         if not len(active):
@@ -62,9 +64,11 @@ def _climb(log_p: Callable[..., Floats], starts: Points, spacings: Points) -> Po
         offsets[:, 0] = 0  # so that a climber never goes down
         clouds = tops[active, None] + offsets
         logs = log_p(*clouds.transpose(2, 0, 1))
-        rows, best = np.arange(len(active))[:, None], (-logs).argsort(kind="stable")[:, :BEST]
+        rows = np.arange(len(active))[:, None]
+        best = (-logs).argsort(kind="stable")[:, :BEST]
         tops[active] = clouds[rows[:, 0], best[:, 0]]
-        best_logs, steps = logs[rows, best], offsets[rows, best]
+        best_logs = logs[rows, best]
+        steps = offsets[rows, best]
         lost = np.isneginf(best_logs)  # the cloud is wider than the support, and must shrink
         steps[lost] /= BEST
         going = best_logs[:, 0] - best_logs[:, -1] > LEVEL
@@ -75,7 +79,8 @@ def _climb(log_p: Callable[..., Floats], starts: Points, spacings: Points) -> Po
 
 def _measured(region: Region, places: Points) -> list[Peak]:
     heights = region.log_density(*places.T)
-    places, heights = places[heights > -np.inf], heights[heights > -np.inf]
+    places = places[heights > -np.inf]
+    heights = heights[heights > -np.inf]
     widths = np.empty(places.shape)
     for axis, (low, high) in enumerate(region.bounds):
         distances = DISTANCES[: DISTANCES.searchsorted(high - low) + 1]

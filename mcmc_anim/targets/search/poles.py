@@ -17,7 +17,8 @@ EXPONENTS = 1e-4, 0.99  # of the mass within d of a pole, d^a; below these it is
 
 
 def pole_place(peak: Peak, axis: int) -> float | None:
-    place, width = float(peak.place[axis]), float(peak.width[axis])
+    place = float(peak.place[axis])
+    width = float(peak.width[axis])
     if width < AT_ZERO and abs(place) < 1000 * AT_ZERO:
         return 0
     if width < SHARP * abs(place):

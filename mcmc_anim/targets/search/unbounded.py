@@ -42,9 +42,11 @@ def _suggested(
     cut_low = low == -np.inf and (known_side < 0 or _grows(-values[::-1], profile[::-1]))
     cut_high = high == np.inf and (known_side > 0 or _grows(values, profile))
     if cut_low and (valley := _last_valley(-values[::-1], profile[::-1])) is not None:
-        low, cut_low = 0 - valley, False
+        low = 0 - valley
+        cut_low = False
     if cut_high and (valley := _last_valley(values, profile)) is not None:
-        high, cut_high = valley, False
+        high = valley
+        cut_high = False
     if low >= high:  # one valley between two growing sides
         return low, low + SUGGESTED_WIDTH
 
