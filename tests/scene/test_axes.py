@@ -94,11 +94,7 @@ def test_a_divergence_is_marked_from_its_sample_on(style, columns):
     ends = placed.run.plot.coordinates(placed.run.plot.corners)[:, 0]
     shown = placed.run.plot.coordinates(placed.points)[:, 0]
     left = placed.view(np.zeros(2))[0]
-    right = (
-        left + 512 * placed.view.scale
-        if columns == 1
-        else placed.view(placed.run.plot.corners)[1, 0]
-    )
+    right = placed.view(placed.run.plot.corners)[1, 0]
     for frame, count in zip(scene.play(), placed.counts, strict=True):
         due = shown[:count][shown[:count] > 1.5]
         lines = [each for each in frame.passing if isinstance(each, Lines) and len(each.colors)]
