@@ -20,6 +20,7 @@ MOST_PIXELS = 170_000_000
 MOST_PIXELS_KEPT = 17_000_000  # larger pictures are reduced once they are decoded
 TOO_LARGE = f"the picture has more than {MOST_PIXELS // 10**6} megapixels; scale it down"
 HEIC_SECONDS = 30
+LEAST_DECODED = 1.5  # times the wanted side, down to which a JPEG may be decoded smaller
 ANIMATIONS = ("GIF", "PNG", "WEBP", "AVIF")  # other formats' frames are pages, layers or previews
 MOST_FRAMES_READ, MOST_FRAME_PIXELS_READ = 1000, 400_000_000
 
@@ -46,7 +47,7 @@ def decode(
         size = _checked_size(image)
         if image.format in ANIMATIONS and getattr(image, "is_animated", False):
             image, notes = _fullest_frame(image)
-        shrinkage = max(size) / (1.5 * side)
+        shrinkage = max(size) / (LEAST_DECODED * side)
         image.draft(None, (math.ceil(size[0] / shrinkage), math.ceil(size[1] / shrinkage)))
         return *_upright_srgb(image, size), notes
 
