@@ -18,13 +18,18 @@ from ..scene.timing.timeline import Timeline
 from .yuv import Planes
 
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time
+LEAST_EXACT_RATE = 10  # from which a film needs no repeats if its hold is a whole number of frames
 PIPE_BYTES = 1 << 20
 LARGE_FRAME = 500_000  # pixels, from which FFmpeg gains by threads
 THREADS = 4
 
 
 def frame_rate(timeline: Timeline) -> float:
-    return timeline.timing.fps * math.ceil(LEAST_RATE / timeline.timing.fps)
+    fps = timeline.timing.fps
+    held = timeline.timing.hold * fps
+    if fps >= LEAST_EXACT_RATE and math.isclose(held, round(held)):
+        return fps
+    return fps * math.ceil(LEAST_RATE / fps)
 
 
 def encode(timeline: Timeline, path: Path, codec: str) -> None:

@@ -25,8 +25,10 @@ from mcmc_anim import AnimationError, animate
 from mcmc_anim.common.colors import pack, unpack
 from mcmc_anim.options import tables
 from mcmc_anim.output import formats
+from mcmc_anim.output.ffmpeg import frame_rate
 from mcmc_anim.output.palette import LEAST_ALPHA
 from mcmc_anim.output.yuv import Planes
+from mcmc_anim.raster import frames
 from mcmc_anim.raster.frames import pictures
 
 FORMATS = {name: row for name, row in tables.FORMATS.items() if not row.vector}  # see test_svg_film
@@ -286,3 +288,22 @@ def test_standard_input_and_output(logo, format):
 def test_a_terminal_gets_no_film(refused, logo, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert "terminal" in refused(2, logo, "-o", "-")
+
+
+@pytest.mark.parametrize("sampler", ["mh", "mh,hmc"])
+def test_a_pause_is_not_drawn_again_and_looks_as_if_it_were(sampler, monkeypatch):
+    options = {"style": "explain", "textbook": True, "samples": 60, "burn_in": 0, "size": 200}
+    film = animate(formula="banana", sampler=sampler, frames=150, seed=1, **options)
+    timeline = film._timeline("mp4", film.settings, film.settings)
+    take_touched, scans = frames._take_touched, []
+    monkeypatch.setattr(frames, "_take_touched", lambda on: scans.append(1) or take_touched(on))
+    skipping = [each.pixels.copy() for each in pictures(timeline, 10)]
+    assert len(scans) < 2 * len(skipping)
+    monkeypatch.setattr(frames, "_same", lambda old, new: False)
+    assert np.array_equal(skipping, [each.pixels.copy() for each in pictures(timeline, 10)])
+
+
+@pytest.mark.parametrize(("fps", "hold", "rate"), [(10, 1.5, 10), (10, 0.25, 20), (5, 1, 20)])
+def test_a_video_repeats_frames_only_if_it_must(fps, hold, rate):
+    film = animate(drawing(), **QUICK | {"fps": fps, "hold": hold})
+    assert frame_rate(film._timeline("mp4", film.settings, film.settings)) == rate

@@ -95,7 +95,8 @@ def test_a_curve_fills_the_slide():
 def test_the_trace_shows_the_latest_draws_against_its_ticks():
     run, timeline = lecture("exp(-x^2)")
     replay = moments(run.lesson, 2)
-    shapes = TracePlot(CurveDiagram(run, timeline.layout), replay).shapes(replay[-1])
+    plot = TracePlot(CurveDiagram(run, timeline.layout), replay)
+    shapes = [*plot.frame, *plot.shapes(replay[-1])]
     curve = max(shapes_in(shapes, Lines), key=lambda lines: len(lines.ends))
     texts = [text for text in shapes_in(shapes, Text) if text.words.lstrip("−").isdigit()]
     ticks = [text for text in texts if text.align == 1]

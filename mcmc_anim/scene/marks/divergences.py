@@ -1,6 +1,7 @@
 """A cross on each draw whose path diverged, and a key that counts them, over any style."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,6 +38,7 @@ def _marked(scene: Scene, placed: Placement, layout: Layout) -> Scene:
     counts = turns.searchsorted(placed.counts).tolist()
     right, top = _key_corner(placed, total, layout)
 
+    @lru_cache(maxsize=1)  # so that a pause has the same shapes, and is not drawn again
     def marks(count: int) -> list[Shape]:
         if not count:
             return []

@@ -1,6 +1,7 @@
 """Which ticks and names fit along a film's axes, and the room that they need. Lengths are units."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +9,9 @@ from ...common.arrays import Floats
 from ...common.fonts import BUNDLED, bundled_font
 from ...common.labels import MOST_TICKS, Scale, Tick, printable
 from ...targets.input import Input
+
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
 
 TEXT, LEAST_TEXT = 13, 9  # sizes
 LINE = 17  # the height of a line of text
@@ -18,11 +22,16 @@ SPACING = 80, 55  # between ticks along x and y, at best
 @lru_cache(maxsize=256)
 def width_of(words: str, bold: bool = False) -> float:
     """At the size TEXT."""
+    return _font(bold).getlength(words) * TEXT / 100
+
+
+@cache
+def _font(bold: bool) -> "FreeTypeFont":
     from ...picture.text import at_size  # FreeType is slow to load
 
     regular_name, bold_name = BUNDLED
     file = bundled_font(bold_name if bold else regular_name)
-    return at_size(str(file), 100).getlength(words) * TEXT / 100
+    return at_size(str(file), 100)
 
 
 def scale_of(input: Input, axis: int) -> Scale:

@@ -46,13 +46,13 @@ def draw(run: Run, layout: Layout) -> Scene:
                 continue
             lasting: list[Shape] = []
             if last:  # the samples end alone, without the target's shading under them
-                lasting, drawn = [Fade(), *diagram.frame()], 0
+                lasting, drawn = [Fade(), *diagram.frame(), *traced.frame], 0
             elif (
                 not number
                 or moment.event.density is not before.event.density
                 or moment.event.phase != before.event.phase
             ):
-                lasting, drawn = [Fade(), *diagram.backdrop(moment.event)], 0
+                lasting, drawn = [Fade(), *diagram.backdrop(moment.event), *traced.frame], 0
             lasting.append(diagram.samples(slice(drawn, drawn := moment.kept)))
             figures, verdict = caption(diagram, moment)
             marks = Group([*history(diagram, moment), *move(diagram, moment)], clip=surroundings)

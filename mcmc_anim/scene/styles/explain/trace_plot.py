@@ -26,6 +26,7 @@ class TracePlot:
     def __init__(self, diagram: Diagram, replay: list[Moment]) -> None:
         run, trace, unit = diagram.run, diagram.run.plotted, diagram.unit
         self._diagram, self._mixing = diagram, {}
+        self.frame: list[Shape] = []  # what never changes
         if diagram.parts.trace is None or trace.walked is None:  # only a chain has a trace
             return
         counts = [moment.kept for moment in replay]
@@ -41,7 +42,7 @@ class TracePlot:
             self._ticks = [first, last]
         numbers = max(width_of(tick.label) for tick in self._ticks)
         self._left, self._right = self._box[:, 0] + unit * np.array([numbers + GAP, 0])
-        self._frame = self._fixed_shapes()
+        self.frame = self._fixed_shapes()
 
         shown = range(trace.chains if trace.chains <= len(HUES) else 1)
         heights = self._heights(run.plot.place(run.trace.points)[:, axis])
@@ -61,8 +62,8 @@ class TracePlot:
         y = self._top - (LINE + GAP) * unit
         mixing = Text(figures, self._right, y, 14 * unit, color, 1, bold=True)
         if moment.event.phase != "sampling" and self._discarded.size:
-            return [*self._frame, *self._burn_in(moment)]
-        return [*self._frame, mixing, *self._latest(moment)]
+            return self._burn_in(moment)
+        return [mixing, *self._latest(moment)]
 
     def _burn_in(self, moment: Moment) -> list[Shape]:
         """All of it so far, in gray, since the lesson is how far it has come from its start."""
@@ -97,13 +98,13 @@ class TracePlot:
         box = [(self._left, self._top - unit), (self._right + unit, self._bottom + unit)]
         shapes: list[Shape] = [Group(lines, clip=np.rint(box).astype(int))]
         draws = Scale(first, last, 0, Decimal(0), whole_numbers=True)
+        marks = []
         for tick in ticks_along(draws, 0, width / unit):
             x, label = self._left + gain * (tick.value - first), f"{tick.value:,.0f}"
-            mark = np.array([(x, self._bottom), (x, self._bottom + MARK * unit)])
+            marks.append([(x, self._bottom), (x, self._bottom + MARK * unit)])
             x = min(x, self._right + (GAP - width_of(label) / 2) * unit)  # within the canvas
-            number = Text(label, x, self._bottom + GAP * unit, TEXT * unit, color, 0.5)
-            shapes += [Lines.of(mark, unit, color, 0.6), number]
-        return shapes
+            shapes.append(Text(label, x, self._bottom + GAP * unit, TEXT * unit, color, 0.5))
+        return [*shapes, Lines.of(np.reshape(marks, (-1, 2, 2)), unit, color, 0.6)]
 
     def _fixed_shapes(self) -> list[Shape]:
         """The title, the axes, and the coordinate's numbers."""
