@@ -7,7 +7,7 @@ import numpy as np
 
 from ..common.arrays import Ints
 from ..common.colors import Colors
-from ..scene.shapes import Group, Shape
+from ..scene.shapes import Group, Shape, Text
 from ..scene.timing.timeline import Timeline
 from .canvas import Canvas
 
@@ -67,7 +67,7 @@ def pictures(
 
 
 def _same(old: Iterable[Shape], new: Iterable[Shape]) -> bool:
-    """Whether these are the very same shapes, though their groups may have been made anew."""
+    """Whether these are the very same shapes, though groups and words may have been made anew."""
     if old is new:
         return True
     if not isinstance(old, list) or not isinstance(new, list) or len(old) != len(new):
@@ -79,6 +79,8 @@ def _same_shape(old: Shape, new: Shape) -> bool:
     if isinstance(old, Group) and isinstance(new, Group):
         in_place = old.offset == new.offset and old.clip is new.clip
         return in_place and old.write_mask == new.write_mask and _same(old.shapes, new.shapes)
+    if isinstance(old, Text) and isinstance(new, Text):
+        return old == new
     return old is new
 
 

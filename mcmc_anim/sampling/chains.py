@@ -104,7 +104,7 @@ def _divergent(divergences: dict[int, Bools], draws: int, chains: int) -> Bools:
 def _latest_path(move: Move, earlier: Points) -> Points:
     """Of the moves between two kept samples, the last that succeeded gives the path."""
     every = math.ceil(len(move.via) / MOST_WAYPOINTS)
-    via = np.stack(move.via[every // 2 :: every], axis=1)
+    via = np.array(move.via[every // 2 :: every]).swapaxes(0, 1)
     return np.where(move.accepted[:, None, None], via, earlier)
 
 

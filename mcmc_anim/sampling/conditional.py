@@ -15,6 +15,7 @@ class ConditionalSampler:
     def __init__(self, target: Target, axis: int, rng: np.random.Generator) -> None:
         self._target = target
         self._axis = axis
+        self._other_axes = np.delete(np.arange(target.dimensions), axis)
         self._rng = rng
         self._envelope = Tiles(target.grid, target.grid.ceiling)
         self._length = target.grid.extent[axis]
@@ -30,15 +31,17 @@ class ConditionalSampler:
         drawn = self._from_the_grid(state.position)
         if not self._target.smooth:  # a picture is its own ceiling
             return drawn
-        found = verdict(self._excess(drawn), self._rng).accepted
+        excess = self._excess(drawn)
+        found = verdict(excess, self._rng).accepted
         for _ in range(MOST_TRIES):
             if found.all():
                 break
             drawn = drawn.moved(~found, self._from_the_grid(state.position))
-            found |= verdict(self._excess(drawn), self._rng).accepted
+            excess = self._excess(drawn)
+            found |= verdict(excess, self._rng).accepted
         # Where the target rises above the ceiling, rejection falls short of it. Tierney's (1994)
         # verdict makes up for that, and refuses nothing where the ceiling holds.
-        log_ratio = self._excess(drawn).clip(min=0) - self._excess(state).clip(min=0)
+        log_ratio = np.maximum(excess, 0) - np.maximum(self._excess(state), 0)
         return state.moved(found & verdict(log_ratio, self._rng).accepted, drawn)
 
     def _excess(self, state: State) -> Floats:
@@ -49,7 +52,7 @@ class ConditionalSampler:
     def _from_the_grid(self, given: Points) -> State:
         grid, count = self._target.grid, len(given)
         cells = grid.cells(given)
-        others = np.delete(cells, self._axis, axis=1)
+        others = cells.take(self._other_axes, axis=1)
         line = np.floor(others).sum(axis=1).clip(0, self._last_line)
         cell = self._sums.searchsorted(line + self._rng.uniform(INSET, 1 - INSET, count))
         cells[:, self._axis] = cell % self._length + self._rng.random(count)

@@ -27,14 +27,15 @@ class Particle(NamedTuple):
 
 def leapfrog(particle: Particle, gradient: Gradient, leap: Floats) -> Particle:
     """One step. `leap` has a length for each axis, and is negative to go back in time."""
-    momentum = particle.momentum + leap / 2 * particle.force
+    half = leap / 2
+    momentum = particle.momentum + half * particle.force
     position = particle.position + leap * momentum
     force = gradient(position)
-    return Particle(position, momentum + leap / 2 * force, force)
+    return Particle(position, momentum + half * force, force)
 
 
 def kinetic_energy(momentum: Points) -> Floats:
-    energy: Floats = np.square(momentum).sum(axis=-1) / 2
+    energy: Floats = np.vecdot(momentum, momentum) / 2
     return energy
 
 
@@ -52,7 +53,7 @@ def diverges(start: Particle, log_start: Floats, momenta: Points, log_densities:
 
 def turns_back(span: Points, first_momentum: Points, last_momentum: Points) -> Bools:
     """The U-turn test: whether going on from either end of a span would bring its ends closer."""
-    first_closes = (span * first_momentum).sum(axis=-1) < 0
-    last_closes = (span * last_momentum).sum(axis=-1) < 0
+    first_closes = np.vecdot(span, first_momentum) < 0
+    last_closes = np.vecdot(span, last_momentum) < 0
     turns: Bools = first_closes | last_closes
     return turns

@@ -60,10 +60,10 @@ class FormulaTarget(Target):
     def bins(self) -> Grid:
         return self._bins
 
+    @np.errstate(all="ignore")
     def log_density(self, points: Points) -> Floats:
         coordinates = [points[..., axis] for axis in range(self.dimensions)]
-        with np.errstate(all="ignore"):
-            return self._region.log_density(*coordinates) - self._log_total
+        return self._region.log_density(*coordinates) - self._log_total
 
     def log_density_in_cells(self, cells: Points) -> Floats:
         logs: Floats = self.log_density(self.grid.coordinates(cells)) + self.grid.log_volume(cells)
@@ -72,12 +72,17 @@ class FormulaTarget(Target):
     def gradient(self, width: Floats) -> Gradient:
         """The formula's own, by central differences, whatever the width."""
         steps = STEP * self.scale
-        offsets = np.array([np.diag(steps), -np.diag(steps)])[:, None]
+        spans = 2 * steps
+        # (coordinate, ahead or behind, point, axis): NumPy is quickest on contiguous coordinates.
+        offsets = np.stack([np.diag(steps), -np.diag(steps)], axis=1)[:, :, None]
 
+        @np.errstate(all="ignore")
         def of_log_density(points: Points) -> Points:
-            ahead, behind = self.log_density(points[:, None] + offsets)
-            slopes = (ahead - behind) / (2 * steps)
-            return np.where(np.isfinite(slopes), slopes, 0)  # beside an edge it has none
+            shifted = np.add(points.T[:, None, :, None], offsets, order="C")
+            logs = self._region.log_density(*shifted)
+            slopes: Points = (logs[0] - logs[1]) / spans
+            slopes[~np.isfinite(slopes)] = 0  # beside an edge it has none
+            return slopes
 
         return of_log_density
 

@@ -24,12 +24,13 @@ def langevin(
     def drifted(position: Points) -> Points:
         drift = width / 2 * gradient(position)  # in widths
         # In a steep tail the whole drift would overshoot every time, and the chain never leave.
-        excess = np.linalg.norm(drift, axis=1, keepdims=True) / LONGEST_DRIFT
+        excess = np.sqrt(np.vecdot(drift, drift))[:, None] / LONGEST_DRIFT
         mean: Points = position + width * drift / np.maximum(excess, 1)
         return mean
 
     def log_q(point: Points, mean: Points) -> Floats:
-        logs: Floats = -np.square((point - mean) / width).sum(axis=1) / 2
+        noise = (point - mean) / width
+        logs: Floats = -np.vecdot(noise, noise) / 2
         return logs
 
     def step(state: State) -> tuple[State, Move]:

@@ -55,7 +55,7 @@ def no_u_turn(
         for depth in range(MOST_DOUBLINGS):
             # Double the trajectory, forward or backward in time.
             forward = rng.random((len(here), 1)) < 0.5
-            direction = np.where(forward, 1, -1)
+            direction = np.where(forward, 1.0, -1.0)
             tree = build_tree(_either(forward, plus, minus), direction, depth, energy)
             plus = _either(forward, tree.end, plus)
             minus = _either(forward, minus, tree.end)
@@ -69,7 +69,7 @@ def no_u_turn(
 
             span = (plus.position - minus.position) / leap
             turned = tree.turned | turns_back(span, minus.momentum, plus.momentum)
-            record.add(tree.positions, tree.momenta, direction, growing, turned & ~tree.failed)
+            record.add(tree.positions, tree.momenta, forward, growing, turned & ~tree.failed)
             if (growing & tree.failed).any():
                 diverged |= growing & diverges(start, log_start, tree.momenta, tree.log_densities)
             growing = usable & ~turned
@@ -91,7 +91,8 @@ def no_u_turn(
 
         # Its subtrees are its pairs of leaves, its fours, its eights and so on.
         turned = np.zeros(len(energy), bool)
-        for size in 2 ** np.arange(1, depth + 1):
+        for level in range(1, depth + 1):
+            size = 2**level
             first, last = slice(0, None, size), slice(size - 1, None, size)
             spans = (positions[last] - positions[first]) / signed_leap
             turned |= turns_back(spans, momenta[first], momenta[last]).any(axis=0)
@@ -108,7 +109,11 @@ def no_u_turn(
 
 
 def _either(condition: Bools, first: Particle, second: Particle) -> Particle:
-    return Particle(*np.where(condition, first, second))
+    return Particle(
+        np.where(condition, first.position, second.position),
+        np.where(condition, first.momentum, second.momentum),
+        np.where(condition, first.force, second.force),
+    )
 
 
 def sample(

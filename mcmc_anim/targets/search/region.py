@@ -49,11 +49,11 @@ class Region(NamedTuple):
             capped[axis] = np.where(within, stand_in, capped[axis])
         logs = self.density.log(*capped)
         inside = logs < np.inf
-        for values, (low, high) in zip(coordinates, self.bounds, strict=True):
+        for axis, (low, high) in enumerate(self.bounds):
             if low > -np.inf:
-                inside = inside & (values >= low)
+                inside = inside & (coordinates[axis] >= low)
             if high < np.inf:
-                inside = inside & (values <= high)
+                inside = inside & (coordinates[axis] <= high)
         return np.where(inside, logs, -np.inf)
 
     def on_lattice(self, axes: Sequence[Floats]) -> Floats:
