@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import imageio.v3 as iio
+import numpy as np
 import pytest
 from helpers import ASSETS, ROOT
 from PIL import Image
@@ -35,6 +36,7 @@ def users_files(in_scratch_folder):
     copies = {
         "logo.png": "orbit.png",
         "logo.svg": "logo.svg",
+        "icon.svg": "fox.svg",
         "icons/a.png": "fox.png",
         "icons/b.svg": "tide.svg",
     }
@@ -51,7 +53,12 @@ def test_commands(cli, line, monkeypatch):
         code, address, errors = cli(*arguments)
         assert (code, errors) == (130, "") and address.startswith("http://127.0.0.1:")
         return
-    if "--draws" in arguments:
+    if "fit.nc" in arguments:
+        import arviz
+
+        mu, log_tau = np.random.default_rng(0).normal(size=(2, 4, 500))
+        arviz.from_dict({"mu": mu, "tau": np.exp(log_tau)}).to_netcdf("fit.nc")
+    elif "--draws" in arguments:
         cli("--formula", "banana", "--save-samples", "chains.csv", "-o", "first.png")
     code, _, errors = cli(*arguments)
     assert code == 0, errors

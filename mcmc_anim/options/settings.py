@@ -213,7 +213,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
     def advice(self, sampler: SamplerChoice) -> str:
         """What to try when a sampler missed its target."""
         if self.draws:
-            return "see them with --report"
+            return "the page that --report writes shows the chains"
         culprits = [flag(name) for name in row_of(sampler).uses if name in self.given]
         if isinstance(sampler, OwnKernel):
             return "check the kernel's verdict, its Hastings term and its step size"
