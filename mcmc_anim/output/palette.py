@@ -54,7 +54,10 @@ class Palette:
     def entries(self, colors: Colors) -> Ints:
         """The nearest entry to each colour. Colours with the same key share the search."""
         keys = _key(colors)
-        unknown = np.flatnonzero(self._known.take(keys) == 0)
+        known = self._known.take(keys)
+        if known.all():
+            return known - 1
+        unknown = np.flatnonzero(known == 0)
         new, first = np.unique(keys.take(unknown), return_index=True)
         for batch in batches(len(new), SEARCH_BATCH):
             found = nearest(colors.take(unknown[first[batch]]), self.colors[self.background :])

@@ -36,15 +36,16 @@ def draw(run: Run, layout: Layout) -> Scene:
     # The probability, in one pixel of the canvas, at which each sample's colour is the right one.
     typical = run.plot.typical_points
     heights = at(run.plot.plateaus, typical) / view.scale**2
+    pale, usual, dark = np.divide(run.plot.typical_heights([0.15, 0.5, 0.9]), view.scale**2)
     if layout.tonal:
         typical_contrast = _contrast(run.artwork.color_at(typical), typical, run)
-        per_level = np.median(heights / typical_contrast.clip(min=1))
+        per_level = np.sort(heights / typical_contrast.clip(min=1))[len(heights) // 2]
         contrast = _contrast(played.colors, played.points, run)
-        full = np.where(contrast > 0, contrast * per_level, np.median(heights))
+        full = np.where(contrast > 0, contrast * per_level, usual)
     else:
-        full = np.full(len(points), np.quantile(heights, 0.9) * 0.8 / ENOUGH)
+        full = np.full(len(points), dark * 0.8 / ENOUGH)
 
-    wanted = np.sqrt(COUNT / (counts * np.quantile(heights, 0.15)))
+    wanted = np.sqrt(COUNT / (counts * pale))
     wanted = wanted.clip(1, max(2, max(layout.width, layout.height) / COARSEST))
     # The size changes in steps, and the last step is the size wanted at the end.
     steps = np.rint(np.log(wanted / wanted[-1]) / np.log(SIZE_STEP))
@@ -58,7 +59,7 @@ def draw(run: Run, layout: Layout) -> Scene:
             if histogram is None or histogram.side != side:
                 histogram = _Histogram(side, layout)
             histogram.add(points[histogram.count : count], values[histogram.count : count])
-            yield Frame(passing=[Bitmap(histogram.pixels())])
+            yield Frame(passing=[histogram.bitmap()])
 
     return Scene(
         play, ColorUse(colors, shades=SHADES), [Placement.of(run, played.points, counts, layout)]
@@ -80,10 +81,10 @@ class _Histogram:
             sums += np.bincount(bins, weights, len(sums))
         self.count += len(points)
 
-    def pixels(self) -> Colors:
+    def bitmap(self) -> Bitmap:
         layout = self._layout
-        filled = np.flatnonzero(self._sums[0])
-        counts, *sums = self._sums[:, filled]
+        filled = np.flatnonzero(self._sums[0] > 0)
+        counts, *sums = self._sums.take(filled, axis=1)
         *rgb, full = np.array(sums) / counts
         ratio = counts / (self.count * full * self.side**2)
         colors = pack(np.rint(rgb).T)
@@ -95,8 +96,8 @@ class _Histogram:
         # Even one sample shows.
         shades = np.ceil(SHADES * (ratio / ENOUGH).clip(max=1)).astype(np.uint32)
         grid = np.full(self._shape, CLEAR)
-        grid.flat[filled] = mix(CLEAR, colors, shades * 256 // SHADES)
-        return grid.repeat(self.side, axis=1).repeat(self.side, axis=0)
+        grid.ravel()[filled] = mix(CLEAR, colors, shades * 256 // SHADES)
+        return Bitmap(grid.repeat(self.side, axis=1).repeat(self.side, axis=0))
 
 
 def _contrast(colors: Colors, points: Points, run: Run) -> Floats:

@@ -40,7 +40,8 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     # On lettering the comets are few, fine and short, so that they keep to its strokes.
     room = Detail(run.input, view).room(run.plot.typical_points, math.ceil(12 * layout.unit))
-    boldness = float(np.interp(np.median(room) / layout.unit, (1, 9), (0, 1)))
+    usual_room = np.sort(room)[len(room) // 2]  # np.median is slow to load
+    boldness = float(np.interp(usual_room / layout.unit, (1, 9), (0, 1)))
     lengths = (22 + 130 * boldness) * left
     width = 1.5 + 2.3 * boldness
     heads = (0.55 + 0.35 * boldness) * np.sqrt(left)
