@@ -5,6 +5,8 @@ import os
 import signal
 import sys
 
+from .cli.loading import loading
+
 
 def run() -> None:
     # A file that we open must not take the place of a closed standard stream.
@@ -18,10 +20,9 @@ def run() -> None:
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, signal.default_int_handler)
-    # Imports make many objects and no garbage, so collecting at the usual pace only costs time.
-    gc.set_threshold(50_000)
     try:
-        from .cli.command import main
+        with loading():
+            from .cli.command import main
 
         sys.exit(main())
     except KeyboardInterrupt:  # while Click was still loading

@@ -22,6 +22,7 @@ from ..options.settings import Settings
 from ..options.stages import GROUPS, OUTPUT, BatchOptions
 from ..options.tables import STANDARD_STREAM
 from . import console, short_help
+from .loading import loading
 
 if TYPE_CHECKING:
     from ..batch.job import Result
@@ -151,8 +152,9 @@ def command(
 
     IMAGE is a raster, SVG or PDF file, - for standard input, or several files and folders.
     """
-    from ..batch.batch import Batch
-    from ..output.files import STANDARD_OUTPUT
+    with loading():
+        from ..batch.batch import Batch
+        from ..output.files import STANDARD_OUTPUT
 
     images = _expanded(images)
     if draws := _expanded(values["draws"]):

@@ -61,3 +61,22 @@ def test_a_flight_passes_through_its_poses():
     flight = Flight([0, 0.2, 1], poses)
     assert flight.at(0.2).centres.tolist() == [[1, 1]]
     assert flight.at(0.6).radii == pytest.approx([2.5])
+
+
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_a_fade_touches_the_ink_and_no_other_pixel(share):
+    canvas = Canvas(20, 20, pack(BLUE))
+    canvas.draw([Rectangles(np.array([[(2, 3), (9, 7)]]), pack(RED))])
+    before = canvas.pixels.copy()
+    canvas.touched[...] = False
+    canvas.draw([Fade(share)])
+    assert canvas.touched.sum() == 7 * 4
+    assert np.array_equal(canvas.touched, canvas.pixels != before)
+
+
+def test_a_bitmap_touches_only_where_it_is_not_clear():
+    pixels = np.where(np.eye(8, dtype=bool), pack(RED), CLEAR)
+    canvas = Canvas(20, 20, pack(BLUE))
+    canvas.draw([Bitmap(pixels, -2, -2)])
+    assert np.argwhere(canvas.touched).tolist() == [[k, k] for k in range(6)]
+    assert np.array_equal(canvas.pixels, np.where(canvas.touched, pack(RED), pack(BLUE)))
