@@ -11,7 +11,8 @@ UNCHANGED, BACKGROUND = 0, 1  # the first two entries; the first is clear
 SIZE = 255  # so that one more than an entry fits in a byte
 TOLERANCES = (5, 14, 28, 48)  # for each loss, the distance at which two inks count as one
 # Lightness, two axes of hue, and alpha. Hue counts for much, or gray edges would turn green.
-AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 3.5)], np.float32) * 2
+# Alpha counts for more, or a blend of two inks would turn translucent.
+AXES = np.array([(1, 2, 0.5, 0), (3, -3, 0, 0), (1.5, 1.5, -3, 0), (0, 0, 0, 6)], np.float32) * 2
 AXIS_SCALE = 7  # what one level of gray measures along those axes
 SHADED_INKS = 22  # that have room kept for their shades
 MOST_RESERVED = 3 * SIZE // 5  # entries, for those shades
