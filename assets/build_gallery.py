@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -28,9 +29,12 @@ def commands() -> list[list[str]]:
 
 
 def run_commands(scratch: Path) -> None:
-    for arguments in commands():
+    def run(arguments: list[str]) -> None:
         output = [] if "-o" in arguments else ["-o", f"{scratch}/"]
         subprocess.run([sys.executable, "-m", "mcmc_anim", *arguments, *output], check=True)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(run, commands()))
 
 
 def delete_unused() -> None:
