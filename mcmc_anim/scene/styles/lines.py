@@ -94,8 +94,10 @@ def draw(run: Run, layout: Layout) -> Scene:
         weight = (opacity * weight).clip(max=0.9)
         weight[strays[sample]] = MOST_OPACITY
         weight[run.plot.hides(starts) | run.plot.hides(ends)] = 0
-        starts, ends = layout.on_canvas(view(starts)), layout.on_canvas(view(ends))
-        lines = Lines(starts, ends, widths[firsts][leg], color, weight)
+        # One frame may hold millions of pieces, so they are kept in single precision.
+        starts, ends = (layout.on_canvas(view(each)).astype(np.float32) for each in (starts, ends))
+        width = widths[firsts].astype(np.float32)
+        lines = Lines(starts, ends, width[leg], color, weight.astype(np.float32))
         cuts = sample.searchsorted(samples[::LEGS_AT_ONCE])
         return [lines.select(slice(*cut)) for cut in pairwise([*cuts, len(sample)])]
 
