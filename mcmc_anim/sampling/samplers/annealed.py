@@ -28,7 +28,7 @@ MARGIN = 0.06  # around the target, in which particles start too
 HAZE = 1e-6  # of a blur's peak is added to it, so that the drift ends far from the ink
 MOST_TRIES = 100
 AT_ONCE = 20_000  # particles, to stay in the processor's cache
-RECORDED, SHOWN = 50_000, 1500  # particles whose earlier states are kept, and that an event shows
+RECORDED, SHOWN = 5000, 1500  # particles whose earlier states are kept, and that an event shows
 
 
 def sample(
