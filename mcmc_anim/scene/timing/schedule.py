@@ -12,7 +12,9 @@ LEAST_POWER = 2.2  # of time, by which the number of samples grows
 RUSH_START = 0.08  # the share of the film that keeps the first pace
 RUSH_ONSET = 0.27  # the share over which the growth then sets in
 SHRINKING = 16  # the rise in pace over which a head shrinks to nothing
-EASED = 0.7  # how far an even clock starts and ends at rest: its first fifth adds 13% of the ink
+# How far an even clock starts and ends at rest. Its last fifth must also make up for the walkers,
+# which leave then, and on thin lettering are a tenth of the ink.
+EASED = 0.1
 BY_COUNT = 0.03  # the share of its time that goes by the number of samples
 
 
