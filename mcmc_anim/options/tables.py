@@ -17,6 +17,7 @@ class Sampler(NamedTuple):
     needs_gradient: bool = False  # which whole numbers do not have
     least_chains: int = 1
     usual_chains: int | None = None  # None: the more samples, the more chains
+    step_name: str = ""  # what `--step-size` measures, if the sampler keeps to it for a whole run
     defaults: Mapping[str, object] = {}
 
 
@@ -57,15 +58,19 @@ _WALKER = Sampler(uses=(*_CHAIN, "step_size"), records=("events", "walk"))
 SAMPLERS = {
     "rejection": Sampler(uses=("textbook",)),
     "gibbs": _WALKER._replace(uses=_CHAIN),
-    "mh": _WALKER,
+    "mh": _WALKER._replace(step_name="proposal SD"),
     "dmol": Sampler(uses=("components", "raw", "temperature", "tau")),
     "annealed": Sampler(records=("events", "ensemble"), defaults={"style": "swarm"}),
-    "slice": _WALKER,
-    "mala": _WALKER._replace(needs_gradient=True),
-    "hmc": _WALKER._replace(uses=(*_WALKER.uses, "leaps"), needs_gradient=True),
+    "slice": _WALKER._replace(step_name="stride"),
+    "mala": _WALKER._replace(needs_gradient=True, step_name="proposal SD"),
+    "hmc": _WALKER._replace(
+        uses=(*_WALKER.uses, "leaps"), needs_gradient=True, step_name="path length"
+    ),
     # Each of its steps is a whole trajectory.
-    "nuts": _WALKER._replace(needs_gradient=True, defaults={"burn_in": 100}),
-    "tempering": _WALKER._replace(uses=tuple(use for use in _WALKER.uses if use != "jump_rate")),
+    "nuts": _WALKER._replace(needs_gradient=True, step_name="leap", defaults={"burn_in": 100}),
+    "tempering": _WALKER._replace(
+        uses=tuple(use for use in _WALKER.uses if use != "jump_rate"), step_name="proposal SD"
+    ),
     "adaptive": _WALKER,
     # Each half of its walkers must span the plane, with room to spare.
     "ensemble": _WALKER._replace(uses=_CHAIN, least_chains=8),

@@ -7,7 +7,7 @@ from ....options.sampler_choice import row_of
 from ....sampling import facts
 from ....sampling.events import Event
 from ....sampling.run import Run
-from ....sampling.step_words import STEP_NAMES, step_in_words
+from ....sampling.step_words import step_in_words
 from ....sampling.trace import Walk
 from ...shapes import Dots, Lines, Shape, Text
 from ...space.axis_labels import TEXT, width_of
@@ -74,8 +74,9 @@ def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]
 
 def _step(run: Run) -> str:
     """The size of a local move, unless the panel's title has it."""
-    record, sampler = run.trace.record, run.panel.sampler
-    if run.panel.by_step_size or not isinstance(sampler, str) or sampler not in STEP_NAMES:
+    record = run.trace.record
+    sampler = run.panel.sampler
+    if run.panel.by_step_size or not row_of(sampler).step_name:
         return ""
     if not isinstance(record, Walk) or record.tuning.step_size is None:
         return ""
