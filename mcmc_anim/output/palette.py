@@ -1,5 +1,7 @@
 """One palette, chosen before the first frame. It is what makes the films quick and small."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PIL import Image
 
@@ -51,6 +53,7 @@ class Palette:
         self._known = np.zeros(1 << KEY_BITS, np.uint8)  # for each key: its entry + 1, once met
         exact = np.arange(len(self.colors) - 1, self.background - 1, -1)  # the first entry wins
         self._known[_key(self.colors[exact])] = exact + 1
+        self._nearest = nearest_among(self.colors[self.background :])
 
     def entries(self, colors: Colors) -> Ints:
         """The nearest entry to each colour. Colours with the same key share the search."""
@@ -61,7 +64,7 @@ class Palette:
         unknown = np.flatnonzero(known == 0)
         new, first = np.unique(keys.take(unknown), return_index=True)
         for batch in batches(len(new), SEARCH_BATCH):
-            found = nearest(colors.take(unknown[first[batch]]), self.colors[self.background :])
+            found = self._nearest(colors.take(unknown[first[batch]]))
             self._known[new[batch]] = self.background + found + 1
         return self._known.take(keys) - 1
 
@@ -82,9 +85,8 @@ class SolidPalette(Palette):
     def __init__(self, timeline: Timeline, loss: float) -> None:
         super().__init__(timeline, loss)
         solid = self.colors >> 24 == 255
-        self._solid = np.flatnonzero(solid).astype(np.uint8)[
-            nearest(pack(self.straight()[:, :3]), self.colors[solid])
-        ]
+        nearest = nearest_among(self.colors[solid])
+        self._solid = np.flatnonzero(solid).astype(np.uint8)[nearest(pack(self.straight()[:, :3]))]
 
     def entries(self, colors: Colors) -> Ints:
         solid = self._solid.take(super().entries(colors))
@@ -94,12 +96,13 @@ class SolidPalette(Palette):
         return colors >> 24 >= LEAST_ALPHA
 
 
-def nearest(colors: Colors, choices: Colors) -> Ints:
-    """The index of the choice that is nearest to each colour."""
+def nearest_among(choices: Colors) -> Callable[[Colors], Ints]:
+    """A search for the index of the choice that is nearest to each colour."""
     vectors = _as_vectors(choices)
+    squares = (vectors**2).sum(axis=1)
+    doubled = 2 * vectors.T
     # |choice − colour|², less |colour|², which is the same for every choice.
-    found: Ints = ((vectors**2).sum(axis=1) - 2 * _as_vectors(colors) @ vectors.T).argmin(axis=1)
-    return found
+    return lambda colors: (squares - _as_vectors(colors) @ doubled).argmin(axis=1)
 
 
 def _shade_count(timeline: Timeline, loss: float) -> int:

@@ -89,7 +89,7 @@ class Canvas:
     def _dots(self, dots: Dots, window: Window, shades: int | None = None) -> None:
         if not len(dots.radii):
             return
-        if window.offset.any():
+        if np.count_nonzero(window.offset):
             dots = dots._replace(centres=dots.centres + window.offset)
         for places, ranks, some in coverage(dots, window.clip, self.pixels.shape[1]):
             # Most dots land on ink of their own colour, and change nothing there.

@@ -25,18 +25,25 @@ class Coverage(NamedTuple):
 
 def coverage(dots: Dots, clip: Ints, canvas_width: int) -> Iterator[Coverage]:
     """Go through any number of dots, of any sizes, within the two corners of `clip`."""
+    widest = _span(dots.radii.max())
+    if len(dots.radii) * widest**2 <= WORTH_A_CALL:
+        yield _cover(dots, widest, clip, canvas_width)
+        return
     for some in map(dots.select, batches(len(dots.radii), DOTS_AT_ONCE)):
-        widest = _span(some.radii.max())
-        if len(some.radii) * widest**2 <= WORTH_A_CALL or _span(some.radii.min()) == widest:
-            for batch in batches(len(some.radii), PIXELS_AT_ONCE // widest**2):
-                yield _cover(some.select(batch), widest, clip, canvas_width)
-            continue
-        # Sorted by size, small dots do not pay for a large square, and end up on top.
-        spans = np.ceil(2 * some.radii).astype(np.intp) + 1
-        for least, span in _size_classes(np.bincount(spans).tolist()):
-            alike = np.flatnonzero((spans >= least) & (spans <= span))
-            for batch in batches(len(alike), PIXELS_AT_ONCE // span**2):
-                yield _cover(some.select(alike[batch]), span, clip, canvas_width)
+        for alike, span in _by_size(some):
+            for batch in batches(len(alike.radii), PIXELS_AT_ONCE // span**2):
+                yield _cover(alike.select(batch), span, clip, canvas_width)
+
+
+def _by_size(dots: Dots) -> Iterator[tuple[Dots, int]]:
+    """Sorted by size, small dots do not pay for a large square, and end up on top."""
+    spans = np.ceil(2 * dots.radii).astype(np.intp) + 1
+    classes = list(_size_classes(np.bincount(spans).tolist()))
+    for least, span in classes:
+        if len(classes) == 1:
+            yield dots, span
+        else:
+            yield dots.select(np.flatnonzero((spans >= least) & (spans <= span))), span
 
 
 def _span(radius: float) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....common.colors import Colors, pack, unpack
 from ....scene.timing.timeline import Timeline
-from ...palette import choose_inks, nearest
+from ...palette import choose_inks, nearest_among
 
 TOLERANCE = 4
 MOST_PENS = 200
@@ -27,7 +27,7 @@ def pens(timeline: Timeline) -> Colors:
 def _inks(colors: Colors, paper: Colors) -> Colors:
     """Flat artwork gets a pen for each ink, and none for the blends along their edges."""
     inks = choose_inks(colors, TOLERANCE, MOST_PENS)
-    shares = np.bincount(nearest(colors, inks), minlength=len(inks)) / len(colors)
+    shares = np.bincount(nearest_among(inks)(colors), minlength=len(inks)) / len(colors)
     common = shares >= COMMON
     if shares[common].sum() < FLAT:
         return inks

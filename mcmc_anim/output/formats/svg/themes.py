@@ -31,7 +31,7 @@ from ....scene.shapes import (
 from ....scene.streaks import Gust, Streaks
 from ....scene.timing.ending import Ending
 from ....scene.timing.timeline import Timeline
-from ...palette import choose_inks, nearest
+from ...palette import choose_inks, nearest_among
 from .pens import pens
 
 INK_TOLERANCE = 22  # the distance at which two inks count as one
@@ -171,7 +171,9 @@ class ThemedPalette:
 
     def _nearest(self, versions: Sequence[Colors]) -> Colors:
         """For each colour, the entry of the inks that are nearest to it in every theme."""
-        choices = [nearest(colors, inks) for colors, inks in zip(versions, self._inks, strict=True)]
+        choices = [
+            nearest_among(inks)(colors) for colors, inks in zip(versions, self._inks, strict=True)
+        ]
         sizes = [len(inks) for inks in self._inks]
         combinations, which = np.unique(np.ravel_multi_index(choices, sizes), return_inverse=True)
         entries = [
