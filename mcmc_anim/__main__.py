@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from .cli.loading import loading
+from .cli.process import loading
 
 
 def run() -> None:

@@ -22,7 +22,7 @@ from ..options.settings import Settings
 from ..options.stages import GROUPS, OUTPUT, BatchOptions
 from ..options.tables import STANDARD_STREAM
 from . import console, short_help
-from .loading import loading
+from .process import keep_freed_memory, loading
 
 if TYPE_CHECKING:
     from ..batch.job import Result
@@ -153,6 +153,7 @@ def command(
     IMAGE is a raster, SVG or PDF file, - for standard input, or several files and folders.
     """
     with loading():
+        keep_freed_memory()
         from ..batch.batch import Batch
         from ..output.files import STANDARD_OUTPUT
 
