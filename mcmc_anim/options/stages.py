@@ -27,12 +27,15 @@ LONGEST_FILM = 3600  # seconds
 MOST_THINNING = 22  # that a chain sampler chooses for itself
 CHAINS_PER_ROOT_SAMPLE = 0.32  # which makes 32 chains for 10,000 samples
 SHORTEST_CHAIN = 50  # samples, when the number of chains is automatic
-LONG_CHAIN = 320  # samples, past which more chains are better than longer ones
+LONG_RUN = 5000  # samples, past which more chains are quicker than longer ones...
+SAMPLES_FOR_A_CHAIN = 160  # ...so every so many more samples get one
 MANY_CHAINS = 1000  # past which they no longer step as quickly as one
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FontOption(Options):
+    """The one option that both the target and the look need."""
+
     # fmt: off
     font: str | None = option(None, PICTURE, kinds.path, "FILE",
         "A TrueType or OpenType font for --text and --caption. Default: Source Sans Pro.")
@@ -41,6 +44,8 @@ class FontOption(Options):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class TargetOptions(FontOption):
+    """What is sampled."""
+
     # fmt: off
     text: str | None = option(None, PICTURE, kinds.words, "TEXT",
         "Words to animate. With a picture, they are set beside or under it as its name.")
@@ -76,6 +81,8 @@ class TargetOptions(FontOption):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SamplingOptions(Options):
+    """How it is sampled."""
+
     # fmt: off
     sampler: tuple[SamplerChoice, ...] = option(("mh",), SAMPLING, Choices(SAMPLERS), "NAME",
         f"{listing(SAMPLERS)}. Several, with commas between, play side by side.", "-s")
@@ -131,13 +138,15 @@ class SamplingOptions(Options):
             return max(row.least_chains, min(row.usual_chains, self.samples))
         # Many chains step together almost as quickly as one, but each must be long enough.
         balanced = CHAINS_PER_ROOT_SAMPLE * math.sqrt(self.samples)
-        quick = min(self.samples / LONG_CHAIN, MANY_CHAINS)
+        quick = min((self.samples - LONG_RUN) / SAMPLES_FOR_A_CHAIN, MANY_CHAINS)
         most = self.samples / SHORTEST_CHAIN
         return max(row.least_chains, math.ceil(min(max(balanced, quick), most)))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class LookOptions(FontOption):
+    """How the samples are drawn."""
+
     # fmt: off
     preset: str | None = option(None, LOOK, Choice(PRESETS), "NAME",
         f"{listing(PRESETS)}: defaults for that use. Any option that is given wins.")
@@ -202,6 +211,8 @@ class LookOptions(FontOption):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class TimingOptions(Options):
+    """How the film plays, begins and ends."""
+
     # fmt: off
     frames: int = option(100, LOOK, whole(1, MOST_FRAMES), "N",
         "Number of frames.")
@@ -238,6 +249,8 @@ class TimingOptions(Options):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SavingOptions(Options):
+    """On what terms a film is written."""
+
     # fmt: off
     max_bytes: int | None = option(None, OUTPUT, kinds.byte_count, "SIZE",
         "Such as 128kB or 5MB: write the best film that fits.")

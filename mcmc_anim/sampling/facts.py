@@ -16,7 +16,7 @@ SMALLEST_SHOWN = 1e-99  # of a ratio
 MOST_DIGITS = 17  # which tell any two numbers apart
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Fact:
     """An array has a value for each chain. What all the chains share is a number or a tuple."""
 
@@ -30,7 +30,7 @@ class Fact:
         return replace(self, **{name: value[chain].copy() for name, value in arrays.items()})
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Ratio(Fact):
     """A verdict: the proposal is accepted if the uniform draw is below the ratio."""
 
@@ -59,7 +59,7 @@ class Ratio(Fact):
         return f"ratio {ratio} {'>' if self.accepted else '<'} u {uniform}"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Proposals(Fact):
     """The points at which a user's kernel asked for the density. Its verdict is its own."""
 
@@ -72,13 +72,15 @@ class Proposals(Fact):
         return f"p(proposal) / p(current) is {_ratio_in_words(self.log_ratio)}"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class NormalProposal(Fact):
+    """A Normal proposal whose axes are those of the target."""
+
     mean: Points
     deviations: tuple[float, ...]  # along each axis
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class LearnedProposal(Fact):
     """A Normal proposal whose axes may be tilted."""
 
@@ -86,7 +88,7 @@ class LearnedProposal(Fact):
     root: tuple[tuple[float, ...], ...]  # the matrix that turns standard Normal noise into a step
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Stretch(Fact):
     """A walker's distance from its partner was multiplied by z."""
 
@@ -99,7 +101,7 @@ class Stretch(Fact):
         return f"z {self.z:.2f}"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Drift(Fact):
     """The part of a proposal that follows the gradient."""
 
@@ -107,7 +109,7 @@ class Drift(Fact):
     end: Points
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Conditional(Fact):
     """One coordinate was drawn along the line through a point."""
 
@@ -115,8 +117,10 @@ class Conditional(Fact):
     through: Points
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Slice(Fact):
+    """A height under the density, and an interval around the points that are above it."""
+
     height: Floats  # as a share of the density at the current point
     start: Points  # of the interval, after stepping out
     end: Points
@@ -125,8 +129,10 @@ class Slice(Fact):
         return f"its height is {_number(float(self.height))} × p(current)"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Trajectory(Fact):
+    """A leapfrog path of fixed length."""
+
     momentum: Points  # at its start
     energy_change: Floats
     diverged: Bools | None = None
@@ -139,7 +145,7 @@ class Trajectory(Fact):
         return "ΔH large"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Doublings(Fact):
     """A trajectory that grew in both directions, from one end to the other."""
 
@@ -160,7 +166,7 @@ class Doublings(Fact):
         return f"{doublings}, then {'a U-turn' if self.turned else 'stopped'}"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Ladder(Fact):
     """Chains at rising temperatures, coldest first, after this step's swaps."""
 
@@ -169,22 +175,24 @@ class Ladder(Fact):
     swapped: Bools  # (chains, rungs − 1) whether each rung traded places with the next
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Envelope(Fact):
+    """What lies above the density everywhere, for rejection sampling."""
+
     log_height: Callable[[Points], Floats]
 
 
 # The rest describe a whole method at one moment, and no single chain.
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class ProposalDensity(Fact):
     """The q from which every draw comes."""
 
     log_q: Callable[[Points], Floats]  # its integral is 1
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Weights(Fact):
     """The latest draws from a proposal, and what all of them are worth."""
 
@@ -197,7 +205,7 @@ class Weights(Fact):
         return f"{self.draws:,} draws are worth {self.effective:,.0f}"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Centroids(Fact):
     """All the points, and the centroid of each one's cell."""
 
@@ -205,7 +213,7 @@ class Centroids(Fact):
     centroids: Points
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Loss(Fact):
     """A mixture as it is trained. Its means and scales are those of x, in the grid's cells."""
 
@@ -220,8 +228,10 @@ class Loss(Fact):
         return f"{components}, loss {self.nats:.2f} nats"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Remark(Fact):
+    """Words for the caption, with nothing to draw."""
+
     words: str
 
     def reason(self, decided: bool) -> str:
