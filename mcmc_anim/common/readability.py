@@ -27,7 +27,7 @@ NEEDED_ON_DARK, NEEDED_ON_LIGHT = 0.4, 0.25  # the distance from such a page at 
 DARKEST, LIGHTEST = 0.2, 0.95  # that a gray is made
 # How far a changed colour goes past just reading, as a share of the change that this took.
 REVERSED_LIGHTER, REVERSED_DARKER, REVERSED_STRONG = 1.4, 2, 0.35
-JUST_LIGHTER, JUST_DARKER = -0.2, -0.55
+RIM_LIGHTER, RIM_DARKER = 0.1, -0.55
 WEAK_TO_STRONG = 0.06, 0.13  # in chroma
 NEARLY_READING = 0.16, 0.24  # shortfalls, up to which chroma counts for more...
 MUTED_GAIN = 2.5  # ...by this factor
@@ -69,8 +69,8 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
     if reverse:  # a strong colour is a brand's, and changes little more than it must
         if_weak = REVERSED_LIGHTER if away > 0 else REVERSED_DARKER
         further = np.interp(strength, WEAK_TO_STRONG, (if_weak, REVERSED_STRONG))
-    else:  # stop a little short, so that two inks that touch do not become one
-        further = np.full(len(lab), JUST_LIGHTER if away > 0 else JUST_DARKER)
+    else:
+        further = np.full(len(lab), RIM_LIGHTER if away > 0 else RIM_DARKER)
     lab[:, 0] = (just_enough + change * further).clip(DARKEST + chroma, LIGHTEST - chroma)
     if reverse:  # a tint that hardly showed near black or white would be loud
         lab[:, 1:] *= np.interp(strength, TINT_TO_COLOR, (TINT_KEPT, 1))[:, None]

@@ -13,7 +13,7 @@ from ..options.kinds import RGB
 from ..options.tables import THEMES
 from ..picture.paper import lay_on
 from .artwork import Artwork
-from .page_changes import JUST_READABLE, KEPT, REVERSED, changes_on, counters, whole_shapes
+from .page_changes import KEPT, REVERSED, RIMMED, SLIGHT, changes_on, counters, whole_shapes
 
 PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
 STRONG_COLOR = 60  # levels between the highest and the lowest of red, green and blue
@@ -135,7 +135,7 @@ class OnPage:
             plain = (changes == REVERSED) & (np.ptp(unpack(colors)[..., :3], axis=-1) < GRAYISH)
             adapted[plain] = pack(self._artwork.paper)
             changes = np.where(plain, KEPT, changes)
-        for change in (JUST_READABLE, REVERSED):
+        for change in (RIMMED, REVERSED):
             readable = partial(made_readable, page=self._page, reverse=change == REVERSED)
             adapted[changes == change] = _mapped(readable, colors[changes == change])
         return adapted
@@ -154,6 +154,18 @@ class InOneOfTwoThemes(OnPage):
     def _is_unchanged(self) -> bool:
         return False
 
+    @property
+    def at_risk(self) -> Ints:
+        """The opacity of the shapes that the other theme's page would hide, wholly or in part."""
+        (other,) = (page for page in THEMES.values() if page != self._page)
+        colors, alpha = self._cut_out
+        changed = (self._changes != KEPT) | (OnPage(self._artwork, other)._changes != KEPT)
+        shown = self._adapted(colors, lambda grid: grid)[changed]
+        distinct, index = np.unique(shown, return_inverse=True)
+        lost = np.zeros_like(changed)
+        lost[changed] = (shortfall(unpack(distinct)[:, :3], other) > SLIGHT)[index]
+        return np.where(whole_shapes(lost, alpha) & ~self._counters, alpha, np.uint8(0))
+
 
 class OnEitherPage(InOneOfTwoThemes):
     """Meant for one page, and may be seen on the other. What either would reverse is a mid-tone."""
@@ -161,14 +173,6 @@ class OnEitherPage(InOneOfTwoThemes):
     @cached_property
     def _themes(self) -> list[OnPage]:
         return [OnPage(self._artwork, page) for page in THEMES.values()]
-
-    @property
-    def at_risk(self) -> Ints:
-        """The opacity of the shapes that one of the pages would hide, wholly or in part."""
-        light, dark = self._themes
-        changed = (light._changes != KEPT) | (dark._changes != KEPT)
-        alpha = self._cut_out[1]
-        return np.where(whole_shapes(changed, alpha) & ~self._counters, alpha, np.uint8(0))
 
     @cached_property
     def _reversed(self) -> Bools:

@@ -9,7 +9,7 @@ from ..common.readability import shortfall
 from ..options.kinds import RGB
 from .artwork import Artwork
 
-KEPT, JUST_READABLE, REVERSED = range(3)  # what becomes of a piece's colours
+KEPT, RIMMED, REVERSED = range(3)  # what becomes of a piece's colours
 # Shares of a piece's outline.
 TOUCHING, ENCLOSED, NEARLY_ALL = 0.03, 0.4, 0.85
 FAINT_OUTLINE = 0.3  # that must read badly, for a piece to be changed
@@ -19,8 +19,7 @@ SMOOTH = 16  # levels of change around a pixel within a gradient
 LETTERING = 0.15  # the share of an ink that must stand free, for all of it to be reversed
 TILE = 0.4  # the share of its ink above which a piece that bears paper is a tile
 CARRYING = 0.15  # the share of a body's outline that lies along what it carries, at least
-RIM = 0.008  # the width of a body's rim, as a share of the picture's shorter side
-THIN = 0.33  # a piece with more of its area in its rim is a line drawing
+RIM = 0.008  # the width of a piece's rim, as a share of the picture's shorter side
 BORDER = 3  # pixels of page around the picture
 
 
@@ -92,14 +91,14 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     free = may_reverse & ~is_tile
     free &= pieces.share_of_outline(page_near | paper_near) > NEARLY_ALL
     free_area = np.bincount(ink, np.where(free, pieces.areas, 0))
-    other_area = np.bincount(ink, np.where(exposed & ~is_body, pieces.areas, 0))
+    other_area = np.bincount(ink, np.where(may_reverse, pieces.areas, 0))
     reverses = (free_area > LETTERING * other_area)[ink] & may_reverse
-    change = np.select([reverses, exposed & faint], [REVERSED, JUST_READABLE], KEPT)
+    change = np.select([reverses, exposed & faint], [REVERSED, RIMMED], KEPT)
     # A frame round a larger area of paper would merge with it, and the paper shows the shape.
     is_frame = is_large & (pieces.share_of_outline(paper_near) > ENCLOSED)
     change[is_frame & (pieces.areas < np.count_nonzero(on_paper))] = KEPT
     has_rim = is_body & faint & (pieces.share_of_outline(page_near) > CARRYING)
-    change[has_rim & (change == KEPT) & ~exposed] = JUST_READABLE
+    change[has_rim & (change == KEPT) & ~exposed] = RIMMED
     # A light letter on a reversed tile turns dark, so the hole in it must turn with the tile.
     is_hole = ~exposed & (pieces.share_of_outline(paper_near) > NEARLY_ALL)
     if is_hole[1:].any() and reverses.any():
@@ -109,11 +108,9 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
         change[is_hole & (pieces.share_of_outline(in_letter) > NEARLY_ALL)] = REVERSED
     changes = change.astype(np.uint8)[pieces.numbers]
 
-    # A body keeps its colour, and only its rim changes, so that its shape shows.
+    # Lightening all of a piece would flatten its shading, and muddy the lines within it.
     rim = dilate(~solid, max(1, round(RIM * min(solid.shape))))
-    rim_area = np.bincount(pieces.numbers[dilate(rim, 2)], minlength=len(change))
-    is_broad = is_body & (rim_area < THIN * pieces.areas)
-    changes[~hidden | (is_broad[pieces.numbers] & ~rim)] = KEPT
+    changes[~hidden | ((changes == RIMMED) & ~rim)] = KEPT
     return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]
 
 

@@ -35,6 +35,17 @@ def test_either_theme_shows_on_either_page():
     assert 2 <= np.count_nonzero(across(dark, "#ffffff") < 60) <= 5
 
 
+def test_ink_that_reads_on_the_other_page_gets_no_keyline():
+    picture = Image.new("RGBA", (600, 200))
+    ImageDraw.Draw(picture).rectangle((100, 50, 500, 150), "#2e1191")
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    light = Path(film.save("a.svg").path).read_text()
+    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
+    assert finished(light, "#0d1117")[160].max() > 200
+    lightened = finished(dark, "#ffffff")[160]
+    assert lightened.min() == lightened[640]
+
+
 def test_the_keyline_goes_round_all_of_a_shape_of_two_colours():
     picture = Image.new("RGBA", (600, 200))
     ImageDraw.Draw(picture).rectangle((100, 50, 300, 150), "black")
@@ -52,6 +63,23 @@ def test_a_nearly_opaque_fill_is_as_bright_in_both_themes():
     light = Path(film.save("a.svg").path).read_text()
     dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
     assert finished(dark, "#0d1117")[160, 640] == finished(light, "#ffffff")[160, 640]
+
+
+def test_a_shaded_icon_with_a_rim_is_embedded_once_and_then_only_its_rim():
+    rows, columns = np.mgrid[0:1:400j, 0:1:400j]
+    shaded = np.dstack([20 + 200 * rows * columns, 60 * rows, 40 + 150 * columns])
+    picture = Image.new("RGBA", (440, 440))
+    picture.paste(Image.fromarray(shaded.astype(np.uint8)), (20, 20))
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    light = Path(film.save("a.svg").path).read_text()
+    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
+    dark = dark.replace('class="d" display="none"', "")
+    smaller, larger = sorted(map(len, re.findall(r'href="data:[^"]*"', light)))
+    assert smaller < larger / 2
+    on_white, on_dark = finished(light, "#ffffff")[80], finished(dark, "#0d1117")[80]
+    edge = np.argmax(on_white < 128)
+    assert on_dark[edge] > on_white[edge] + 40
+    assert np.array_equal(on_dark[edge + 8 : 700], on_white[edge + 8 : 700])
 
 
 def test_a_shaded_icon_is_embedded_once_and_its_name_is_outlines():

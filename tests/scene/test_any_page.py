@@ -145,12 +145,22 @@ def test_a_nearly_opaque_fill_is_not_dulled_by_a_dark_page():
     assert pixels[50, 105, :3].tolist() == [255, 255, 35]
 
 
-def test_thin_lines_round_a_colour_are_lightened_all_through():
+def test_a_dark_line_round_a_colour_is_light_outside_and_keeps_its_own_inside():
     picture = named_tile("black", "yellow", "black")
     ImageDraw.Draw(picture).rectangle((30, 30, 270, 270), "yellow", outline="black", width=8)
     row = held(animate(picture, theme="dark", **EXACT | {"size": 900}))[150, :, :3]
-    assert contrast(row[31:37], PAGES[1]).min() > 2
-    assert contrast(row[31:37], row[150]).min() > 3
+    assert contrast(row[31:33], PAGES[1]).min() > 3
+    assert row[35:37].max() == 0
+
+
+def test_the_shading_of_a_dark_shape_survives_a_dark_page():
+    picture = Image.new("RGBA", (300, 300))
+    facets = {30: (0, 40, 0), 110: (0, 80, 20), 190: (120, 210, 120)}
+    for left, color in facets.items():
+        ImageDraw.Draw(picture).rectangle((left, 30, left + 80, 270), color)
+    row = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, :, :3]
+    assert [tuple(row[left + 40]) for left in facets] == list(facets.values())
+    assert contrast(row[30], PAGES[1]) > 3
 
 
 def test_a_dark_frame_does_not_merge_with_the_white_disc_in_it():

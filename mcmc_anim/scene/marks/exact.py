@@ -5,15 +5,15 @@ import math
 import numpy as np
 from PIL import Image, ImageFilter
 
-from ...common.arrays import Floats
+from ...common.arrays import Floats, Ints
 from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
 from ...sampling.run import Run
 from ...targets.artwork import Artwork
-from ...targets.on_page import InOneOfTwoThemes, OnEitherPage
+from ...targets.on_page import InOneOfTwoThemes
 from ..shapes import Bitmap, Source
 from ..space.layout import Layout, View
 
-KEYLINE = 3.2  # pixels of the canvas
+KEYLINE = 2.2  # pixels of the canvas
 KEYLINE_LEVELS = 10, 22  # of the blurred ink, between which the keyline's edge rises
 
 
@@ -22,18 +22,14 @@ def exact_artwork(run: Run, layout: Layout, view: View) -> list[Bitmap]:
     artwork = run.artwork.for_ending(layout.look.longer_side)
     if layout.either_page and layout.two_themes and layout.tonal and not artwork.is_photo:
         version = layout.version_of(artwork)
-        true_colors = _placed(
-            InOneOfTwoThemes(version, layout.paper).picture, version.corners, view
-        )
-        return [*_keyline(artwork, layout, view), true_colors]
+        themed = InOneOfTwoThemes(version, layout.paper)
+        keyline = _keyline(themed.at_risk, version, layout, view)
+        return [keyline, _placed(themed.picture, version.corners, view)]
     return [_picture(artwork, layout, view)]
 
 
-def _keyline(artwork: Artwork, layout: Layout, view: View) -> list[Bitmap]:
+def _keyline(at_risk: Ints, artwork: Artwork, layout: Layout, view: View) -> Bitmap:
     """In the colour of the page: unseen there, and on the other page it saves ink that is lost."""
-    at_risk = OnEitherPage(artwork, layout.paper).at_risk
-    if not at_risk.any():
-        return []
     cell = np.ptp(artwork.corners, axis=0) / artwork.image.size
     width = KEYLINE / (view.scale * float(cell[0]))
     border = math.ceil(2 * width)
@@ -41,7 +37,7 @@ def _keyline(artwork: Artwork, layout: Layout, view: View) -> list[Bitmap]:
     blurred = np.asarray(ink.filter(ImageFilter.GaussianBlur(width / 1.5)))
     shares = np.interp(np.arange(256), KEYLINE_LEVELS, (0, 256)).astype(np.uint32)
     keyline = mix(CLEAR, pack(layout.paper), shares)[blurred]
-    return [_placed(keyline, artwork.corners + border * np.array([-cell, cell]), view)]
+    return _placed(keyline, artwork.corners + border * np.array([-cell, cell]), view)
 
 
 def _picture(artwork: Artwork, layout: Layout, view: View) -> Bitmap:

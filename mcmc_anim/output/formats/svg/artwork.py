@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ....common.arrays import Points
-from ....common.colors import Colors
+from ....common.colors import CLEAR, Colors
 from . import embedded
 from .outlines import outlines
 from .paths import number, ring_path
@@ -17,6 +17,7 @@ OUTLINE_TOLERANCE_PER_LOSS = 0.1
 IMAGE_DENSITY = 2.4  # an embedded picture's pixels to one of the canvas
 IMAGE_DENSITY_PER_LOSS = 0.5
 MOST_CUTS = 2  # one after another, that part a shaded mark from its flat lettering
+HALF_OPAQUE = 128
 LEAST_GAP = 4  # clear pixels, through which a cut may go
 
 
@@ -31,14 +32,28 @@ class ArtworkWriter:
     def markup(
         self, pictures: Sequence[Colors], corner: Points, pixel: Points, cuts: int = MOST_CUTS
     ) -> str:
+        if not np.any(pictures):
+            return ""
+        if not _same_shapes(pictures):
+            light, dark = (self._alone(each, corner, pixel, cuts) for each in pictures)
+            return f"<g {ONLY_IN_THE_LIGHT}>{light}</g><g {ONLY_IN_THE_DARK}>{dark}</g>"
         if traced := self._outlines(pictures, corner, pixel):
             return traced
         parts = list(_parts(pictures)) if cuts else []
-        if not parts:
-            return self._images(pictures, corner, pixel)
-        return "".join(
-            self.markup(part, corner + at * pixel, pixel, cuts - 1) for part, at in parts
-        )
+        if parts:
+            return "".join(
+                self.markup(part, corner + at * pixel, pixel, cuts - 1) for part, at in parts
+            )
+        if np.array_equal(pictures[0], pictures[-1]):
+            return self._image(pictures[0], corner, pixel)
+        # What the dark theme changes is often little, and can lie over the light one.
+        changes = np.where(pictures[0] != pictures[1], pictures[1], CLEAR)
+        light, dark = (self._alone(each, corner, pixel, 0) for each in (pictures[0], changes))
+        return f"{light}<g {ONLY_IN_THE_DARK}>{dark}</g>"
+
+    def _alone(self, picture: Colors, corner: Points, pixel: Points, cuts: int) -> str:
+        """One theme's picture, whose colours do not follow the theme."""
+        return self.markup([picture, picture], corner, pixel, cuts)
 
     def _outlines(self, pictures: Sequence[Colors], corner: Points, pixel: Points) -> str:
         tolerance = OUTLINE_TOLERANCE + OUTLINE_TOLERANCE_PER_LOSS * self._loss
@@ -51,19 +66,19 @@ class ArtworkWriter:
             paths.append(f'<path class="f{self._palette.entry(colors)}" d="{data}"/>')
         return f'<g transform="scale({1 / FINE})" fill-rule="evenodd">{"".join(paths)}</g>'
 
-    def _images(self, pictures: Sequence[Colors], corner: Points, pixel: Points) -> str:
-        extent = pixel * pictures[0].shape[::-1]
+    def _image(self, picture: Colors, corner: Points, pixel: Points) -> str:
+        extent = pixel * picture.shape[::-1]
         place = 'x="{}" y="{}" width="{}" height="{}"'.format(*map(number, (*corner, *extent)))
         density = IMAGE_DENSITY - IMAGE_DENSITY_PER_LOSS * self._loss
         side = round(density * extent.max() / self._scale)
-        versions = [(ONLY_IN_THE_LIGHT, pictures[0]), (ONLY_IN_THE_DARK, pictures[-1])]
-        if np.array_equal(pictures[0], pictures[-1]):
-            versions = [("", pictures[0])]
-        return "".join(
-            f'<image {shown}{place} preserveAspectRatio="none" '
-            f'xlink:href="{embedded.image(picture, side, self._loss)}"/>'
-            for shown, picture in versions
-        )
+        address = embedded.image(picture, side, self._loss)
+        return f'<image {place} preserveAspectRatio="none" xlink:href="{address}"/>'
+
+
+def _same_shapes(pictures: Sequence[Colors]) -> bool:
+    """Their opacities may differ by as much as anti-aliasing does."""
+    light, dark = ((each >> 24).astype(np.int16) for each in (pictures[0], pictures[-1]))
+    return bool(np.abs(light - dark).max() < HALF_OPAQUE)
 
 
 def _parts(pictures: Sequence[Colors]) -> Iterator[tuple[list[Colors], Points]]:

@@ -36,10 +36,11 @@ from .pens import pens
 
 INK_TOLERANCE = 22  # the distance at which two inks count as one
 MOST_INKS = 14
+MOST_INKS_BEFORE_ARTWORK = 8  # which soon hides them
 MOST_PHOTO_INKS = 40
 FEWER_INKS = 1.5  # the factor for each step of loss
-ONLY_IN_THE_LIGHT = 'class="l" '
-ONLY_IN_THE_DARK = 'class="d" display="none" '
+ONLY_IN_THE_LIGHT = 'class="l"'
+ONLY_IN_THE_DARK = 'class="d" display="none"'
 
 
 class ThemedPalette:
@@ -193,8 +194,12 @@ def _inks(timeline: Timeline, loss: float) -> Colors:
     """The few colours that stand for all those of one theme's dots and lines."""
     if timeline.timing.frames == 1:
         return pens(timeline)
-    is_photo = timeline.scene.placements[0].run.artwork.is_photo
-    most = round((MOST_PHOTO_INKS if is_photo else MOST_INKS) / FEWER_INKS**loss)
+    most = MOST_INKS
+    if timeline.scene.placements[0].run.artwork.is_photo:
+        most = MOST_PHOTO_INKS
+    elif timeline.layout.ends_on_artwork and len(timeline.endings) == 1:
+        most = MOST_INKS_BEFORE_ARTWORK
+    most = round(most / FEWER_INKS**loss)
     use = timeline.scene.colors
     return np.append(choose_inks(use.inks, INK_TOLERANCE, most), np.array(use.marks, np.uint32))
 
