@@ -127,18 +127,17 @@ def choose_inks(inks: Colors, tolerance: float, most: int) -> Colors:
     distinct, counts = np.unique(inks, return_counts=True)
     keep = np.argsort(-counts, kind="stable")
     keep = np.append(keep[:COMMONEST], keep[COMMONEST :: 1 + len(keep) // RARER])
-    red, green, blue, _ = np.ascontiguousarray(
-        _as_vectors(distinct[keep]).T / AXIS_SCALE, np.float32
-    )
+    axes = np.ascontiguousarray(_as_vectors(distinct[keep]).T / AXIS_SCALE, np.float32)
     weights = np.sqrt(counts[keep])
     gaps = np.full(len(keep), 1e6, np.float32)
     chosen: list[np.intp] = []
     while len(chosen) < most and gaps.max() > tolerance**2:
         best = np.where(gaps > tolerance**2, gaps * weights, 0).argmax()
         chosen.append(best)
-        gap = (red - red[best]) ** 2 + (green - green[best]) ** 2 + (blue - blue[best]) ** 2
+        gap = np.square(axes - axes[:, best, None]).sum(axis=0)
         np.minimum(gaps, gap, out=gaps)
-    if len(chosen) < most or len(distinct) < PHOTO_COLORS:
+    is_photo = len(distinct) >= PHOTO_COLORS and distinct.min() >> 24 == 255
+    if len(chosen) < most or not is_photo:
         return distinct[keep[chosen]]
     # No choice is close to all of a photo's colours, and the means of clusters are closer.
     photo = Image.fromarray(unpack(inks)[None, :, :3].copy())

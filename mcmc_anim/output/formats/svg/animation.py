@@ -221,7 +221,7 @@ def _cycle(cycle: Cycle, item: _Item, drawing: Drawing) -> str:
     moving = cycling(cycle, item.end - item.start, window, drawing)
     dots = cycle.at(0)
     seen = dots.select(np.flatnonzero(dots.opacities == 1))
-    resting = "".join(markup for _, markup in drawing.marks(seen, window))
+    resting = drawing.dots(seen, window)
     return (
         f'<g class="a">{_set("display", "none", item.start, item.end)}{resting}</g>'
         f'<g class="b" display="none">{_set("display", "inline", item.start, item.end)}{moving}</g>'

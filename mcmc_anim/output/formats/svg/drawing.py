@@ -24,6 +24,7 @@ UNITS = 1000  # along the canvas's longer side, at least
 EVEN_UNITS = 3000  # even points would look uneven if they were rounded as much as others
 DISC_STEPS = 5  # in each unit, to which the places of discs are rounded
 WIDTH_STEP = 1.3  # the ratio between neighbouring widths of dots
+WIDTH_STEP_BEFORE_ARTWORK = 1.7  # which soon hides them
 WIDTH_STEP_PER_LOSS = 1 / 6
 TAIL_STEP = 5  # the same ratio for the widths and opacities of lines
 
@@ -50,6 +51,8 @@ class Drawing:
                     f'<use xlink:href="#{name}" stroke-width="{number(width)}"/>'
                     for name, width in self.discs(shape, window)
                 )
+            case Dots() if not self._still:
+                markup = self.dots(shape, window)
             case Dots() | Lines():
                 markup = "".join(each for _, each in self.marks(shape, window))
             case Text():
@@ -64,15 +67,13 @@ class Drawing:
         return f"\0{markup}\0" if len(markup) > LEAST_SHARED else markup
 
     def marks(self, shape: Dots | Lines, window: Window) -> Iterator[tuple[int, str]]:
-        """Yield dots or lines in batches of one colour, each with its entry of the palette."""
+        """Yield lines or a still's dots in batches of one colour, each with its entry."""
         if not len(shape.colors):
             return
         if isinstance(shape, Lines):
             yield from self._lines(shape, window)
-        elif self._still:
-            yield from self._circles(shape, window)
         else:
-            yield from self._dots(shape, window)
+            yield from self._circles(shape, window)
 
     def discs(self, discs: Dots, window: Window) -> Iterator[tuple[str, float]]:
         """Define the discs of each size, with no width. Yield that name and their diameter."""
@@ -80,11 +81,7 @@ class Drawing:
             return
         points = DISC_STEPS * self.placed(discs.centres, window)
         for (radius,), members in self.alike(discs.radii):
-            members = members[self.in_reading_order(points[members])]
-            paths = "".join(
-                f'<path class="c{color}" d="{dots_path(points[members[some]])}"/>'
-                for (color,), some in self.alike(discs.colors[members])
-            )
+            paths = self._dot_paths(points[members], discs.colors[members])
             name = self.define("g", f'<g transform="scale({1 / DISC_STEPS})">{paths}</g>')
             yield name, 2 * radius * DISC_STEPS * self.scale
 
@@ -162,11 +159,24 @@ class Drawing:
             )
             yield int(color), f'<g class="f{color}">{"".join(each)}</g>'
 
-    def _dots(self, dots: Dots, window: Window) -> Iterator[tuple[int, str]]:
+    def dots(self, dots: Dots, window: Window) -> str:
+        if not len(dots.radii):
+            return ""
         points = self.placed(dots.centres, window)
-        for (width, color), members in self.alike(-self.widths(2 * dots.radii), dots.colors):
-            data = dots_path(points[members[self.in_reading_order(points[members])]])
-            yield int(color), f'<path class="c{color:.0f}" stroke-width="{-width:.2g}" d="{data}"/>'
+        step = WIDTH_STEP_BEFORE_ARTWORK if self._layout.ends_on_artwork else WIDTH_STEP
+        groups = []
+        for (width,), members in self.alike(-self.widths(2 * dots.radii, step)):
+            paths = self._dot_paths(points[members], dots.colors[members])
+            groups.append(f'<g stroke-width="{-width:.2g}">{paths}</g>')
+        return "".join(groups)
+
+    def _dot_paths(self, points: Points, colors: Ints) -> str:
+        """One for each colour."""
+        order = self.in_reading_order(points)
+        return "".join(
+            f'<path class="c{color}" d="{dots_path(points[order[some]])}"/>'
+            for (color,), some in self.alike(colors[order])
+        )
 
     def _lines(self, lines: Lines, window: Window) -> Iterator[tuple[int, str]]:
         starts = self.placed(lines.starts, window)
