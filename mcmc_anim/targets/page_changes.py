@@ -93,12 +93,11 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     free_area = np.bincount(ink, np.where(free, pieces.areas, 0))
     other_area = np.bincount(ink, np.where(may_reverse, pieces.areas, 0))
     reverses = (free_area > LETTERING * other_area)[ink] & may_reverse
-    change = np.select([reverses, exposed & faint], [REVERSED, RIMMED], KEPT)
+    meets_page = pieces.share_of_outline(page_near) > CARRYING
+    change = np.select([reverses, meets_page & faint], [REVERSED, RIMMED], KEPT)
     # A frame round a larger area of paper would merge with it, and the paper shows the shape.
     is_frame = is_large & (pieces.share_of_outline(paper_near) > ENCLOSED)
     change[is_frame & (pieces.areas < np.count_nonzero(on_paper))] = KEPT
-    has_rim = is_body & faint & (pieces.share_of_outline(page_near) > CARRYING)
-    change[has_rim & (change == KEPT) & ~exposed] = RIMMED
     # A light letter on a reversed tile turns dark, so the hole in it must turn with the tile.
     is_hole = ~exposed & (pieces.share_of_outline(paper_near) > NEARLY_ALL)
     if is_hole[1:].any() and reverses.any():

@@ -46,6 +46,16 @@ def test_ink_that_reads_on_the_other_page_gets_no_keyline():
     assert lightened.min() == lightened[640]
 
 
+def test_a_fine_stroke_gets_a_finer_keyline():
+    picture = Image.new("RGBA", (1200, 300))
+    ImageDraw.Draw(picture).rectangle((100, 20, 103, 280), "black")
+    ImageDraw.Draw(picture).rectangle((700, 20, 1100, 280), "black")
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    row = finished(Path(film.save("a.svg").path).read_text(), "#0d1117")[160] - 17.0
+    fine, broad = row[:640].clip(min=0).sum(), row[640:].clip(min=0).sum()
+    assert 0.35 * broad < fine < 0.7 * broad
+
+
 def test_the_keyline_goes_round_all_of_a_shape_of_two_colours():
     picture = Image.new("RGBA", (600, 200))
     ImageDraw.Draw(picture).rectangle((100, 50, 300, 150), "black")

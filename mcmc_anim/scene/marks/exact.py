@@ -7,6 +7,7 @@ from PIL import Image, ImageFilter
 
 from ...common.arrays import Floats, Ints
 from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
+from ...common.pieces import stroke_widths
 from ...sampling.run import Run
 from ...targets.artwork import Artwork
 from ...targets.on_page import InOneOfTwoThemes
@@ -14,6 +15,7 @@ from ..shapes import Bitmap, Source
 from ..space.layout import Layout, View
 
 KEYLINE = 2.2  # pixels of the canvas
+FINE_STROKE, FINE_KEYLINE = 6, 1.3  # likewise; a full keyline would clog such strokes
 KEYLINE_LEVELS = 10, 22  # of the blurred ink, between which the keyline's edge rises
 
 
@@ -31,13 +33,23 @@ def exact_artwork(run: Run, layout: Layout, view: View) -> list[Bitmap]:
 def _keyline(at_risk: Ints, artwork: Artwork, layout: Layout, view: View) -> Bitmap:
     """In the colour of the page: unseen there, and on the other page it saves ink that is lost."""
     cell = np.ptp(artwork.corners, axis=0) / artwork.image.size
-    width = KEYLINE / (view.scale * float(cell[0]))
-    border = math.ceil(2 * width)
-    ink = Image.fromarray(np.pad(at_risk, border))
-    blurred = np.asarray(ink.filter(ImageFilter.GaussianBlur(width / 1.5)))
-    shares = np.interp(np.arange(256), KEYLINE_LEVELS, (0, 256)).astype(np.uint32)
-    keyline = mix(CLEAR, pack(layout.paper), shares)[blurred]
+    pixel = 1 / (view.scale * float(cell[0]))  # of the canvas, in those of the picture
+    border = math.ceil(2 * KEYLINE * pixel)
+    ink = np.pad(at_risk, border)
+    is_fine = stroke_widths(ink > 0) < FINE_STROKE * pixel
+    shares = np.maximum(
+        _widened(np.where(is_fine, ink, 0), FINE_KEYLINE * pixel),
+        _widened(np.where(is_fine, 0, ink), KEYLINE * pixel),
+    )
+    keyline = mix(CLEAR, pack(layout.paper), np.arange(257, dtype=np.uint32))[shares]
     return _placed(keyline, artwork.corners + border * np.array([-cell, cell]), view)
+
+
+def _widened(alpha: Ints, width: float) -> Ints:
+    """Each pixel's share, out of 256, of a shape that has grown by about so many pixels."""
+    blurred = np.asarray(Image.fromarray(alpha).filter(ImageFilter.GaussianBlur(width / 1.5)))
+    shares: Ints = np.interp(np.arange(256), KEYLINE_LEVELS, (0, 256)).astype(np.uint16)[blurred]
+    return shares
 
 
 def _picture(artwork: Artwork, layout: Layout, view: View) -> Bitmap:
