@@ -34,6 +34,7 @@ MUTED_GAIN = 2.5  # ...by this factor
 TINT_TO_COLOR = 0.04, 0.12
 TINT_KEPT = 0.45  # the share of its chroma that a reversed tint keeps
 GRAY_TO_TINT = 8, 20  # levels between the highest and the lowest of red, green and blue
+LIFT = 30  # levels above the page
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 MID_TONES = 0.16, 0.28  # luminances with a WCAG contrast of over 3:1 on both themes' pages
 
@@ -77,6 +78,15 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
     # Near black, Oklab finds a hue in a few levels that nobody sees.
     lab[:, 1:] *= np.interp(np.ptp(np.asarray(rgb), axis=1), GRAY_TO_TINT, (0, 1))[:, None]
     return np.where(missing[:, None] > 0, _levels(lab), rgb)
+
+
+def lifted(rgb: ArrayLike, page: ArrayLike) -> Floats:
+    """Add gray to those of (n, 3) colours that are so near a dark page as to look like a hole."""
+    if _oklab(page)[0] > DARK_PAGE:
+        return np.asarray(rgb)
+    missing = np.max(page) + LIFT - np.max(rgb, axis=1, keepdims=True).astype(int)
+    lighter: Floats = rgb + missing.clip(min=0)
+    return lighter
 
 
 def mid_tone(rgb: ArrayLike) -> Floats:

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..common.arrays import Array, Bools, Floats, Ints, Points, dilate, erode_with_zeros
 from ..common.colors import CLEAR, Colors, from_image, mix, pack, to_image, unpack
-from ..common.readability import made_readable, mid_tone, shortfall
+from ..common.readability import lifted, made_readable, mid_tone, shortfall
 from ..options.kinds import RGB
 from ..options.tables import THEMES
 from ..picture.paper import lay_on
 from .artwork import Artwork
-from .page_changes import KEPT, REVERSED, RIMMED, SLIGHT, changes_on, counters, whole_shapes
+from .page_changes import KEPT, LIFTED, REVERSED, RIMMED, SLIGHT, changes_on, counters, whole_shapes
 
 PAPER_COLORED = 10  # the contrast below which a solid part of a picture gets next to no samples
 STRONG_COLOR = 60  # levels between the highest and the lowest of red, green and blue
@@ -135,6 +135,9 @@ class OnPage:
             plain = (changes == REVERSED) & (np.ptp(unpack(colors)[..., :3], axis=-1) < GRAYISH)
             adapted[plain] = pack(self._artwork.paper)
             changes = np.where(plain, KEPT, changes)
+        adapted[changes == LIFTED] = _mapped(
+            partial(lifted, page=self._page), colors[changes == LIFTED]
+        )
         for change in (RIMMED, REVERSED):
             readable = partial(made_readable, page=self._page, reverse=change == REVERSED)
             adapted[changes == change] = _mapped(readable, colors[changes == change])

@@ -9,7 +9,7 @@ from ..common.readability import shortfall
 from ..options.kinds import RGB
 from .artwork import Artwork
 
-KEPT, RIMMED, REVERSED = range(3)  # what becomes of a piece's colours
+KEPT, LIFTED, RIMMED, REVERSED = range(4)  # what becomes of a piece's colours
 # Shares of a piece's outline.
 TOUCHING, ENCLOSED, NEARLY_ALL = 0.03, 0.4, 0.85
 FAINT_OUTLINE = 0.3  # that must read badly, for a piece to be changed
@@ -109,7 +109,9 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
 
     # Lightening all of a piece would flatten its shading, and muddy the lines within it.
     rim = dilate(~solid, max(1, round(RIM * min(solid.shape))))
-    changes[~hidden | ((changes == RIMMED) & ~rim)] = KEPT
+    within_rim = (changes == RIMMED) & ~rim
+    changes[within_rim] = np.where(flat & ~is_body, LIFTED, KEPT)[pieces.numbers[within_rim]]
+    changes[~hidden] = KEPT
     return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]
 
 

@@ -17,12 +17,17 @@ def finished(markup, page):
     return np.asarray(Image.open(io.BytesIO(bytes(drawn))).convert("L"))
 
 
+def in_the_dark(markup):
+    """As a browser with a dark theme reads it."""
+    return re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", markup)
+
+
 def test_either_theme_shows_on_either_page():
     picture = Image.new("RGBA", (600, 200))
     ImageDraw.Draw(picture).rectangle((100, 50, 500, 150), "black")
     film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
     light = Path(film.save("a.svg").path).read_text()
-    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
+    dark = in_the_dark(light)
 
     def across(markup, page):
         return finished(markup, page)[160, 100:640]
@@ -40,10 +45,21 @@ def test_ink_that_reads_on_the_other_page_gets_no_keyline():
     ImageDraw.Draw(picture).rectangle((100, 50, 500, 150), "#2e1191")
     film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
     light = Path(film.save("a.svg").path).read_text()
-    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
+    dark = in_the_dark(light)
     assert finished(light, "#0d1117")[160].max() > 200
     lightened = finished(dark, "#ffffff")[160]
     assert lightened.min() == lightened[640]
+
+
+def test_an_embedded_keyline_leaves_no_fringe_on_its_own_page(monkeypatch):
+    monkeypatch.setattr("mcmc_anim.output.formats.svg.artwork.outlines", lambda *_: None)
+    picture = Image.new("RGBA", (600, 200))
+    ImageDraw.Draw(picture).ellipse((100, 50, 500, 150), "black")
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    row = finished(in_the_dark(Path(film.save("a.svg").path).read_text()), "#0d1117")[100, :640]
+    assert row[-1] > 220
+    before_the_ink = row[: np.argmax(row > 200) - 2]
+    assert before_the_ink.max() <= row[0] + 2
 
 
 def test_a_fine_stroke_gets_a_finer_keyline():
@@ -71,7 +87,7 @@ def test_a_nearly_opaque_fill_is_as_bright_in_both_themes():
     ImageDraw.Draw(picture).rectangle((100, 50, 500, 150), (255, 255, 0, 220), "black", 12)
     film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
     light = Path(film.save("a.svg").path).read_text()
-    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
+    dark = in_the_dark(light)
     assert finished(dark, "#0d1117")[160, 640] == finished(light, "#ffffff")[160, 640]
 
 
@@ -82,8 +98,7 @@ def test_a_shaded_icon_with_a_rim_is_embedded_once_and_then_only_its_rim():
     picture.paste(Image.fromarray(shaded.astype(np.uint8)), (20, 20))
     film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
     light = Path(film.save("a.svg").path).read_text()
-    dark = re.sub(r"@media \(prefers-color-scheme:dark\)\{(.*?\})\}", r"\1", light)
-    dark = dark.replace('class="d" display="none"', "")
+    dark = in_the_dark(light)
     smaller, larger = sorted(map(len, re.findall(r'href="data:[^"]*"', light)))
     assert smaller < larger / 2
     on_white, on_dark = finished(light, "#ffffff")[80], finished(dark, "#0d1117")[80]

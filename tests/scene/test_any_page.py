@@ -153,9 +153,17 @@ def test_a_dark_line_round_a_colour_is_light_outside_and_keeps_its_own_inside():
     assert row[35:37].max() == 0
 
 
+def test_a_black_facet_does_not_look_like_a_hole_in_a_dark_page():
+    picture = Image.new("RGBA", (300, 300))
+    ImageDraw.Draw(picture).rectangle((30, 30, 150, 270), "black")
+    ImageDraw.Draw(picture).rectangle((150, 30, 270, 270), "orange")
+    facet = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, 90, :3]
+    assert 1.3 < contrast(facet, PAGES[1]) < 2
+
+
 def test_the_shading_of_a_dark_shape_survives_a_dark_page():
     picture = Image.new("RGBA", (300, 300))
-    facets = {30: (0, 40, 0), 110: (0, 80, 20), 190: (120, 210, 120)}
+    facets = {30: (0, 60, 0), 110: (0, 90, 20), 190: (120, 210, 120)}
     for left, color in facets.items():
         ImageDraw.Draw(picture).rectangle((left, 30, left + 80, 270), color)
     row = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, :, :3]

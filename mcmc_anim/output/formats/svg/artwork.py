@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ....common.arrays import Points
-from ....common.colors import CLEAR, Colors
+from ....common.colors import CLEAR, LUMA, Colors, unpack
 from . import embedded
 from .outlines import outlines
 from .paths import number, ring_path
@@ -18,6 +18,7 @@ IMAGE_DENSITY = 2.4  # an embedded picture's pixels to one of the canvas
 IMAGE_DENSITY_PER_LOSS = 0.5
 MOST_CUTS = 2  # one after another, that part a shaded mark from its flat lettering
 HALF_OPAQUE = 128
+UNSEEN_FRINGE = 12  # levels
 LEAST_GAP = 4  # clear pixels, through which a cut may go
 
 
@@ -35,8 +36,7 @@ class ArtworkWriter:
         if not np.any(pictures):
             return ""
         if not _same_shapes(pictures):
-            light, dark = (self._alone(each, corner, pixel, cuts) for each in pictures)
-            return f"<g {ONLY_IN_THE_LIGHT}>{light}</g><g {ONLY_IN_THE_DARK}>{dark}</g>"
+            return self._in_turn(pictures, corner, pixel, cuts)
         if traced := self._outlines(pictures, corner, pixel):
             return traced
         parts = list(_parts(pictures)) if cuts else []
@@ -46,10 +46,16 @@ class ArtworkWriter:
             )
         if np.array_equal(pictures[0], pictures[-1]):
             return self._image(pictures[0], corner, pixel)
+        if _darkens_an_edge(*pictures):
+            return self._in_turn(pictures, corner, pixel, 0)
         # What the dark theme changes is often little, and can lie over the light one.
         changes = np.where(pictures[0] != pictures[1], pictures[1], CLEAR)
         light, dark = (self._alone(each, corner, pixel, 0) for each in (pictures[0], changes))
         return f"{light}<g {ONLY_IN_THE_DARK}>{dark}</g>"
+
+    def _in_turn(self, pictures: Sequence[Colors], corner: Points, pixel: Points, cuts: int) -> str:
+        light, dark = (self._alone(each, corner, pixel, cuts) for each in pictures)
+        return f"<g {ONLY_IN_THE_LIGHT}>{light}</g><g {ONLY_IN_THE_DARK}>{dark}</g>"
 
     def _alone(self, picture: Colors, corner: Points, pixel: Points, cuts: int) -> str:
         """One theme's picture, whose colours do not follow the theme."""
@@ -79,6 +85,13 @@ def _same_shapes(pictures: Sequence[Colors]) -> bool:
     """Their opacities may differ by as much as anti-aliasing does."""
     light, dark = ((each >> 24).astype(np.int16) for each in (pictures[0], pictures[-1]))
     return bool(np.abs(light - dark).max() < HALF_OPAQUE)
+
+
+def _darkens_an_edge(light: Colors, dark: Colors) -> bool:
+    """Then the light picture would show round the dark one, as a fringe on the dark page."""
+    edge = dark >> 24 < 255
+    darkening = unpack(light[edge])[:, :3] @ LUMA - unpack(dark[edge])[:, :3] @ LUMA
+    return bool(darkening.max(initial=0) > UNSEEN_FRINGE)
 
 
 def _parts(pictures: Sequence[Colors]) -> Iterator[tuple[list[Colors], Points]]:
