@@ -20,6 +20,7 @@ LETTERING = 0.15  # the share of an ink that must stand free, for all of it to b
 TILE = 0.4  # the share of its ink above which a piece that bears paper is a tile
 CARRYING = 0.15  # the share of a body's outline that lies along what it carries, at least
 RIM = 0.008  # the width of a piece's rim, as a share of the picture's shorter side
+STROKE = 0.25  # a piece with more of its area in its rim is too thin for two colours
 BORDER = 3  # pixels of page around the picture
 
 
@@ -109,8 +110,11 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
 
     # Lightening all of a piece would flatten its shading, and muddy the lines within it.
     rim = dilate(~solid, max(1, round(RIM * min(solid.shape))))
+    rim_area = np.bincount(pieces.numbers[rim], minlength=len(change))
+    is_stroke = ~is_body & (rim_area > STROKE * pieces.areas)
+    inside = np.select([is_stroke, flat & ~is_body], [RIMMED, LIFTED], KEPT)
     within_rim = (changes == RIMMED) & ~rim
-    changes[within_rim] = np.where(flat & ~is_body, LIFTED, KEPT)[pieces.numbers[within_rim]]
+    changes[within_rim] = inside[pieces.numbers[within_rim]]
     changes[~hidden] = KEPT
     return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]
 

@@ -56,9 +56,9 @@ def test_an_embedded_keyline_leaves_no_fringe_on_its_own_page(monkeypatch):
     picture = Image.new("RGBA", (600, 200))
     ImageDraw.Draw(picture).ellipse((100, 50, 500, 150), "black")
     film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
-    row = finished(in_the_dark(Path(film.save("a.svg").path).read_text()), "#0d1117")[100, :640]
+    row = finished(in_the_dark(Path(film.save("a.svg").path).read_text()), "#0d1117")[160, :640]
     assert row[-1] > 220
-    before_the_ink = row[: np.argmax(row > 200) - 2]
+    before_the_ink = row[: np.argmax(row > 200) - 1]
     assert before_the_ink.max() <= row[0] + 2
 
 
