@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, erode
+from .arrays import Bools, Ints
 
 
 def label(inside: Bools) -> Ints:
@@ -17,16 +17,6 @@ def label(inside: Bools) -> Ints:
     touches = np.flatnonzero(inside[:-1] & inside[1:] & (begins[:-1] | begins[1:]))
     piece = _connect(len(starts) + 1, run[touches], run[touches + inside.shape[1]])
     return piece.take(run).reshape(inside.shape)
-
-
-def stroke_widths(inside: Bools) -> Floats:
-    """For each cell that is inside, its piece's mean width: twice the area over the outline."""
-    pieces = label(inside)
-    count = pieces.max() + 1
-    areas = np.bincount(pieces[inside], minlength=count)
-    outlines = np.bincount(pieces[inside & ~erode(inside)], minlength=count)
-    widths: Floats = (2 * areas / outlines.clip(min=1)).astype(np.float32)[pieces]
-    return widths
 
 
 def _connect(count: int, first: Ints, second: Ints) -> Ints:

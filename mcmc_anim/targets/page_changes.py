@@ -20,7 +20,7 @@ LETTERING = 0.15  # the share of an ink that must stand free, for all of it to b
 TILE = 0.4  # the share of its ink above which a piece that bears paper is a tile
 CARRYING = 0.15  # the share of a body's outline that lies along what it carries, at least
 RIM = 0.008  # the width of a piece's rim, as a share of the picture's shorter side
-STROKE = 0.25  # a piece with more of its area in its rim is too thin for two colours
+STROKE = 0.02  # of the picture's longer side: a narrower piece has no room for two colours
 BORDER = 3  # pixels of page around the picture
 
 
@@ -31,6 +31,13 @@ class _Pieces:
         self.numbers = np.where(mask, label(mask) + 1, 0)
         self.areas = np.bincount(self.numbers[mask], minlength=1)
         self._outline = mask & ~erode(mask)
+
+    @property
+    def widths(self) -> Floats:
+        """Each one's mean width, which is twice its area over its outline."""
+        outlines = np.bincount(self.numbers[self._outline], minlength=len(self.areas))
+        widths: Floats = 2 * self.areas / outlines.clip(min=1)
+        return widths
 
     def share_of_outline(self, near: Bools) -> Floats:
         total, part = (
@@ -110,8 +117,7 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
 
     # Lightening all of a piece would flatten its shading, and muddy the lines within it.
     rim = dilate(~solid, max(1, round(RIM * min(solid.shape))))
-    rim_area = np.bincount(pieces.numbers[rim], minlength=len(change))
-    is_stroke = ~is_body & (rim_area > STROKE * pieces.areas)
+    is_stroke = ~is_body & (pieces.widths < STROKE * max(solid.shape))
     inside = np.select([is_stroke, flat & ~is_body], [RIMMED, LIFTED], KEPT)
     within_rim = (changes == RIMMED) & ~rim
     changes[within_rim] = inside[pieces.numbers[within_rim]]
@@ -123,6 +129,13 @@ def _inland(mask: Bools, page_near: Bools) -> Bools:
     """The connected parts of a mask that do not meet the page."""
     pieces = _Pieces(mask)
     found: Bools = mask & (pieces.share_of_outline(page_near) <= TOUCHING)[pieces.numbers]
+    return found
+
+
+def narrower_than(width: float, mask: Bools) -> Bools:
+    """The connected parts of a mask whose mean width is less."""
+    pieces = _Pieces(mask)
+    found: Bools = mask & (pieces.widths < width)[pieces.numbers]
     return found
 
 

@@ -161,6 +161,14 @@ def test_a_black_facet_does_not_look_like_a_hole_in_a_dark_page():
     assert 1.3 < contrast(facet, PAGES[1]) < 2
 
 
+def test_a_stroke_too_thin_for_a_rim_is_lightened_all_through():
+    picture = Image.new("RGBA", (900, 300))
+    ImageDraw.Draw(picture).rectangle((100, 30, 112, 270), "black")
+    ImageDraw.Draw(picture).rectangle((112, 30, 800, 270), "orange")
+    row = held(animate(picture, theme="dark", **EXACT | {"size": 900}))[150, :, :3]
+    assert contrast(row[101:110], PAGES[1]).min() > 3
+
+
 def test_the_shading_of_a_dark_shape_survives_a_dark_page():
     picture = Image.new("RGBA", (300, 300))
     facets = {30: (0, 60, 0), 110: (0, 90, 20), 190: (120, 210, 120)}

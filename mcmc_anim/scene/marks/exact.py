@@ -7,10 +7,10 @@ from PIL import Image, ImageFilter
 
 from ...common.arrays import Floats, Ints
 from ...common.colors import CLEAR, Colors, from_image, mix, over, pack, to_image, unpack
-from ...common.pieces import stroke_widths
 from ...sampling.run import Run
 from ...targets.artwork import Artwork
 from ...targets.on_page import InOneOfTwoThemes
+from ...targets.page_changes import narrower_than
 from ..shapes import Bitmap, Source
 from ..space.layout import Layout, View
 
@@ -36,7 +36,7 @@ def _keyline(at_risk: Ints, artwork: Artwork, layout: Layout, view: View) -> Bit
     pixel = 1 / (view.scale * float(cell[0]))  # of the canvas, in those of the picture
     border = math.ceil(2 * KEYLINE * pixel)
     ink = np.pad(at_risk, border)
-    is_fine = stroke_widths(ink > 0) < FINE_STROKE * pixel
+    is_fine = narrower_than(FINE_STROKE * pixel, ink > 0)
     shares = np.maximum(
         _widened(np.where(is_fine, ink, 0), FINE_KEYLINE * pixel),
         _widened(np.where(is_fine, 0, ink), KEYLINE * pixel),
