@@ -27,8 +27,9 @@ BORDER = 3  # pixels of page around the picture
 class _Pieces:
     """The connected parts of a mask. Number 0 is all the rest."""
 
-    def __init__(self, mask: Bools) -> None:
-        self.numbers = np.where(mask, label(mask) + 1, 0)
+    def __init__(self, mask: Bools, gap: int = 0) -> None:
+        """Parts that are no more than `gap` apart are one piece."""
+        self.numbers = np.where(mask, label(dilate(mask, gap // 2)) + 1, 0)
         self.areas = np.bincount(self.numbers[mask], minlength=1)
         self._outline = mask & ~erode(mask)
 
@@ -133,8 +134,8 @@ def _inland(mask: Bools, page_near: Bools) -> Bools:
 
 
 def narrower_than(width: float, mask: Bools) -> Bools:
-    """The connected parts of a mask whose mean width is less."""
-    pieces = _Pieces(mask)
+    """The parts of a mask whose mean width is less. A word's letters go together."""
+    pieces = _Pieces(mask, gap=round(width))
     found: Bools = mask & (pieces.widths < width)[pieces.numbers]
     return found
 

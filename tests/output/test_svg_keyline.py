@@ -2,6 +2,7 @@
 
 import io
 import re
+from base64 import b64decode
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,19 @@ def test_a_nearly_opaque_fill_is_as_bright_in_both_themes():
     assert finished(dark, "#0d1117")[160, 640] == finished(light, "#ffffff")[160, 640]
 
 
+def test_a_richly_shaded_icon_is_small_and_keeps_its_colours_and_its_edge():
+    rows, columns = np.mgrid[-1:1:600j, -1:1:600j]
+    waves = np.dstack([np.sin(7 * rows * columns), np.cos(5 * rows), np.sin(9 * columns + rows)])
+    picture = Image.fromarray((170 + 60 * waves).astype(np.uint8)).convert("RGBA")
+    picture.putalpha(Image.fromarray(np.hypot(rows, columns) < 1).convert("L"))
+    film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
+    markup = Path(film.save("a.svg").path).read_text()
+    assert sum(map(len, re.findall(r'href="data:[^"]*"', markup))) < 45_000
+    still = Image.open(film.restyled(theme="light", background="white").save("a.png").path)
+    errors = np.abs(finished(markup, "#ffffff") - np.asarray(still.convert("L"), float))
+    assert np.quantile(errors[35:285, 515:765], 0.99) < 8
+
+
 def test_a_shaded_icon_with_a_rim_is_embedded_once_and_then_only_its_rim():
     rows, columns = np.mgrid[0:1:400j, 0:1:400j]
     shaded = np.dstack([20 + 200 * rows * columns, 60 * rows, 40 + 150 * columns])
@@ -99,8 +113,12 @@ def test_a_shaded_icon_with_a_rim_is_embedded_once_and_then_only_its_rim():
     film = animate(picture, preset="banner", background="transparent", frames=10, seed=1)
     light = Path(film.save("a.svg").path).read_text()
     dark = in_the_dark(light)
-    smaller, larger = sorted(map(len, re.findall(r'href="data:[^"]*"', light)))
-    assert smaller < larger / 2
+    whole, rim = (
+        Image.open(io.BytesIO(b64decode(each))).convert("RGBA")
+        for each in re.findall(r'base64,([^"]*)"', light)
+    )
+    assert np.mean(whole.getchannel("A")) > 240
+    assert np.mean(rim.getchannel("A")) < 15
     on_white, on_dark = finished(light, "#ffffff")[80], finished(dark, "#0d1117")[80]
     edge = np.argmax(on_white < 128)
     assert on_dark[edge] > on_white[edge] + 40

@@ -1,6 +1,6 @@
 """The artwork: outlines where it is made of flat inks, and embedded pictures where it is not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,18 +14,23 @@ from .themes import ONLY_IN_THE_DARK, ONLY_IN_THE_LIGHT, ThemedPalette
 FINE = 8  # an outline's steps in each unit
 OUTLINE_TOLERANCE = 0.12  # pixels
 OUTLINE_TOLERANCE_PER_LOSS = 0.1
-IMAGE_DENSITY = 2.4  # an embedded picture's pixels to one of the canvas
-IMAGE_DENSITY_PER_LOSS = 0.5
+IMAGE_DENSITY = 2  # an embedded picture's pixels to one of the canvas
+IMAGE_DENSITY_PER_LOSS = 0.37
 MOST_CUTS = 2  # one after another, that part a shaded mark from its flat lettering
 HALF_OPAQUE = 128
 UNSEEN_FRINGE = 12  # levels
 LEAST_GAP = 4  # clear pixels, through which a cut may go
 
+Define = Callable[[str, str], str]  # from a tag and its content to the name of their definition
+
 
 class ArtworkWriter:
     """`pictures` are one bitmap in each theme. `corner` and `pixel` are its place and scale."""
 
-    def __init__(self, palette: ThemedPalette, units_in_a_pixel: int, loss: float) -> None:
+    def __init__(
+        self, palette: ThemedPalette, define: Define, units_in_a_pixel: int, loss: float
+    ) -> None:
+        self._define = define
         self._palette = palette
         self._scale = units_in_a_pixel
         self._loss = loss
@@ -77,8 +82,12 @@ class ArtworkWriter:
         place = 'x="{}" y="{}" width="{}" height="{}"'.format(*map(number, (*corner, *extent)))
         density = IMAGE_DENSITY - IMAGE_DENSITY_PER_LOSS * self._loss
         side = round(density * extent.max() / self._scale)
-        address = embedded.image(picture, side, self._loss)
-        return f'<image {place} preserveAspectRatio="none" xlink:href="{address}"/>'
+        address, mask = embedded.image(picture, side, self._loss)
+        start = f'<image {place} preserveAspectRatio="none"'
+        if not mask:
+            return f'{start} xlink:href="{address}"/>'
+        name = self._define("mask", f'{start} xlink:href="{mask}"/>')
+        return f'{start} mask="url(#{name})" xlink:href="{address}"/>'
 
 
 def _same_shapes(pictures: Sequence[Colors]) -> bool:

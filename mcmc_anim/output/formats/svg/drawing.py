@@ -209,7 +209,7 @@ class Drawing:
     def _artwork(self, source: Source, window: Window) -> str:
         corner, far = self.placed(source.corners, window)
         pixel = (far - corner) / source.pixels.shape[::-1]
-        writer = ArtworkWriter(self.palette, self.scale, self._loss)
+        writer = ArtworkWriter(self.palette, self.define, self.scale, self._loss)
         return writer.markup(self.palette.pictures(source), corner, pixel)
 
 

@@ -2,9 +2,10 @@
 
 import io
 from base64 import b64encode
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from ....common.arrays import batches
 from ....common.colors import Colors, from_image, to_image, unpack
@@ -15,35 +16,51 @@ from ....scene.shapes import Text
 from ...palette import SEARCH_BATCH, choose_inks, nearest_among
 
 PALETTE_TOLERANCE = 1  # the distance at which two colours count as one
-UNSEEN_ERROR = 0.5  # levels, on average, below which a PNG is held to 256 colours...
-PALETTE_LOSS = 1  # ...as it always is from this loss up
-LARGE_PNG = 55_000  # bytes, past which a picture gives up some detail...
-LEAST_SIDE = 0.55  # ...down to this share of its side
-JPEG_QUALITY = 90
+UNSEEN_ERROR = 0.5  # levels, on average, below which a PNG is held to 256 colours
+LARGE_PNG = 40_000  # characters, past which a JPEG and a mask are tried
+JPEG_BLOCK = 8  # pixels
+JPEG_QUALITY = 87
 JPEG_QUALITY_PER_LOSS = 15
 
 
-def image(picture: Colors, side: int, loss: float, may_shrink: bool = True) -> str:
-    """The address of a picture that is at most `side` pixels long."""
+class Embedded(NamedTuple):
+    address: str
+    mask: str | None = None  # the address of its opacities, if it cannot hold them itself
+
+
+def image(picture: Colors, side: int, loss: float) -> Embedded:
+    """At most `side` pixels long. SVG promises only PNG and JPEG, and editors read no WebP."""
     scaled = to_image(picture)
-    file = io.BytesIO()
     scaled.thumbnail((max(side, 1),) * 2, Image.Resampling.HAMMING)
-    pixels = from_image(scaled)
-    scaled = scaled.convert("RGBA")
-    # SVG promises only these two formats, and Inkscape and librsvg read no WebP.
-    if scaled.getchannel("A").getextrema() == (255, 255):
-        quality = round(JPEG_QUALITY - JPEG_QUALITY_PER_LOSS * loss)
-        scaled.convert("RGB").save(file, "JPEG", quality=quality, subsampling=0)
-        return _address("image/jpeg", file)
-    paletted, error = _paletted(pixels)
-    if error < UNSEEN_ERROR or loss >= PALETTE_LOSS:
-        scaled = paletted
-    scaled.save(file, "PNG")
-    # Bytes grow a little more slowly than the area does.
-    fitting = round(max(scaled.size) * (LARGE_PNG / file.tell()) ** 0.6)
-    if fitting < max(scaled.size) and may_shrink:
-        return image(picture, max(fitting, round(LEAST_SIDE * side)), loss, may_shrink=False)
+    alpha = scaled.getchannel("a")
+    if alpha.getextrema() == (255, 255):
+        return Embedded(_jpeg(scaled.convert("RGBA"), loss))
+    paletted, error = _paletted(from_image(scaled))
+    exact = _png(paletted if error < UNSEEN_ERROR else scaled.convert("RGBA"))
+    if len(exact) < LARGE_PNG / (1 + loss):
+        return Embedded(exact)
+    # The colours run on past the edge, or JPEG would darken it.
+    spread = scaled.filter(ImageFilter.BoxBlur(JPEG_BLOCK)).convert("RGBA")
+    spread.putalpha(255)
+    spread.alpha_composite(scaled.convert("RGBA"))
+    mask = Image.merge("LA", [Image.new("L", alpha.size, 255), alpha])
+    masked = _jpeg(spread, loss, subsampling="4:2:0"), _png(mask)
+    return Embedded(*masked) if sum(map(len, masked)) < len(exact) else Embedded(exact)
+
+
+def _png(picture: Image.Image) -> str:
+    file = io.BytesIO()
+    picture.save(file, "PNG")
     return _address("image/png", file)
+
+
+def _jpeg(picture: Image.Image, loss: float, subsampling: str = "4:4:4") -> str:
+    file = io.BytesIO()
+    quality = round(JPEG_QUALITY - JPEG_QUALITY_PER_LOSS * loss)
+    picture.convert("RGB").save(
+        file, "JPEG", quality=quality, subsampling=subsampling, optimize=True
+    )
+    return _address("image/jpeg", file)
 
 
 def _paletted(pixels: Colors) -> tuple[Image.Image, float]:
