@@ -222,9 +222,11 @@ class Film:
                 self.settings.shown_samples(each, vector) for each in self.settings.styles
             )
             return make_vector_timeline(
-                runs, look, timing, self._missed, particles, samples, either_page
+                runs, look, timing, self._missed, particles, samples, FORMATS[format], either_page
             )
-        return make_timeline(runs, look, timing, self._missed, particles, either_page)
+        return make_timeline(
+            runs, look, timing, self._missed, particles, FORMATS[format], either_page
+        )
 
     def _looks(self, vector: bool) -> Looks:
         """Each style with its run. A film from `panels` has only the styles of its own sampler."""

@@ -47,6 +47,7 @@ class Format(NamedTuple):
 
     transparency: bool = True
     still: bool = False
+    only_adds: bool = False  # whether a transparent frame is laid over those before it
     vector: bool = False  # stores shapes, and can hold a light and a dark theme
     footage: bool = False  # for an editor, who chooses what lies behind it
     video: bool = False  # which an <img> cannot show
@@ -125,9 +126,9 @@ STYLES = {
 }
 
 FORMATS = {
-    "gif": Format(),
+    "gif": Format(only_adds=True),
     "mp4": Format(transparency=False, video=True),
-    "webp": Format(),
+    "webp": Format(only_adds=True),
     "webm": Format(video=True),
     "mov": Format(footage=True, video=True),
     "apng": Format(),

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from ..common.readability import made_readable
 from ..options.stages import LookOptions, TimingOptions
-from ..options.tables import STYLES, THEMES, WEB_PRESETS, Format
+from ..options.tables import FORMATS, STYLES, THEMES, WEB_PRESETS, Format
 from ..sampling.run import Channels, Looks, Morph, Race, Run, Runs
 from .marks.divergences import with_divergences
 from .marks.exact import opaque_colors, paper_parts
@@ -35,8 +35,8 @@ def make_timeline(
     timing: TimingOptions,
     missed: Collection[str] = (),
     particles: float = 1,
+    format: Format = FORMATS["gif"],
     either_page: bool = False,
-    vector: bool = False,
 ) -> Timeline:
     """`missed` has the labels of panels that failed the check, and so must end on their samples."""
     panels = len(runs.parts) if isinstance(runs, Race | Looks) else 1
@@ -55,9 +55,8 @@ def make_timeline(
         poster=timing.poster,
         ends_on_artwork=bool(earned) and not missed,
         particles=particles,
-        vector=vector,
+        erasing_is_costly=look.transparent and format.only_adds,
         either_page=either_page,
-        two_themes=either_page and bool(look.theme),
         around=(left, top, right, below),
     )
     caption = [each._replace(color=timed.readable(each.color)) for each in page.caption]
@@ -130,16 +129,17 @@ def make_vector_timeline(
     missed: Collection[str],
     particles: float,
     samples: int,
+    format: Format,
     either_page: bool = False,
 ) -> Timeline:
     """It shows only so many `samples`, and follows the reader's theme if it has no own page."""
     shown = runs.subset(math.ceil(samples * particles))
     particles *= STYLES[look.style].vector_particles
     if not look.transparent or look.theme:
-        return make_timeline(shown, look, timing, missed, particles, vector=True)
+        return make_timeline(shown, look, timing, missed, particles, format)
     light, dark = (
         make_timeline(
-            shown, _for_theme(look, theme), timing, missed, particles, either_page, vector=True
+            shown, _for_theme(look, theme), timing, missed, particles, format, either_page
         )
         for theme in THEMES
     )

@@ -57,6 +57,13 @@ def test_walkers_go_slowly_along_real_chains_until_the_last_fifth(sampler):
     assert not list(shapes_in(frames[-1].pointers, Dots))
 
 
+@pytest.mark.parametrize(("format", "stay"), [("mov", True), ("apng", True), ("gif", False)])
+def test_walkers_leave_a_transparent_film_early_only_if_they_would_bloat_it(format, stay):
+    film = animate(drawing(), background="transparent", samples=2000, seed=1)
+    late = list(film.timeline(format).scene.play())[80]
+    assert any(True for _ in shapes_in(late.pointers, Dots)) == stay
+
+
 def test_every_sample_is_drawn_once():
     (placed,) = timeline_of(drawing(), samples=3000).scene.placements
     assert placed.counts[-1] == 3000

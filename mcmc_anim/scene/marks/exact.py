@@ -22,7 +22,7 @@ KEYLINE_LEVELS = 10, 22  # of the blurred ink, between which the keyline's edge 
 def exact_artwork(run: Run, layout: Layout, view: View) -> list[Bitmap]:
     """From the lowest layer up."""
     artwork = run.artwork.for_ending(layout.look.longer_side)
-    if layout.either_page and layout.two_themes and layout.tonal and not artwork.is_photo:
+    if layout.two_themes and layout.tonal and not artwork.is_photo:
         version = layout.version_of(artwork)
         themed = InOneOfTwoThemes(version, layout.paper)
         keyline = _keyline(themed.at_risk, version, layout, view)

@@ -19,7 +19,7 @@ WALKERS = 4
 FRAMES_A_MOVE = 4, 10  # at least and at most
 SPEED = 16  # units in a frame, which the eye follows with ease
 LEAVING = 0.84, 0.95  # the shares of the film between which they shrink away
-LEAVING_CLEAR = 0.2, 0.3  # on clear pixels, where a frame that erases must repeat all the ink
+LEAVING_EARLY = 0.2, 0.3  # where each frame that they move in would repeat all the ink
 CANDIDATES = 60  # stretches with the fewest jumps, among which the walkers are chosen
 TAIL = Tail(moves=4, lengths=130, width=3.4, curved=False, fades=False)
 HEAD = 1.25  # times a comet's usual head
@@ -29,7 +29,7 @@ def presence(layout: Layout) -> Floats:
     """In each frame, the share of their full size that the marks of the sampler's work have."""
     if layout.look.accent == "none":
         return np.zeros(layout.frames)
-    start, end = LEAVING_CLEAR if layout.transparent and not layout.vector else LEAVING
+    start, end = LEAVING_EARLY if layout.erasing_is_costly else LEAVING
     time = np.arange(1, layout.frames + 1) / layout.frames
     return ease((end - time) / (end - start))
 

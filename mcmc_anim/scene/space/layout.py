@@ -55,13 +55,12 @@ class Layout:
     poster: bool = False  # whether the first frames follow the finished picture
     ends_on_artwork: bool = False  # whether that takes the samples' place in every panel
     particles: float = 1  # the share of the usual number that may be in flight
-    vector: bool = False  # whether the film keeps its shapes, so that erasing one costs nothing
+    erasing_is_costly: bool = False  # whether a frame that takes ink away must repeat all the rest
     plain: bool = False  # whether a dot stands for a sample and nothing else, as for comparing
     in_step: bool = False  # whether other panels must show as many samples in each frame
     waits: bool = False  # whether one of those has something to explain before its first sample
     beside_a_chain: bool = False  # whether one has a trace, so that all leave room and match
     either_page: bool = False  # whether it must also read on the page of the other theme
-    two_themes: bool = False  # whether it has a twin for that theme, so that is only a mishap
     around: tuple[int, int, int, int] = (0, 0, 0, 0)  # more canvas: left, above, right and below
 
     @property
@@ -73,6 +72,11 @@ class Layout:
     @property
     def transparent(self) -> bool:
         return self.look.transparent
+
+    @property
+    def two_themes(self) -> bool:
+        """Whether it has a twin for the other theme's page, so that it is seldom seen there."""
+        return self.either_page and bool(self.look.theme)
 
     @property
     def background(self) -> Colors:
