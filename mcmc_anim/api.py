@@ -9,10 +9,12 @@ from typing import Any, Unpack
 from .errors import UsageError
 from .film import Film
 from .options.keywords import Keywords
+from .options.sample_count import most_samples
 from .options.settings import Settings
+from .options.stages import LookOptions, SamplingOptions
 from .output.files import identities
 from .picture import Source
-from .reading import Reader, read_inputs
+from .reading import Reader, read_inputs, reading_key
 from .sampled import Sampled
 from .sampling.run import Race, limit_tuned_steps, run_panel
 from .scene.compositions.grid import Grid
@@ -46,8 +48,9 @@ def make_film(sources: Sequence[Source], settings: Settings, read: Reader = read
     if settings.draws:
         return _film_of_draws(sources, settings)
     pictures = read(sources, settings, None, Showing.of(settings))
-    if settings.most_samples > settings.samples:
-        samples = min(_wanted_samples(pictures, settings), settings.most_samples)
+    most = most_samples(settings)
+    if most > settings.samples:
+        samples = min(_wanted_samples(pictures, settings), most)
         settings = replace(settings, samples=samples)
     for panel, inputs in product(settings.panels, pictures):
         limit_tuned_steps(panel, inputs[0])
@@ -55,6 +58,15 @@ def make_film(sources: Sequence[Source], settings: Settings, read: Reader = read
     runs = Race.of([run_panel(panel, pictures, events) for panel in settings.panels])
     sampled = Sampled(runs, settings.seed or 0, replayable=() if events else pictures)
     return _film(sampled, settings, sources, pictures)
+
+
+def sampling_key(sources: Sequence[Source], settings: Settings) -> object:
+    """Films of the same files have the same samples if their keys are equal."""
+    look = None
+    most = most_samples(settings)
+    if most > settings.samples:  # their number follows the canvas and the style
+        look = most, settings.styles, settings.values_for(LookOptions)
+    return reading_key(sources, settings), settings.values_for(SamplingOptions), look
 
 
 def _film_of_draws(sources: Sequence[Source], settings: Settings) -> Film:

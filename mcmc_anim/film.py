@@ -15,6 +15,7 @@ from .diagnostics.table import Samples
 from .errors import CheckError, UsageError, errors_named
 from .options.keywords import FileName, LookKeywords
 from .options.kinds import parse
+from .options.sample_count import shown_samples
 from .options.settings import Settings
 from .options.stages import BatchOptions, LookOptions, SavingOptions, TimingOptions
 from .options.style_list import sampler_for
@@ -219,7 +220,7 @@ class Film:
         runs = self._looks(vector) if self.settings.style_list else self._runs
         if vector:
             samples = max(
-                self.settings.shown_samples(each, vector) for each in self.settings.styles
+                shown_samples(self.settings, each, vector) for each in self.settings.styles
             )
             return make_vector_timeline(
                 runs, look, timing, self._missed, particles, samples, FORMATS[format], either_page
@@ -235,7 +236,7 @@ class Film:
         parts = {}
         for style in settings.styles:
             if run := runs.get(sampler_for(style, settings.sampler)):
-                parts[style] = run.subset(settings.shown_samples(style, vector))
+                parts[style] = run.subset(shown_samples(settings, style, vector))
         return Looks(list(parts.values()), list(parts))
 
     def _require_same_target(self, settings: Settings) -> None:

@@ -39,6 +39,14 @@ def read_inputs(
     return [_from_options(settings, draws)]
 
 
+def reading_key(sources: Sequence[Source], settings: Settings) -> object:
+    """All that `read_inputs` asks of files and options, so that a caller may keep its answer."""
+    canvas = None
+    if sources and settings.text:  # it arranges an icon and its name
+        canvas = _proportions(settings.size)
+    return tuple(sources), settings.values_for(TargetOptions), Showing.of(settings), canvas
+
+
 def _proportions(size: tuple[int, ...] | None) -> float | None:
     """The canvas's width over its height, if both were given."""
     if size and len(size) == 2:

@@ -10,8 +10,8 @@ from .diagnostics.check import Verdict
 from .diagnostics.measures import Diagnostics, diagnose, judge
 from .diagnostics.table import Samples
 from .errors import UsageError
+from .options.panels import Panel
 from .options.sampler_choice import OwnKernel, SamplerChoice
-from .options.settings import Panel
 from .sampling.run import Race, Runs, run_panel
 from .targets.input import Input
 

@@ -11,7 +11,7 @@ from typing import Unpack
 from ..errors import AnimationError, UsageError
 from ..options import kinds
 from ..options.keywords import BatchKeywords, FileName
-from ..options.refusals import OTHER_TARGETS
+from ..options.refusals import WITHOUT_PICTURE
 from ..options.settings import Settings
 from ..options.stages import BatchOptions
 from ..options.tables import STANDARD_STREAM
@@ -34,7 +34,7 @@ def animate_many(
     The work runs on `executor`, or in `jobs` new processes, or else in this one.
     """
     images = [images] if isinstance(images, str | os.PathLike) else list(images)
-    if not images and not options.keys() & {*OTHER_TARGETS, "draws"}:
+    if not images and not options.keys() & WITHOUT_PICTURE:
         return []
     try:
         names = kinds.paths(images)

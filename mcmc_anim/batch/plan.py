@@ -35,7 +35,7 @@ NAME = "{stem}-{sampler}"
 
 
 def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions) -> list[Job]:
-    usual = PRESETS[settings.preset].format if settings.preset else "gif"
+    usual = usual_format(settings)
     patterns = [_film_pattern(each, options.format or usual) for each in options.output or ["./"]]
     if options.format and all(format != options.format for _, format in patterns):
         raise UsageError(
@@ -54,7 +54,7 @@ def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions
         raise UsageError("with several samplers, --save-samples needs {sampler} in its name")
 
     jobs = []
-    together = "-".join(samplers)
+    together = _all_samplers(settings)
     for group in [inputs] if settings.morph or not inputs else [[each] for each in inputs]:
         first = group[0] if group else Found(settings.stem)
         job = Job(
@@ -72,6 +72,20 @@ def make_jobs(inputs: Sequence[Found], settings: Settings, options: BatchOptions
         jobs.append(job if first.readable else job._replace(films=(), samples=(), reports=()))
     _refuse_clashes(jobs, settings, options)
     return jobs
+
+
+def usual_format(settings: Settings) -> str:
+    """The one that a film has if neither its name nor --format says."""
+    return PRESETS[settings.preset].format if settings.preset else "gif"
+
+
+def usual_name(stem: str, settings: Settings) -> str:
+    """Of a film in a folder, without its extension."""
+    return NAME.format(stem=stem, sampler=_all_samplers(settings))
+
+
+def _all_samplers(settings: Settings) -> str:
+    return "-".join(panel.label for panel in settings.panels)
 
 
 def is_done(job: Job, settings: Settings) -> bool:

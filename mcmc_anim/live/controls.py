@@ -6,10 +6,9 @@ from typing import Any
 from ..errors import UsageError
 from ..options import kinds
 from ..options.kinds import Choice, Color, Number, Option, declared, flag
-from ..options.sampler_choice import row_of
 from ..options.settings import Settings
-from ..options.stages import GROUPS, BatchOptions, SamplingOptions
-from ..options.tables import SAMPLERS, STYLES
+from ..options.stages import GROUPS, BatchOptions
+from ..options.unused import unused_options
 
 Value = str | bool | list[str]
 
@@ -94,26 +93,7 @@ def _typable(text: str) -> bool:
 
 def applying(settings: Settings) -> list[str]:
     """The options that would change this film."""
-    unused = {name for row in SAMPLERS.values() for name in row.uses}
-    unused |= {name for row in STYLES.values() for name in row.uses}
-    unused -= {name for each in settings.sampler for name in row_of(each).uses}
-    unused -= {name for each in settings.styles for name in STYLES[each].uses}
-    if settings.pictures or settings.text:
-        unused |= {"formula", "log_density"}
-    else:
-        unused |= {"text", "density", "gamma", "trim", "ending"}
-    if settings.any_formula is None:
-        unused |= {"range", "discrete"}
-    if settings.discrete and settings.sampler == ("mh",):
-        unused.add("step_size")
-    if settings.draws:
-        unused |= {each.name for each in declared(SamplingOptions)} - {"seed"}
-    else:
-        unused.add("columns")
-    if settings.pictures < 2:
-        unused.add("morph")
-    if all(STYLES[each].endless for each in settings.styles):
-        unused |= {"hold", "poster", "ending"}
+    unused = unused_options(settings)
     return [name for name in SETTABLE if name not in unused]
 
 

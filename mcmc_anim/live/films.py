@@ -6,15 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..api import make_film
+from ..api import make_film, sampling_key
 from ..draws import Draws
 from ..errors import UsageError
 from ..film import Film
-from ..options.kinds import Options, declared
 from ..options.settings import RESTYLABLE, Settings
-from ..options.stages import LookOptions, SamplingOptions, TargetOptions
 from ..picture import Source
-from ..reading import read_inputs
+from ..reading import read_inputs, reading_key
 from ..targets.input import Input
 from ..targets.showing import Showing
 from .state import State
@@ -51,7 +49,7 @@ class Films:
     def _read(
         self, sources: Sequence[Source], settings: Settings, draws: Draws | None, showing: Showing
     ) -> list[list[Input]]:
-        wanted = _reading_key(sources, settings)
+        wanted = reading_key(sources, settings)
         for key, inputs in self._inputs.copy():
             if key == wanted:
                 return inputs
@@ -61,24 +59,7 @@ class Films:
             return self._inputs[-1][1]
 
 
-def _reading_key(sources: Sequence[Source], settings: Settings) -> object:
-    """All that decides the targets."""
-    canvas = None
-    if sources and settings.text and settings.size and len(settings.size) == 2:
-        canvas = settings.size[0] / settings.size[1]  # which arranges an icon and its name
-    return tuple(sources), _values(settings, TargetOptions), Showing.of(settings), canvas
-
-
 def _sampling_key(state: State) -> object:
-    """All that decides the samples."""
-    settings = state.settings
-    look = None
-    if settings.most_samples > settings.samples:  # their number follows the canvas and the style
-        look = settings.most_samples, settings.styles, _values(settings, LookOptions)
+    """`Film.restyled` changes only the look, so every other option must be the same too."""
     others = {name: value for name, value in state.options.items() if name not in RESTYLABLE}
-    reading = _reading_key(state.picture.paths, settings)
-    return reading, _values(settings, SamplingOptions), others, look
-
-
-def _values(settings: Settings, stage: type[Options]) -> list[object]:
-    return [getattr(settings, each.name) for each in declared(stage)]
+    return sampling_key(state.picture.paths, state.settings), others

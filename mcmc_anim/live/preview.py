@@ -10,8 +10,9 @@ import numpy as np
 
 from ..common.colors import Colors, to_image
 from ..film import Film
+from ..options.kinds import LEAST_SIDE
 from ..options.sampler_choice import row_of
-from ..options.stages import DEFAULT_SIDE
+from ..options.stages import DEFAULT_SIDE, LEAST_DOT_SIZE
 from ..output.footage import MICROSECONDS
 from ..raster.frames import LONGEST_FRAME, pictures
 from ..sampling.trace import Walk
@@ -26,8 +27,6 @@ from .state import State
 Line = dict[str, object]
 
 WEB_FORMAT = "apng"  # whose frames the page shows
-SMALLEST_SIDE = 16
-SMALLEST_DOT = 0.5
 OPENING_STEPS = 60  # of the short run, which is more than the moves that a film follows slowly
 
 
@@ -39,7 +38,7 @@ def lines(state: State, side: int | None, films: Films) -> Iterator[Line]:
         timeline = _timeline(films.sampled(short, keep=False))
         share = SLOW_SHARE if short.settings.shows_moves else RUSH_START
         yield _heading(state, timeline, state.settings.samples)
-        yield from islice(_frames(timeline), int(share * _frame_count(timeline)))
+        yield from islice(_frames(timeline), int(share * timeline.frame_count))
         opened = True
     film = film or films.sampled(scaled)
     timeline = _timeline(film)
@@ -54,10 +53,10 @@ def _scaled(state: State, side: int | None) -> State:
     if not side or side >= settings.longer_side:
         return state
     scale = side / settings.longer_side
-    size = [max(SMALLEST_SIDE, round(scale * each)) for each in settings.size or [DEFAULT_SIDE]]
+    size = [max(LEAST_SIDE, round(scale * each)) for each in settings.size or [DEFAULT_SIDE]]
     state = state.changed(size="x".join(map(str, size)))
     if settings.dot_size:
-        state = state.changed(dot_size=str(max(SMALLEST_DOT, scale * settings.dot_size)))
+        state = state.changed(dot_size=str(max(LEAST_DOT_SIZE, scale * settings.dot_size)))
     return state
 
 
@@ -89,7 +88,7 @@ def _heading(state: State, timeline: Timeline, samples: int) -> Line:
         "values": values,
         "width": timeline.layout.width,
         "height": timeline.layout.height,
-        "frames": _frame_count(timeline),
+        "frames": timeline.frame_count,
         "plot": None if state.settings.morph else _plot(first),
     }
 
@@ -104,16 +103,8 @@ def _plot(placement: Placement) -> Line:
     return {"box": box.ravel().tolist(), "x": x, "y": y[0] if y else None}
 
 
-def _frame_count(timeline: Timeline) -> int:
-    """A poster is one more frame, if it has a hold to spend."""
-    timing = timeline.timing
-    if timing.poster and timing.frames > 1 and timing.hold >= 1 / timing.fps:
-        return timing.frames + 1
-    return timing.frames
-
-
 def _frames(timeline: Timeline) -> Iterator[Line]:
-    stops = np.ones(_frame_count(timeline), bool)
+    stops = np.ones(timeline.frame_count, bool)
     first = len(stops) - timeline.timing.frames
     stops[first : first + len(timeline.scene.stops)] = timeline.scene.stops
     image = ""

@@ -18,7 +18,8 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from ..batch.inputs import find_inputs
 from ..errors import AnimationError, UsageError
 from ..options.kinds import parse, sources
-from ..options.settings import SWEEPABLE, Settings
+from ..options.refusals import WITHOUT_PICTURE
+from ..options.settings import LISTABLE, Settings
 from ..options.tables import STANDARD_STREAM
 from ..sampling import samplers
 from ..scene import styles
@@ -28,8 +29,6 @@ from .guards import LOOPBACK
 from .pictures import Picture
 from .routes import Site
 from .state import State
-
-TARGETS = {"text", "formula", "log_density", "draws"}
 
 
 class _QuietHandler(WSGIRequestHandler):
@@ -84,13 +83,12 @@ def _start_from(images: Sequence[str], site: Site) -> None:
     state = State(site.options, picture, site.files)
     if STANDARD_STREAM in sources(site.files.get("draws", ())):
         raise UsageError("--live reads --draws more than once, so it needs a file")
-    if paths or TARGETS & state.keywords.keys():
+    if paths or WITHOUT_PICTURE & state.keywords.keys():
         state.command()
         if "draws" not in site.files:
             site.films.read_for(state)
     else:  # the target comes later, so only each value by itself can be checked
-        lists = {*SWEEPABLE, "style", "theme"}
-        parse(Settings, {name: each for name, each in site.options.items() if name not in lists})
+        parse(Settings, {name: each for name, each in site.options.items() if name not in LISTABLE})
 
 
 def _warm_up() -> None:

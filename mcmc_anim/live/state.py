@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from ..batch.plan import usual_format, usual_name
 from ..errors import AnimationError
 from ..options.kinds import parse
 from ..options.settings import Settings
 from ..options.stages import BatchOptions
-from ..options.tables import PRESETS
 from .controls import Value, blamed
 from .pictures import Picture
 from .shell import command_line
@@ -45,14 +45,14 @@ class State:
         settings = self.settings
         given = parse(BatchOptions, {"output": self.files.get("output")}).get("output", ["."])
         path = Path(given[0])
-        usual = path.suffix[1:] or (PRESETS[settings.preset].format if settings.preset else "gif")
+        usual = path.suffix[1:] or usual_format(settings)
         asked = format or self.files.get("format") or usual
         suffix: str = "." + parse(BatchOptions, {"format": asked})["format"]
         if path.suffix:
             return path.with_suffix(suffix)
         stem = Path(self.picture.names[0] if self.picture.names else settings.stem).stem
         stem = re.sub("[{}%]", "_", stem)  # which would make the name a pattern
-        return path / ("-".join([stem, *(each.label for each in settings.panels)]) + suffix)
+        return path / (usual_name(stem, settings) + suffix)
 
     def command(self, format: object = None) -> str:
         output = self.output(format)

@@ -11,6 +11,7 @@ from .sampler_choice import row_of
 from .stages import MOST_FRAMES, LookOptions, SamplingOptions, TimingOptions
 from .style_list import usual_sampler
 from .tables import CAPTIONED_MARGINS, DRAWS, PRESETS, STYLES
+from .unused import LEAST_MORPHED, never_stop
 
 MOST_MORPHED = 20
 MORPH_FRAMES = 60  # for each picture
@@ -41,8 +42,8 @@ def with_defaults(
         refuse_picture_options(values)
 
     if given.get("morph"):
-        if not 2 <= pictures <= MOST_MORPHED:
-            raise UsageError(f"--morph needs from 2 to {MOST_MORPHED} pictures")
+        if not LEAST_MORPHED <= pictures <= MOST_MORPHED:
+            raise UsageError(f"--morph needs from {LEAST_MORPHED} to {MOST_MORPHED} pictures")
         default_to({"style": "swarm", "frames": MORPH_FRAMES * pictures})
         if values.get("loop", True):  # it rests on every logo, and must flow into its start
             default_to({"hold": 0, "poster": values.get("ending") == "logo"})
@@ -81,7 +82,7 @@ def _preset_defaults(
     morph = given.get("morph", False)
     samplers = given.get("sampler", SamplingOptions.sampler)
     rows = [DRAWS] if "draws" in given else map(row_of, samplers)
-    endless = bool(styles) and all(STYLES[style].endless for style in styles)
+    endless = bool(styles) and never_stop(styles)
     unsuited = {
         "background": channels,
         "ending": endless or not pictured,

@@ -1,30 +1,23 @@
-"""Options that are each valid, but do not go together or ask for too much work."""
+"""Options that are each valid, but do not go together."""
 
 import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError, listing
+from . import unused
 from .formula import variables
 from .kinds import declared, flag
-from .sampler_choice import SamplerChoice, name_of, row_of
-from .stages import USUAL_LEAPS, SamplingOptions
+from .sampler_choice import name_of, row_of
+from .stages import SamplingOptions
 from .style_list import sampler_for
-from .tables import DRAWS, SAMPLERS, STYLES
+from .tables import SAMPLERS, STYLES
 
 if TYPE_CHECKING:
     from .settings import Settings
 
-MOST_STEPS = 2_000_000_000
-MOST_STEPS_IN_A_CHAIN = 20_000_000
-THINNING_BOUND = 1000  # far more than any sampler chooses; tempering chooses the most
-MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
 OTHER_TARGETS = {"text", "formula", "log_density", "weights"}
-ONLY_FOR_PICTURES = (
-    ("trim", False, "--no-trim"),
-    ("color", "channels", "--color channels"),
-    ("ending", "logo", "--ending logo"),
-)
+WITHOUT_PICTURE = {*OTHER_TARGETS, "draws"}  # any one of them is enough for a film
 
 
 def require_one_target(asked: frozenset[str], pictures: int) -> None:
@@ -33,13 +26,15 @@ def require_one_target(asked: frozenset[str], pictures: int) -> None:
         kinds = ["a picture", *(each for each in kinds if each != "--text")]
     if len(kinds) > 1:
         raise UsageError(f"give {kinds[0]} or {kinds[1]}, not both")
-    if not kinds and "draws" not in asked:
+    if not pictures and not asked & WITHOUT_PICTURE:
         raise UsageError("give a picture to animate, or --text, --formula or --draws")
 
 
 def refuse_picture_options(values: Mapping[str, Any]) -> None:
-    used = [flag(name) for name in ("density", "gamma") if name in values]
-    used += [words for name, value, words in ONLY_FOR_PICTURES if values.get(name) == value]
+    used = [flag(name) for name in unused.PICTURE_OPTIONS if name in values]
+    for name, (value, words) in unused.PICTURE_VALUES.items():
+        if values.get(name) == value:
+            used.append(words)
     if used:
         raise UsageError(f"{used[0]} needs a picture")
 
@@ -51,31 +46,30 @@ def refuse_unusable(settings: "Settings") -> None:
     _refuse_for_formula(settings)
     if settings.style_list:
         _refuse_for_style_list(settings)
-    if settings.columns and not settings.draws:
-        raise UsageError("--columns needs --draws")
-    samplers = [row_of(choice) for choice in settings.sampler]
+    _refuse_any(settings, unused.without_draws(settings), "needs --draws")
+    samplers = unused.sampler_rows(settings)
     chosen = f"--sampler {','.join(map(name_of, settings.sampler))}"
     if "kernel" in settings.given:
         chosen = "kernel="
-    sampling = {each.name for each in declared(SamplingOptions)} - {"seed"}
     if settings.draws:
-        samplers = [DRAWS]
         chosen = "--draws"
         if settings.color == "channels":
             raise UsageError("--color channels samples each channel, and --draws samples nothing")
-        if unused := sorted(settings.given & sampling):
-            raise UsageError(f"{flag(unused[0])} does not work with --draws, which samples nothing")
+        if names := sorted(settings.given & unused.by_draws(settings)):
+            raise UsageError(f"{flag(names[0])} does not work with --draws, which samples nothing")
     others = [each for each in declared(settings) if each.name not in ("weights", "draws")]
     changed = {each.name for each in others if getattr(settings, each.name) != each.default}
+    by_samplers = unused.by_samplers(settings)
+    by_styles = unused.by_styles(settings)
     for name in [*sorted(settings.given), *sorted(changed)]:
-        able = [key for key, row in SAMPLERS.items() if name in row.uses]
-        if able and not any(name in row.uses for row in samplers):
+        if name in by_samplers:
+            able = unused.users_of(name, SAMPLERS)
             raise UsageError(f"{flag(name)} works with {listing(able)}, not with {chosen}")
-        able = [key for key, row in STYLES.items() if name in row.uses]
-        if able and not set(able) & set(settings.styles):
+        if name in by_styles:
+            able = unused.users_of(name, STYLES)
             styles = ",".join(settings.styles)
             raise UsageError(f"{flag(name)} works with {listing(able)}, not with --style {styles}")
-    if all(STYLES[name].endless for name in settings.styles):
+    if unused.never_stop(settings.styles):
         _refuse_stops(settings)
     for name in settings.styles:
         style = STYLES[name]
@@ -92,14 +86,15 @@ def refuse_unusable(settings: "Settings") -> None:
         raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
 
 
+def _refuse_any(settings: "Settings", names: tuple[str, ...], why: str) -> None:
+    for name in names:
+        if getattr(settings, name):
+            raise UsageError(f"{flag(name)} {why}")
+
+
 def _refuse_stops(settings: "Settings") -> None:
-    stops = {
-        "--hold": settings.hold > 0,
-        "--poster": settings.poster,
-        "--ending logo": settings.ending == "logo",
-    }
-    for words, used in stops.items():
-        if used:
+    for name, (idle, words) in unused.STOPS.items():
+        if getattr(settings, name) != idle:
             raise UsageError(f"{words} does not work with --style shimmer, which never stops")
 
 
@@ -120,10 +115,8 @@ def _refuse_for_style_list(settings: "Settings") -> None:
 
 
 def _refuse_for_formula(settings: "Settings") -> None:
+    _refuse_any(settings, unused.without_formula(settings), "needs --formula or --log-density")
     if settings.any_formula is None:
-        for name in ("range", "discrete"):
-            if getattr(settings, name):
-                raise UsageError(f"{flag(name)} needs --formula or --log-density")
         return
     names = variables(settings.any_formula, settings.range)
     if len(settings.range or ()) > len(names):
@@ -138,8 +131,8 @@ def _refuse_for_formula(settings: "Settings") -> None:
                 f"{name_of(choice)} needs a gradient, and a discrete target has none; "
                 "try --sampler mh"
             )
-    if settings.step_size and set(settings.sampler) == {"mh"}:
-        raise UsageError("--step-size has no use here: on whole numbers, mh steps to a neighbour")
+    why = "has no use here: on whole numbers, mh steps to a neighbour"
+    _refuse_any(settings, unused.on_whole_numbers(settings), why)
     for low, high in settings.range or ():
         if math.isfinite(low) and math.ceil(low) > high:
             raise UsageError(f"--range {low:g}:{high:g} holds no whole number")
@@ -156,57 +149,3 @@ def require_enough_chains(options: SamplingOptions) -> None:
                     f"{name_of(choice)} needs at least {least} chains, so {flag(name)} "
                     f"cannot be {count}"
                 )
-
-
-def limit_work(settings: "Settings") -> None:
-    for choice in settings.sampler:
-        if settings.samples > (most := row_of(choice).most_samples):
-            raise UsageError(f"--samples is over {name_of(choice)}'s limit of {most:,}")
-    moving = any(STYLES[style].needs == "ensemble" for style in settings.styles)
-    redrawn = settings.frames if moving else 1
-    if settings.dot_size and settings.samples * settings.dot_size**2 * redrawn > MOST_PAINTED:
-        product = "--samples × --dot-size²"
-        if redrawn > 1:
-            product += " × --frames"
-        raise UsageError(f"{product} is over the limit of {MOST_PAINTED:,} pixels")
-    if any(_has_chains(choice) for choice in settings.sampler):
-        limit_steps(settings, settings.thin or 1)  # and again once the thinning is tuned
-    for panel in settings.panels:
-        if "leaps" in row_of(panel.sampler).uses:  # of which a list may have more than its first
-            limit_steps(panel.options, settings.thin or 1)
-
-
-def limit_steps(options: SamplingOptions, thin: int) -> None:
-    if cause := _too_many_steps(options, thin):
-        raise UsageError(cause)
-
-
-def may_pass_step_limit(options: SamplingOptions) -> bool:
-    """Whether the thinning that a sampler chooses for itself could take it past a limit."""
-    if options.thin or not any(_has_chains(choice) for choice in options.sampler):
-        return False
-    return bool(_too_many_steps(options, THINNING_BOUND))
-
-
-def _has_chains(choice: SamplerChoice) -> bool:
-    return "chains" in row_of(choice).uses
-
-
-def _too_many_steps(options: SamplingOptions, thin: int) -> str | None:
-    chains = options.chain_count
-    steps = chains * options.burn_in + options.samples * thin
-    if options.leaps > USUAL_LEAPS:
-        most = USUAL_LEAPS * min(MOST_STEPS, chains * MOST_STEPS_IN_A_CHAIN)
-        if steps * options.leaps > most:
-            return f"{steps:,} steps × --leaps {options.leaps} is over the limit of {most:,} leaps"
-    if steps > MOST_STEPS:
-        return (
-            f"{chains:,} chains × --burn-in + --samples × --thin {thin} is over the limit of "
-            f"{MOST_STEPS:,} steps"
-        )
-    if options.burn_in + options.samples / chains * thin > MOST_STEPS_IN_A_CHAIN:
-        return (
-            f"with --thin {thin}, each chain would take over {MOST_STEPS_IN_A_CHAIN:,} steps, "
-            "which is the limit; use more --chains or fewer --samples"
-        )
-    return None

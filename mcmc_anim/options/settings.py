@@ -3,22 +3,17 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from ..errors import UsageError, listing
 from .defaults import with_defaults
 from .formula import NAMED
 from .keywords import LookKeywords
 from .kinds import Options, declared, flag, names_in, parse
-from .refusals import (
-    limit_work,
-    refuse_unusable,
-    require_enough_chains,
-    require_one_target,
-)
+from .panels import SWEEPABLE, Panel, Sweep, make_panels, sweep_in
+from .refusals import refuse_unusable, require_enough_chains, require_one_target
 from .sampler_choice import OwnKernel, SamplerChoice, name_of, row_of
 from .stages import (
-    MANY_CHAINS,
     LookOptions,
     SamplingOptions,
     SavingOptions,
@@ -27,33 +22,12 @@ from .stages import (
 )
 from .style_list import sampler_for
 from .tables import FOOTAGE, FORMATS, NUMBERED, STYLES, THEMES
+from .work import limit_work
 
-BEFORE_AN_ENDING = 4000  # samples that a vector film shows, if the artwork then replaces them
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
-SWEEPABLE = ("step_size", "leaps", "jump_rate", "components", "temperature", "tau")
-MOST_VALUES = 12
-QUICK_CHAIN = 1000  # samples that one chain draws without a wait
-QUICK_STEPS = 5_000_000  # that all chains together take without a wait
+LISTABLE = frozenset({*SWEEPABLE, "style", "theme"})  # `choose` takes their lists apart
 
 Stage = TypeVar("Stage", bound=Options)
-
-
-class Sweep(NamedTuple):
-    """An option with a value for each panel."""
-
-    option: str
-    values: tuple[float, ...]
-
-
-class Panel(NamedTuple):
-    """One sampler with its own options. Several play side by side."""
-
-    label: str  # for file names and figures
-    title: str  # for a film
-    sampler: SamplerChoice
-    options: SamplingOptions
-    by_step_size: bool = False  # whether its title goes on to that, in the units of a run's target
-    shows_burn_in: bool = False  # whether the user chose it or its start, so that it is the lesson
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -69,7 +43,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
 
     @classmethod
     def choose(cls, given: Mapping[str, object], pictures: int = 1) -> Self:
-        sweep = _sweep(given)
+        sweep = sweep_in(given)
         themes = names_in(given.get("theme"), "theme", THEMES)
         styles = names_in(given.get("style"), "style", STYLES)
         # An option that was given a list holds its first value.
@@ -190,25 +164,16 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
 
     def only(self, stage: type[Stage]) -> Stage:
         """The options that one stage gets."""
-        return stage(**{each.name: getattr(self, each.name) for each in declared(stage)})
+        return stage(**self.values_for(stage))
+
+    def values_for(self, stage: type[Options]) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in declared(stage)}
 
     @property
     def panels(self) -> list[Panel]:
-        options = self.only(SamplingOptions)
         names = ["draws"] if self.draws else [name_of(each) for each in self.sampler]
         shows_burn_in = bool(self.given & {"start", "burn_in"})
-        panels = []
-        for index, (name, choice) in enumerate(zip(names, self.sampler, strict=True)):
-            label = name
-            if names.count(name) > 1:
-                label += f"-{names[: index + 1].count(name)}"
-            own = replace(options, sampler=(choice,))
-            panel = Panel(label, label, choice, own, shows_burn_in=shows_burn_in)
-            if self.sweep and self.sweep.option in row_of(choice).uses:
-                panels += [_swept(panel, self.sweep.option, value) for value in self.sweep.values]
-            else:
-                panels.append(panel)
-        return panels
+        return make_panels(self.only(SamplingOptions), names, self.sweep, shows_burn_in)
 
     def advice(self, sampler: SamplerChoice) -> str:
         """What to try when a sampler missed its target."""
@@ -240,62 +205,3 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             return replace(self, background=None)
         able = listing([name for name, row in FORMATS.items() if row.transparency])
         raise UsageError(f"{format} has no transparency; for --background transparent use {able}")
-
-    def _few_will_do(self, style: str) -> bool:
-        """The logo ending supplies the detail, and each sample that shows would cost bytes."""
-        return self.ending == "logo" and not STYLES[style].selects
-
-    def shown_samples(self, style: str, vector: bool) -> int:
-        """How many a style shows. In a vector film, each adds to the size and a player's work."""
-        if "samples" in self.given or not all(
-            row_of(each).automatic_count for each in self.sampler
-        ):
-            return self.samples
-        row = STYLES[style]
-        most = row.vector_samples if vector else row.most_samples
-        if self._few_will_do(style):  # it may share its run with a style that wants more
-            most = min(most, BEFORE_AN_ENDING if vector else SamplingOptions.samples)
-        return min(most, self.samples)
-
-    @property
-    def most_samples(self) -> int:
-        """Up to which the number of samples may be chosen to suit the picture."""
-        fixing = {"samples", "dot_size", "formula", "log_density", "weights"}
-        fixed = fixing & self.given or all(map(self._few_will_do, self.styles))
-        race = len(self.panels) > 1 and not self.style_list
-        if fixed or race or not all(row_of(each).automatic_count for each in self.sampler):
-            return self.samples
-        # Few chains, or much thinning, would make more samples slow.
-        chains = self.chains or (1 if self.textbook else MANY_CHAINS)
-        quick = min(QUICK_CHAIN * chains, QUICK_STEPS // (self.thin or 1))
-        limits = [STYLES[style].most_samples for style in self.styles]
-        most = min(limits) if self.shows_moves else max(limits)  # moves need their whole run
-        return max(self.samples, min(quick, most))
-
-
-def _swept(panel: Panel, option: str, value: float) -> Panel:
-    """The panel with one value of a list."""
-    changed: dict[str, Any] = {option: value}
-    swept = panel._replace(
-        label=f"{panel.label}-{value:.12g}", options=replace(panel.options, **changed)
-    )
-    if option == "step_size":
-        return swept._replace(by_step_size=True)
-    return swept._replace(title=f"{panel.title}, {option.replace('_', ' ')} {value:.12g}")
-
-
-def _sweep(given: Mapping[str, object]) -> Sweep | None:
-    """The one option that was given a list, if any."""
-    sweeps = []
-    for name in SWEEPABLE:
-        value = given.get(name)
-        items = value.split(",") if isinstance(value, str) and "," in value else value
-        if isinstance(items, list | tuple):
-            values = tuple(parse(SamplingOptions, {name: each}).get(name, "") for each in items)
-            if "" in values or not 1 <= len(set(values)) == len(values) <= MOST_VALUES:
-                raise UsageError(f"{flag(name)} takes from 1 to {MOST_VALUES} different values")
-            sweeps.append(Sweep(name, values))
-    if len(sweeps) > 1:
-        first, second = sweeps[:2]
-        raise UsageError(f"{flag(first.option)} and {flag(second.option)} cannot both be lists")
-    return sweeps[0] if sweeps else None

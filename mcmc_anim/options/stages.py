@@ -19,6 +19,7 @@ PICTURE, SAMPLING, LOOK, OUTPUT = GROUPS = "Target", "Sampling", "Look and timin
 PYTHON_ONLY = ""
 DENSITIES = ("contrast", "darkness", "shape", "edges")
 DEFAULT_SIDE = 512
+LEAST_DOT_SIZE = 0.5  # pixels
 UNSEEN = 32  # the distance in RGB levels within which a colour is lost on its page
 USUAL_LEAPS = 8
 MOST_FRAMES = 10_000
@@ -168,7 +169,7 @@ class LookOptions(FontOption):
         "Default: one that stands out in dots, and else the logo's own.")
     caption: tuple[str, ...] = option((), LOOK, kinds.captions, "TEXT",
         "Crisp words under the logo. Repeat it for smaller lines under that title.")
-    dot_size: float | None = option(None, LOOK, Number(0.5, 200), "PIXELS",
+    dot_size: float | None = option(None, LOOK, Number(LEAST_DOT_SIZE, 200), "PIXELS",
         "Diameter of every dot. Default: fitted to the ink and the sample count.")
     size: tuple[int, ...] | None = option(None, LOOK, kinds.canvas_size, "SIZE",
         "The longer side, or WIDTHxHEIGHT to centre the logo on that canvas. "

@@ -5,7 +5,7 @@ import numpy as np
 from ..common.colors import pack
 from ..draws import Draws
 from ..errors import UsageError
-from ..options.settings import Panel
+from ..options.panels import Panel
 from ..targets.input import Input
 from .run import Run
 from .trace import Imported, Trace

@@ -9,9 +9,9 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from ..common.colors import Colors
-from ..options.refusals import limit_steps, may_pass_step_limit
+from ..options.panels import Panel
 from ..options.sampler_choice import OwnKernel, row_of
-from ..options.settings import Panel
+from ..options.work import limit_steps, may_pass_step_limit
 from ..targets.artwork import Artwork
 from ..targets.input import Input
 from ..targets.plot import Plot

@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from mcmc_anim import Settings, UsageError
+from mcmc_anim.options.sample_count import most_samples
 from mcmc_anim.options.sampler_choice import OwnKernel
 from mcmc_anim.options.tables import SAMPLERS
 
@@ -18,7 +19,7 @@ def test_each_kernel_is_a_panel_that_a_worker_can_be_sent():
     assert [each.label for each in panels] == ["walk", "walk-0.5"]
     assert isinstance(panels[0].sampler, OwnKernel)
     assert panels[0].sampler.step is walk
-    assert settings.most_samples == settings.samples
+    assert most_samples(settings) == settings.samples
 
 
 @pytest.mark.parametrize(

@@ -34,14 +34,29 @@ class Timeline:
         """The picture that the film ends on."""
         return Group(_Finished(self))
 
+    @property
+    def frame_count(self) -> int:
+        """A poster is one more frame, if it has a hold to spend."""
+        if self._has_poster and self._has_hold:
+            return self.timing.frames + 1
+        return self.timing.frames
+
+    @property
+    def _has_poster(self) -> bool:
+        return self.timing.poster and self.timing.frames > 1
+
+    @property
+    def _has_hold(self) -> bool:
+        return self.timing.hold >= 1 / self.timing.fps
+
     def frames(self) -> Iterator[tuple[Frame, float]]:
         """Yield each frame, and the second at which it ends."""
         timing = self.timing
         start = 0.0
         frames = self.play()
         skipped = []
-        if timing.poster and timing.frames > 1:
-            if timing.hold < 1 / timing.fps:
+        if self._has_poster:
+            if not self._has_hold:
                 # With no hold to spend, the poster takes the place of the first frame.
                 skipped = [next(frames)]
             start = timing.hold
