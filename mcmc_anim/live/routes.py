@@ -96,7 +96,7 @@ class Site:
 
     def film(self) -> Response:
         asked = _message()
-        slot = str(asked.get("slot"))
+        slot = _in_this_tab(f"film {asked.get('slot')}")
         side = asked.get("preview_side")
         order = asked.get("order", 0)
         if not isinstance(side, int | None) or not isinstance(order, int | float):
@@ -105,7 +105,7 @@ class Site:
         def lines() -> Iterator[preview.Line]:
             state = State({}, Picture(), {})
             try:
-                with self.slots.working(f"film {slot}", order) as work:
+                with self.slots.working(slot, order) as work:
                     state = self._state(asked)
                     for line in preview.lines(state, side, self.films):
                         work.stop_if_cancelled()
@@ -130,7 +130,7 @@ class Site:
 
     def size(self) -> Response:
         """Of a pair of themes, the larger file's."""
-        with self._asked() as (state, format), self.slots.working("size"):
+        with self._asked() as (state, format), self.slots.working(_in_this_tab("size")):
             return jsonify(bytes=max(map(len, download.made(state, format, self.folder).values())))
 
     def _state(self, asked: Mapping[str, Any]) -> State:
@@ -161,6 +161,11 @@ def _message() -> dict[str, Any]:
     if not isinstance(message, dict):
         abort(400, "a request is a JSON object")
     return message
+
+
+def _in_this_tab(slot: str) -> str:
+    """Each browser tab has its own slots, so that none cancels another's work."""
+    return f"{slot} in {_message().get('tab')}"
 
 
 def _refusal(error: HTTPException) -> Response:

@@ -192,6 +192,20 @@ def test_a_clicker_steps_forward_and_back(lesson):
     expect(lesson.locator("#theatre:fullscreen")).to_be_visible()
 
 
+def test_each_tab_has_its_own_name_and_keeps_it_over_a_reload(page, address):
+    def name_sent_by(tab):
+        tab.reload()
+        with tab.expect_request("**/film") as asked:
+            tab.get_by_role("tab", name="For a class").click()
+        return asked.value.post_data_json["tab"]
+
+    other = page.context.new_page()
+    other.goto(address)
+    name = name_sent_by(page)
+    assert name_sent_by(page) == name
+    assert name_sent_by(other) != name
+
+
 def test_a_narrow_window_without_motion(page):
     page.set_viewport_size({"width": 380, "height": 700})
     page.emulate_media(reduced_motion="reduce")

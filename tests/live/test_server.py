@@ -169,6 +169,26 @@ def test_a_newer_film_cancels_the_older(page):
     assert "done" not in older.text
 
 
+def test_a_film_in_another_tab_cancels_nothing(page):
+    small = SMALL | {"text": "A"}
+    first = page.post("film", small, slot="main", order=1, tab="first")
+    assert "done" in page.post("film", small, slot="main", order=0, tab="second").text
+    assert "done" in page.post("film", small, slot="main", order=2, tab="second").text
+    assert "done" in first.text
+
+
+@pytest.mark.parametrize(("tab", "status"), [("first", 409), ("second", 200)])
+def test_a_size_gives_way_only_to_one_of_its_own_tab(page, monkeypatch, tab, status):
+    def made(state, format, folder):
+        if format == "gif":  # the second request comes while the first is at work
+            page.post("size", {}, format="png", tab=tab)
+            list(track("drawing", range(2), 2))
+        return {"film": b""}
+
+    monkeypatch.setattr(routes.download, "made", made)
+    assert page.post("size", {}, format="gif", tab="first").status_code == status
+
+
 def test_cancelling_reaches_into_a_long_loop():
     slots = Slots()
     with slots.working("main", 1), pytest.raises(Cancelled):

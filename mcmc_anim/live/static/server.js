@@ -2,6 +2,9 @@
 
 const GONE = "mcmc-anim does not answer. Start it again with --live.";
 
+// New work cancels only this tab's older work. A window's name outlasts a reload.
+window.name ||= crypto.randomUUID();
+
 /** The command's own one line, and the option that it is about, if any. */
 export class Refusal extends Error {
   constructor({ error, option }) {
@@ -22,7 +25,8 @@ export async function request(path, init = {}) {
 
 export function post(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
-  return request(path, { method: "POST", headers, body: JSON.stringify(body), signal });
+  const message = JSON.stringify({ ...body, tab: window.name });
+  return request(path, { method: "POST", headers, body: message, signal });
 }
 
 export async function upload(file) {
