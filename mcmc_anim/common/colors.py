@@ -14,6 +14,7 @@ from .arrays import Array, Floats, Ints
 Colors: TypeAlias = Array
 
 WHITE, NEAR_BLACK, MIDDLE_GRAY = (255, 255, 255), (16, 17, 20), (124, 126, 130)
+DIVERGENT_RED = (214, 32, 32)  # marks a divergence on a light page, in films and reports
 VANISHING = 24  # the `visibility` below which a dot is lost on its background
 CLEAR = np.zeros((), np.uint32)
 ALL_BITS = 0xFFFFFFFF

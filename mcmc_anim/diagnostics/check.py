@@ -17,15 +17,23 @@ from .regions import Regions, all_regions, near_support, place
 EVIDENCE = 16  # nats: independent draws give one region this much less than once in e¹⁶ runs
 SLIGHT = 0.2  # an error under this part of a region's due is of no consequence...
 SLIGHT_LIMITS = 0.004, 0.03  # ...within these shares of all the samples
-GROSS, LARGE_REGION = 0.28, 0.05  # shares of the mass: in unvisited regions, and in each of them
+GROSS = 0.28  # share of the mass in unvisited regions...
+LARGE_REGION = 0.05  # ...and in each of them
 LEAST_FOR_GROSS = 200  # samples
 ROUNDING = 0.0005  # share of the samples that may be where the target is zero
-RAW_REACH, RAW_STRAYS = 2, 0.01  # a model's raw draws may have this share beyond so many cells
+RAW_STRAYS = 0.01  # share of a model's raw draws that may lie...
+RAW_REACH = 2  # ...beyond so many cells from the target
 LEAST_EFFECTIVE = 50  # fewer effective samples show only gross errors...
 SHORT_RUN = 1000  # ...and only a run of under so many samples is excused for that
 LONGEST_TIME = 250  # of autocorrelation that is allowed for, or a stuck chain would excuse itself
 BATCHES = 32
 FAR = 1e6  # cells; a sample beyond counts as this far
+TINY = 1e-12  # stands in for zero under a logarithm or a division
+LEAST_SHOWN = 1e-5  # a smaller share is written as 0%
+FEWEST_ALLOWED = 20  # effective samples, below which no more correlation is allowed for...
+ALWAYS_ALLOWED = 50  # ...unless its time is under this
+UNEXPLAINED = 1.5  # nats for each effective sample by which a nested region is off
+TIE_BREAK = 100  # a region's evidence is ranked lower by its due over this
 
 
 class Screening(NamedTuple):
@@ -34,7 +42,8 @@ class Screening(NamedTuple):
 
 
 # A default chain stays on one piece of a logo for several samples. Draws get no such allowance.
-SAMPLED, IMPORTED = Screening(6000, 20), Screening(400_000, 2)
+SAMPLED = Screening(6000, 20)
+IMPORTED = Screening(400_000, 2)
 LEAST_SCREENED = 40  # draws of each chain
 
 
@@ -102,7 +111,8 @@ def _mixing(trace: Trace, names: Sequence[str]) -> tuple[str | None, float]:
 
 def _divergence(share: Floats | float, due: Floats | float) -> Floats:
     """Of two coins. n tosses stray from `due` to `share` with a chance under exp(-n × this)."""
-    p, q = np.clip(share, 1e-12, 1 - 1e-12), np.clip(due, 1e-12, 1 - 1e-12)
+    p = np.clip(share, TINY, 1 - TINY)
+    q = np.clip(due, TINY, 1 - TINY)
     nats: Floats = p * np.log(p / q) + (1 - p) * np.log((1 - p) / (1 - q))
     return nats
 
@@ -110,7 +120,7 @@ def _divergence(share: Floats | float, due: Floats | float) -> Floats:
 def _percent(share: float) -> str:
     if share >= 0.1:
         return f"{share:.0%}"
-    return f"{100 * share:.2g}%" if share > 1e-5 else "0%"
+    return f"{100 * share:.2g}%" if share > LEAST_SHOWN else "0%"
 
 
 def _strays(grid: Grid, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
@@ -142,13 +152,14 @@ def _crossing_time(grid: Grid, trace: Trace) -> float:
             positions = np.arange(len(mass))
             variance = mass @ (positions - mass @ positions) ** 2
             steps = values[trace.chains :] - values[: -trace.chains]
-            times.append(4 * variance / (np.square(steps).mean() + 1e-12) - 1)
+            times.append(4 * variance / (np.square(steps).mean() + TINY) - 1)
     return max(times)
 
 
 def _capped(time: float, trace: Trace) -> float:
     count = len(trace.points)
-    return min(time, math.ceil(count / trace.chains), LONGEST_TIME, max(count / 20, 50))
+    allowed = max(count / FEWEST_ALLOWED, ALWAYS_ALLOWED)
+    return min(time, math.ceil(count / trace.chains), LONGEST_TIME, allowed)
 
 
 def _time_in(held: Bools, trace: Trace) -> float:
@@ -192,9 +203,9 @@ def _wrong_share(
         if time and regions.nested and count / time > 2 * LEAST_EFFECTIVE:
             # Chains enter and leave these regions faster than they cross the target, so the
             # region's own time counts, once the error is more than an unvisited piece explains.
-            at_most = np.maximum(at_most, 1.5 * count * error[suspects] / time)
+            at_most = np.maximum(at_most, UNEXPLAINED * count * error[suspects] / time)
         # Of a region and its complement, which are equally sure, the smaller says more.
-        for index in np.argsort(-at_most * (1 - due[suspects] / 100)):
+        for index in np.argsort(-at_most * (1 - due[suspects] / TIE_BREAK)):
             if at_most[index] <= strongest:
                 break
             region = suspects[index]

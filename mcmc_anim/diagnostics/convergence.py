@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import Floats, Ints
-from .mixing import Halves, Mixing, mixing_of
+from .mixing import NO_VARIANCE, Halves, Mixing, mixing_of
 
 MOST_R_HAT = 1.1  # for long chains; short ones differ more by chance
 ERRORS = 6  # standard errors by which half a chain must stand apart from all the rest...
 APART = 0.3  # ...and deviations, below which that is of no consequence
 MISSED_MOVES = 40  # that a chain must have missed, at the others' rate, to count as frozen
 LEAST_REPEATS = 80  # a right chain can refuse fewer moves in a row
+CHANCE = 8  # times their usual excess of R-hat², that two healthy halves may add by chance
 
 
 class Chains(NamedTuple):
@@ -77,7 +78,7 @@ def _disagreement(mixing: Mixing, name: str, usual_time: float) -> str | None:
 def _most_r_hat(halves: Halves, usual_time: float) -> float:
     """Healthy halves add time / length to R-hat² on average, and more by chance if they are few."""
     usual = usual_time / halves.lengths.mean()
-    return math.sqrt(MOST_R_HAT**2 + usual * (1 + 8 / (len(halves.lengths) - 1)))
+    return math.sqrt(MOST_R_HAT**2 + usual * (1 + CHANCE / (len(halves.lengths) - 1)))
 
 
 def _odd_half(halves: Halves, usual_time: float) -> int | None:
@@ -87,7 +88,7 @@ def _odd_half(halves: Halves, usual_time: float) -> int | None:
     rest = (halves.values.sum() - lengths * halves.means) / others
     gaps = np.abs(halves.means - rest)
     time = max(halves.time_within, usual_time)
-    errors = gaps / np.sqrt(halves.pooled * time * (1 / lengths + 1 / others) + 1e-20)
+    errors = gaps / np.sqrt(halves.pooled * time * (1 / lengths + 1 / others) + NO_VARIANCE)
     odd = np.where(gaps > APART, errors, 0)
     return int(odd.argmax()) if odd.max() > ERRORS else None
 

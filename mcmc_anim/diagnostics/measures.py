@@ -15,6 +15,9 @@ from .mixing import Mixing, mixing_of
 
 BINS = 16  # square bins along the longer side
 CLEARLY_LOWER = 0.7  # one ESS, as a share of another
+UPDATE_GROWTH = 1.2  # of the samples, after which a running figure is worked out again
+LEAST_RUNNING = 20  # draws of each chain, before a running figure is given
+CERTAIN = 1 - 1e-12  # the mass of a bin that takes every draw
 
 
 @dataclass(frozen=True)
@@ -132,13 +135,14 @@ def running_mixing(trace: Trace, counts: Iterable[int]) -> list[tuple[float | No
     """The ESS and R-hat after each of the counts, brought up to date as they grow by a fifth."""
     total = len(trace.points)
     chain = trace.chain
-    stops = [
-        int(total / 1.2 ** math.ceil(math.log(total / max(count, 0.5), 1.2))) for count in counts
-    ]
+    stops = []
+    for count in counts:
+        updates_left = math.ceil(math.log(total / max(count, 0.5), UPDATE_GROWTH))
+        stops.append(int(total / UPDATE_GROWTH**updates_left))
     known: dict[int, tuple[float | None, float | None]] = dict.fromkeys(stops, (None, None))
     for stop in known:
         axes = mixing_of(trace.points[:stop], chain[:stop]).values()
-        if axes and stop >= 20 * trace.chains and not trace.even:
+        if axes and stop >= LEAST_RUNNING * trace.chains and not trace.even:
             known[stop] = min(axis.ess for axis in axes), _worst_r_hat(axes)
     return [known[stop] for stop in stops]
 
@@ -171,7 +175,7 @@ class Bins:
     def independent_tv(self, count: int) -> float:
         """The exact mean distance, from de Moivre's mean absolute deviation of a binomial."""
         total = 0.0
-        for p in self.mass[(self.mass > 0) & (self.mass < 1 - 1e-12)].tolist():
+        for p in self.mass[(self.mass > 0) & (self.mass < CERTAIN)].tolist():
             k = math.floor(count * p) + 1
             log_choices = math.lgamma(count + 1) - math.lgamma(k + 1) - math.lgamma(count - k + 1)
             total += k * math.exp(log_choices + k * math.log(p) + (count - k + 1) * math.log1p(-p))

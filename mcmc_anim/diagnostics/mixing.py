@@ -12,6 +12,10 @@ from ..common.arrays import Floats, Ints
 
 LEAST_DRAWS = 4  # of a chain whose halves have a variance
 TAILS = (0.05, 0.95)
+NO_VARIANCE = 1e-20  # less is only rounding
+BLOM = 3 / 8  # Blom's offset, by which a rank becomes a share
+TABLE_REACH = 6  # standard deviations
+TABLE_POINTS = 2001
 
 
 class Halves:
@@ -34,8 +38,8 @@ class Halves:
 
     @property
     def r_hat(self) -> float:
-        if self.within < 1e-20:
-            return math.inf if self.pooled > 1e-20 else 1
+        if self.within < NO_VARIANCE:
+            return math.inf if self.pooled > NO_VARIANCE else 1
         return math.sqrt(self.pooled / self.within)
 
     @property
@@ -129,7 +133,7 @@ def _rank_normalised(values: Floats) -> Floats:
     """The Normal quantile of each value's rank. Equal values share their mean rank."""
     _, index, counts = np.unique(values, return_inverse=True, return_counts=True)
     ranks = counts.cumsum() - (counts - 1) / 2
-    shares = (ranks - 3 / 8) / (len(values) + 1 / 4)
+    shares = (ranks - BLOM) / (len(values) + 1 - 2 * BLOM)
     scores: Floats = np.interp(shares, *_normal_table())[index]
     return scores
 
@@ -137,5 +141,5 @@ def _rank_normalised(values: Floats) -> Floats:
 @cache
 def _normal_table() -> tuple[Floats, Floats]:
     """The Normal distribution function, which NumPy lacks, at points close enough to invert it."""
-    z = np.linspace(-6, 6, 2001)
+    z = np.linspace(-TABLE_REACH, TABLE_REACH, TABLE_POINTS)
     return np.array([math.erfc(-each / math.sqrt(2)) / 2 for each in z.tolist()]), z

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from ..common.arrays import Floats, Ints
+from ..common.colors import DIVERGENT_RED
 from ..common.labels import Scale, counted_divergences, printable
 from ..sampling.run import Run
 from ..sampling.trace import Trace, Walk
@@ -21,13 +22,22 @@ MOST_CHAINS = 8
 MOST_COLUMNS = 500  # of a trace; beyond so many, each shows the range of its draws
 MOST_LAGS = 50
 NARROW = 0.2  # of the run's deviation; a chain with less gets a thick line
-MOST_BARS, RANK_BARS = 40, 20
+MOST_BARS = 40
+RANK_BARS = 20
 NAME_LETTERS = 32  # in a line of an axis's name
 COLORS = [f"C{number}" for number in (0, 1, 2, 4, 5, 6, 8, 9)]  # red is for divergences
-DIVERGENT = "#d62020"
+DIVERGENT = "#" + bytes(DIVERGENT_RED).hex()
 MARGIN = 0.06  # around a picture, as a share of its longer side
 FAINT = 0.1  # of the mean density; what is fainter does not count toward the scale of grays
 HEADROOM = 1.3  # over the rest of a density whose spike runs off the top
+OVERHANG = 0.8  # of the margin, into which a far sample is drawn
+LARGEST_POINT = 12  # square points
+ALL_POINTS = 12_000  # square points, that many samples share
+DIFFERENCE_BINS = 32  # along the longer side
+FEW_DRAWS = 10  # a trace of fewer marks each one
+THIN, THICK = 0.7, 2  # points: the widths of traces
+RANK_HEIGHT = 0.9  # of its row, that a chain's highest bar may take
+DISTANCE_POINTS = 60
 
 
 class Part(NamedTuple):
@@ -73,7 +83,12 @@ class Plots:
         plot = self.run.plot
         x, y = self._in_frame(chosen[~plot.hides(self.points[chosen])])
         axes.scatter(
-            x, y, s=min(12, 12_000 / len(chosen)), c="black", linewidths=0, rasterized=True
+            x,
+            y,
+            s=min(LARGEST_POINT, ALL_POINTS / len(chosen)),
+            c="black",
+            linewidths=0,
+            rasterized=True,
         )
         self._mark_divergences(axes, *self._in_frame(self.divergent))
         self._frame(axes, "Samples")
@@ -83,7 +98,7 @@ class Plots:
         if self.bins.dimensions == 1:
             self._bars(axes, self._cell_counts() - len(self.points) * self.bins.pmf, title)
             return
-        bins = Bins(self.bins, across=32)
+        bins = Bins(self.bins, across=DIFFERENCE_BINS)
         counts = np.bincount(bins.index(self.run.trace.points), minlength=len(bins.mass))[:-1]
         excess = counts.reshape(bins.squares.shape) - len(self.points) * bins.squares
         extent = self._extent(np.array([(0, 0), bins.squares.shape[::-1]]) * bins.cell)
@@ -100,13 +115,13 @@ class Plots:
         # The narrowest goes on top, where a chain that is stuck can be seen.
         for part in sorted(parts, key=lambda part: -values[part.samples].std()):
             kept = part.samples[_extremes(values[part.samples])]
-            marker = "." if len(kept) < 10 else ""
-            width = 2 if values[part.samples].std() < NARROW * values.std() else 0.7
+            marker = "." if len(kept) < FEW_DRAWS else ""
+            width = THICK if values[part.samples].std() < NARROW * values.std() else THIN
             axes.plot(draw[kept], values[kept], color=part.color, lw=width, marker=marker)
         if isinstance(record := trace.record, Walk) and len(record.burn_in):
             discarded = self._shown(self.bins.cells(record.burn_in)[..., axis], axis)
             first = -self.run.panel.options.burn_in / record.tuning.thin
-            axes.plot(np.linspace(first, 0, len(discarded)), discarded, color="0.55", lw=0.7)
+            axes.plot(np.linspace(first, 0, len(discarded)), discarded, color="0.55", lw=THIN)
             axes.axvspan(first, 0, color="0.92", label="burn-in")
             axes.legend(loc="upper right")
         if self.run.plot.cuts_a_tail:  # or one far draw would flatten all the others
@@ -146,7 +161,7 @@ class Plots:
             values = shown[part.samples]
             ranks = (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / 2
             shares = np.histogram(ranks / len(ordered), edges)[0] / len(values)
-            height = 0.9 / max(shares.max(), 2 / RANK_BARS)
+            height = RANK_HEIGHT / max(shares.max(), 2 / RANK_BARS)
             axes.stairs(row + height * shares, edges, baseline=row, fill=True, color=part.color)
             axes.hlines(row + height / RANK_BARS, 0, 1, "black", "dashed", linewidth=0.8)
         axes.set_yticks(np.arange(len(parts)) + 0.3, [part.label for part in parts])
@@ -167,7 +182,7 @@ class Plots:
 
     def distance(self, axes: Axes) -> None:
         bins = Bins(self.run.target.grid)
-        counts = np.unique(np.geomspace(1, len(self.points), 60).round().astype(int))
+        counts = np.unique(np.geomspace(1, len(self.points), DISTANCE_POINTS).round().astype(int))
         axes.loglog(
             counts, bins.running_tv(self.run.trace.points, counts), label=self.run.panel.label
         )
@@ -246,7 +261,7 @@ class Plots:
 
     def _in_frame(self, samples: Ints) -> tuple[Floats, Floats]:
         """A sample far from the rest shows near the edge."""
-        beyond = 0.8 * MARGIN * self.bins.side
+        beyond = OVERHANG * MARGIN * self.bins.side
         x, y = self.points[samples].clip(-beyond, self.corners[1] + beyond).T
         return self._shown(x, 0), self._shown(y, 1)
 

@@ -11,8 +11,11 @@ from ..common.pieces import label
 from ..targets.grid import Grid
 
 FINEST_SQUARES = 64  # along the longer side
-LEVELS = 64  # of density, four to each halving
+LEVELS = 64  # of density
+HALVING = 4  # levels
 EDGE_REACHES = (1, 2, 4, 8, 16)  # cells
+SPARSE_SQUARES = 8  # along the longer side; only finer squares can tell a thin stroke
+EIGHTHS = 7.999  # just under 8, so that the densest square falls in the last eighth
 
 
 class Regions(NamedTuple):
@@ -64,8 +67,8 @@ def _pieces(grid: Grid, pmf: Floats, cells: Ints) -> Regions:
 
 def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:
     """A wrong acceptance rule shows where the density is low, and where it falls steeply."""
-    relative = np.multiply(pmf, 2 ** (LEVELS / 4) / pmf.max(), dtype=np.float32)
-    level = (4 * np.log2(relative.clip(1, None))).astype(np.uint8).clip(0, LEVELS - 1)
+    relative = np.multiply(pmf, 2 ** (LEVELS / HALVING) / pmf.max(), dtype=np.float32)
+    level = (HALVING * np.log2(relative.clip(1, None))).astype(np.uint8).clip(0, LEVELS - 1)
 
     depth = np.zeros_like(level)
     lowest = np.pad(level, 1)
@@ -73,14 +76,16 @@ def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]
     for reach in EDGE_REACHES:
         lowest = erode(lowest, reach - reached)
         reached = reach
-        depth += lowest[1:-1, 1:-1] + 4 >= level  # nothing in reach is under half as dense
+        even = lowest[1:-1, 1:-1] + HALVING >= level  # nothing in reach is under half as dense
+        depth = np.where(even, depth + 1, depth)
 
     both = depth.astype(np.uint16).ravel() * LEVELS + level.ravel()
     mass = np.bincount(both, pmf.ravel(), (len(EDGE_REACHES) + 1) * LEVELS)
     mass = mass.reshape(-1, LEVELS)
 
     def faint(region: int) -> str:
-        return f"the area under {100 * 2 ** ((region + 1 - LEVELS) / 4):.2g}% of the peak density"
+        percent = 100 * 2 ** ((region + 1 - LEVELS) / HALVING)
+        return f"the area under {percent:.2g}% of the peak density"
 
     def rim(region: int) -> str:
         distance = EDGE_REACHES[region] * abs(grid.cell_size[0])
@@ -105,7 +110,7 @@ def _squares(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:
             return f"the {shape} from {place(grid, corner)} to {place(grid, opposite)}"
 
         yield Regions(squares.ravel(), square, name)
-        if max(squares.shape) > FINEST_SQUARES // 8:
+        if max(squares.shape) > SPARSE_SQUARES:
             yield _sparse(squares, square)
         rows, columns = (np.arange(length) // 2 for length in squares.shape)
         squares = pool(squares, 2)
@@ -115,7 +120,7 @@ def _squares(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:
 
 def _sparse(grid: Floats, square: Ints) -> Regions:
     """The squares with little mass, wherever they lie: thin strokes, and tails."""
-    eighth = (grid.ravel() * (7.999 / grid.max())).astype(np.intp)
+    eighth = (grid.ravel() * (EIGHTHS / grid.max())).astype(np.intp)
     mass = np.bincount(eighth, grid.ravel())
     return Regions(mass, eighth[square], lambda _: "the thin or sparse area", nested=True)
 

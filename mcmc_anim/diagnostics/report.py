@@ -35,6 +35,7 @@ METADATA: dict[str, dict[str, str | None]] = {
     "pdf": {"Creator": SIGNATURE, "CreationDate": None},
 }
 WIDTH, ROW_HEIGHT = 13, 3.4  # inches
+DPI = 110
 
 Row = list[Callable[[Axes], None]]
 
@@ -48,7 +49,7 @@ def write_report(runs: Sequence[Run], seed: int, path: Path, format: str) -> Non
         for run, rows, place in zip(runs, blocks, places, strict=True):
             place.suptitle(_heading(run, seed))
             _draw_rows(place, rows)
-        figure.savefig(path, format=format, dpi=110, metadata=METADATA[format])
+        figure.savefig(path, format=format, dpi=DPI, metadata=METADATA[format])
 
 
 def _rows(run: Run) -> list[Row]:

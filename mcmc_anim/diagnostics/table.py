@@ -16,9 +16,12 @@ from ..sampling.run import Run
 HEADER = ",".join(SAMPLE_COLUMNS).encode()
 ROW = "%d,%d,%s,%s,%d,%d,%d\n"
 # A CSV has no metadata, so one x is written at length, and its last digits are the checksum.
-OWN_DECIMALS, CHECKSUM_DIGITS = 29, 10
+OWN_DECIMALS = 29
+CHECKSUM_DIGITS = 10
 CHECKSUM = re.compile(rb"\.\d{%d}(\d{%d})e" % (OWN_DECIMALS, CHECKSUM_DIGITS))
 ROWS_TRIED = 1000
+ROWS_AT_ONCE = 50_000
+QUICK_DIGITS = 17  # that a quick parser reads
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +69,7 @@ class Samples:
         long_row = _row_for_checksum(self.x)
         with path.open("wb") as file:
             file.write(HEADER + b"\n")
-            for batch in batches(len(self), 50_000):
+            for batch in batches(len(self), ROWS_AT_ONCE):
                 cells = {name: column[batch].tolist() for name, column in columns.items()}
                 if batch.start <= long_row < batch.stop:
                     cells["x"][long_row - batch.start] = _with_room(self.x[long_row])
@@ -91,11 +94,11 @@ def _row_for_checksum(x: Floats) -> int:
 
 
 def _read_quickly(text: str) -> float:
-    """As pandas does by default: it adds up 17 digits in a float, and scales them."""
+    """As pandas does by default: it adds up the first digits in a float, and scales them."""
     digits, exponent = text.replace(".", "").split("e")
     number = 0.0
-    power = int(exponent) - 16
-    for digit in digits[:17]:
+    power = int(exponent) - (QUICK_DIGITS - 1)
+    for digit in digits[:QUICK_DIGITS]:
         number = 10 * number + int(digit)
     scale = float(f"1e{abs(power)}")
     return number * scale if power > 0 else number / scale

@@ -21,6 +21,7 @@ BOOKKEEPING = re.compile(r"|.*__|index|unnamed: \d+|\.{3}\d+")
 NAME = re.compile(r'"[^"]*"|`[^`]*`|(?<![\w.])\.?[^\W\d][\w.]*+(\[[^\]]*\]|\{[^}]*\})?+(?! *\()')
 OPERATOR = re.compile(r"[-+*/^%<>(−×·]")
 NAMES_LISTED = 8
+QUOTED = 40  # characters of a name, a cell or a line, that a message shows
 
 
 class Axis(NamedTuple):
@@ -72,7 +73,7 @@ class Columns:
         ]
 
     def listed(self, columns: Sequence[int]) -> str:
-        names = [repr(self.names[at][:40]) for at in columns[:NAMES_LISTED]]
+        names = [repr(self.names[at][:QUOTED]) for at in columns[:NAMES_LISTED]]
         return ", ".join([*names, "..."] if len(columns) > NAMES_LISTED else names)
 
     def axes(self, wanted: Sequence[str]) -> list[Axis]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..common.arrays import Array, Floats
 from ..errors import AnimationError
-from .columns import element_name, plain_name, role_of
+from .columns import QUOTED, element_name, plain_name, role_of
 from .summaries import LABEL
 from .table import HEAD, Table, check_count, select, usable
 
@@ -36,7 +36,7 @@ def read_frame(source: Any, wanted: Sequence[str]) -> Table:
         faults = np.flatnonzero(~usable(names[at], values))
         if len(faults):
             bad = faults[0]
-            where = f"{names[at] or 'the index'} is {str(given[bad])[:40]} at index {bad}"
+            where = f"{names[at] or 'the index'} is {str(given[bad])[:QUOTED]} at index {bad}"
             raise AnimationError(f"{where}; remove that draw, or give other --columns")
         return values
 

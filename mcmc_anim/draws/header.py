@@ -7,6 +7,7 @@ from statistics import mode
 import numpy as np
 
 from ..errors import AnimationError
+from .columns import QUOTED
 from .counters import counts_rows
 
 Line = tuple[int, str]  # with its number in the file
@@ -40,7 +41,7 @@ def find_header(lines: list[Line], comments: list[Line]) -> tuple[str, list[str]
     body = rows[start:]
     width = len(rows[typical])
     used = max(at + 1 for at, cell in enumerate(rows[typical]) if cell)
-    where = f"line {lines[start][0]}: {lines[start][1].strip()[:40]!r}"
+    where = f"line {lines[start][0]}: {lines[start][1].strip()[:QUOTED]!r}"
     if body[0] == ["", *map(str, range(width - 1))]:  # pandas numbers columns that have no name
         return separator, body[0], start + 1
     above = [text.lstrip("# ") for number, text in comments if number < lines[0][0]]

@@ -19,6 +19,7 @@ SHOWN_DIGITS = 0.005  # of a total, which may be shown to three significant digi
 ARITHMETIC = 1e-4  # of the deviation
 MOST_DECIMALS = 12
 ROWS_TO_JUDGE_ROUNDING = 100
+SUMMING_ERROR = 1e-13  # relative, as when another program adds in another order
 
 
 def rows_of_draws(values: Floats) -> slice:
@@ -68,7 +69,8 @@ def _summarise(rows: Floats, draws: Floats) -> bool:
 
 
 def _equal(row: Floats, statistic: Floats, slack: Floats) -> bool:
-    return bool(np.isclose(row, statistic, rtol=1e-13, atol=_rounding(row[None]) + slack).all())
+    allowed = _rounding(row[None]) + slack
+    return bool(np.isclose(row, statistic, rtol=SUMMING_ERROR, atol=allowed).all())
 
 
 def _rounding(rows: Floats) -> Floats:

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..common.arrays import Floats
 from ..errors import AnimationError
-from .columns import plain_name, role_of
+from .columns import QUOTED, plain_name, role_of
 from .header import ERROR_ROW, VALUE, Line, find_header, split
 from .summaries import LABEL
 from .table import HEAD, Table, check_count, select, usable
@@ -214,7 +214,7 @@ class _Parser:
         width = len(self.names)
         if any(cells[width:]) or any(self.names[len(cells) :]):
             counts = f"line {number} has {len(cells)} values, not {width}"
-            raise AnimationError(f"{counts}: {line.strip()[:40]!r}; mend or remove that row")
+            raise AnimationError(f"{counts}: {line.strip()[:QUOTED]!r}; mend or remove that row")
         return [self._value(number, at, cells[at]) for at in self.used]
 
     def _value(self, number: int, column: int, cell: str) -> float:
@@ -227,6 +227,6 @@ class _Parser:
             if isfinite(value) or usable(name, value):
                 return value
         kind = "a finite number with a decimal comma" if self.commas else "a finite number"
-        where = f"line {number}: {name or 'the row number'} is {cell[:40]!r}"
+        where = f"line {number}: {name or 'the row number'} is {cell[:QUOTED]!r}"
         fix = "mend that row, remove it if it is no draw, or give other --columns"
         raise AnimationError(f"{where}, not {kind}; {fix}")

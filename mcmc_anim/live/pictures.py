@@ -13,6 +13,7 @@ from ..errors import AnimationError, errors_named
 MOST_UPLOADS = 32
 MOST_BYTES = 500_000_000  # of one upload, and of all that are kept
 LONGEST_NAME = 200  # bytes
+KEY_BYTES = 8
 
 
 class Picture(NamedTuple):
@@ -35,13 +36,13 @@ class Pictures:
         self._lock = threading.Lock()
 
     def refer_to(self, paths: Sequence[str]) -> str:
-        key = secrets.token_hex(8)
+        key = secrets.token_hex(KEY_BYTES)
         self._given[key] = Picture(tuple(paths), tuple(paths))
         return key
 
     def receive(self, name: str, stream: IO[bytes]) -> tuple[str, Picture]:
         """Write an upload in a folder of its own. Then `keep` or `discard` it."""
-        key = secrets.token_hex(8)
+        key = secrets.token_hex(KEY_BYTES)
         path = self._folder / key / _plain_name(name)
         try:
             with errors_named(path.name):

@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ..errors import AnimationError, UsageError
 from ..options.formula import NAMED
+from ..options.settings import fresh_seed
 from ..options.tables import FORMATS, STYLES
 from . import download, preview
 from .controls import SETTABLE, Value, as_typed, described
@@ -38,7 +39,7 @@ class Site:
         self.options: dict[str, Value] = as_typed(
             {name: value for name, value in given.items() if name in SETTABLE}
         )
-        self.options.setdefault("seed", str(secrets.randbits(24)))
+        self.options.setdefault("seed", str(fresh_seed()))
         self.picture: str | None = None  # that the page starts with
 
     def app(self, secret: str, port: int) -> Flask:

@@ -30,6 +30,8 @@ from .pictures import Picture
 from .routes import Site
 from .state import State
 
+SECRET_BYTES = 24
+
 
 class _QuietHandler(WSGIRequestHandler):
     disable_nagle_algorithm = True  # or a short line would wait for the next
@@ -48,7 +50,7 @@ def serve(
         _start_from(images, site)
         _warm_up()
         port = listener.getsockname()[1]
-        secret = secrets.token_urlsafe(24)
+        secret = secrets.token_urlsafe(SECRET_BYTES)
         app = site.app(secret, port)
         server = make_server(
             LOOPBACK, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()

@@ -10,7 +10,8 @@ from .language import CONSTANTS, FUNCTIONS, LONGEST, Parsed, parse
 
 Range = tuple[tuple[float, float], ...]  # for each variable; an end may be infinite
 
-FARTHEST = 1e15  # of a range's finite ends
+FARTHEST = 1e15  # of a start, and of a range's finite ends
+NARROWEST = 1e-9  # of a range, as a share of its farther end
 GREEK = ("alpha", "beta", "gamma", "delta", "theta", "kappa", "lambda", "sigma", "omega")
 
 
@@ -83,7 +84,7 @@ def _ends(pair: Any) -> tuple[float, float]:
     low = -math.inf if low is None or not str(low).strip() else float(low)
     high = math.inf if high is None or not str(high).strip() else float(high)
     size = max((abs(end) for end in (low, high) if math.isfinite(end)), default=0)
-    if not (size < FARTHEST and high - low > 1e-9 * size):
+    if not (size < FARTHEST and high - low > NARROWEST * size):
         raise ValueError
     return low, high
 

@@ -12,12 +12,14 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from ..errors import UsageError, listing, suggestion
+from .formula import FARTHEST
 from .sampler_choice import OwnKernel
 
 Kind = Callable[[Any], object]
 RGB = tuple[int, int, int]
 LONGEST_TEXT = 2000  # characters
 LEAST_SIDE, MOST_SIDE = 16, 4096  # of a canvas, in pixels
+MOST_BYTES = 1e12  # that --max-bytes may be
 
 
 class Option(NamedTuple):
@@ -232,7 +234,7 @@ def byte_count(value: object) -> int:
     if match:
         number, prefix, binary = match.groups()
         count = float(number) * (1024 if binary else 1000) ** " kmg".index(prefix or " ")
-        if 1 <= count <= 1e12:
+        if 1 <= count <= MOST_BYTES:
             return int(count)
     raise ValueError("a size such as 128kB or 5MB")
 
@@ -279,7 +281,8 @@ def _split_outside_brackets(text: str) -> list[str]:
 def point(value: Any) -> tuple[float, ...]:
     parts = value.split(",") if isinstance(value, str) else value
     with suppress(TypeError, ValueError):
-        coordinates = tuple(map(Number(-1e15, 1e15), [parts] if isinstance(parts, Real) else parts))
+        coordinate = Number(-FARTHEST, FARTHEST)
+        coordinates = tuple(map(coordinate, [parts] if isinstance(parts, Real) else parts))
         if len(coordinates) in (1, 2):
             return coordinates
     raise ValueError("X or X,Y")

@@ -26,6 +26,7 @@ _LOGIC = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.And, ast.Or)
 _SIGNS = {"−": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">=", "^": "**"}
 _SUPERSCRIPTS = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LAMBDA = "_ambda"  # stands in for lambda, a word that Python keeps for itself
+LARGEST_NUMBER = 1e308  # about the most that a float holds
 
 
 class Parsed(NamedTuple):
@@ -83,7 +84,8 @@ def _error(title: str, place: int, problem: str) -> UsageError:
 
 def _in_python(text: str, title: str) -> tuple[str, list[int]]:
     """Python's spelling of the formula, and the typed place of each of its bytes and of its end."""
-    source, places = "", []
+    source = ""
+    places = []
     for index, typed in enumerate(text):
         plain = unicodedata.normalize("NFKC", typed)  # which makes y of an italic 𝑦
         plain = _SIGNS.get(plain, plain)
@@ -115,7 +117,7 @@ def _operands(tree: ast.expr) -> list[tuple[ast.expr, int]]:
 def _problem(node: ast.expr) -> str | None:
     match node:
         case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
-            return None if abs(value) < 1e308 else "this number is too large"
+            return None if abs(value) < LARGEST_NUMBER else "this number is too large"
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
             if name not in FUNCTIONS:
                 hint = suggestion(name.lower(), FUNCTIONS) or " (write every * of a product)"

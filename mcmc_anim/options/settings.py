@@ -24,10 +24,15 @@ from .style_list import sampler_for
 from .tables import FOOTAGE, FORMATS, NUMBERED, STYLES, THEMES
 from .work import limit_work
 
+SEED_BYTES = 3  # few enough to be typed again
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
 LISTABLE = frozenset({*SWEEPABLE, "style", "theme"})  # `choose` takes their lists apart
 
 Stage = TypeVar("Stage", bound=Options)
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(SEED_BYTES))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,7 +72,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
                     raise UsageError(f"give kernel= or {rival}=, not both")
             values["sampler"] = tuple(map(OwnKernel, values.pop("kernel")))
         values = with_defaults(cls, values, styles, pictures, swept=sweep is not None)
-        values.setdefault("seed", int.from_bytes(os.urandom(3)))
+        values.setdefault("seed", fresh_seed())
         settings = cls(
             **values,
             given=asked,

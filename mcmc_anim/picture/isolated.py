@@ -21,6 +21,7 @@ MOST_SECONDS = 5  # of processor time, so that a busy machine refuses no more th
 MOST_BYTES = 2 << 30
 WAIT_FACTOR = 4  # the limit by the clock, for systems that cannot limit processor time
 CHILD = Path(__file__).with_name("native.py")
+SHORT_WAIT = 0.2  # seconds
 
 
 class OverLimit(AnimationError):
@@ -45,7 +46,7 @@ def call(what: str, function: str, *arguments: Any, seconds: float | None = None
             try:
                 while reply is None and time.monotonic() < deadline:
                     with suppress(subprocess.TimeoutExpired):  # short waits let signals through
-                        reply = child.communicate(timeout=0.2)[0]
+                        reply = child.communicate(timeout=SHORT_WAIT)[0]
             finally:
                 child.kill()
                 child.wait()

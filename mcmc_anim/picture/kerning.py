@@ -29,7 +29,8 @@ def kerned(words: str, font: ImageFont.FreeTypeFont) -> list[tuple[str, float]]:
 def _shift(file: str, left: str, right: str) -> float:
     """In font sizes. The first table that knows the pair decides."""
     glyphs, tables, units = _pair_tables(file)
-    first, second = glyphs.get(ord(left)), glyphs.get(ord(right))
+    first = glyphs.get(ord(left))
+    second = glyphs.get(ord(right))
     for table in tables:
         if record := _pair_record(table, first, second):
             return float(getattr(record.Value1, "XAdvance", 0) / units)

@@ -34,6 +34,7 @@ CAPITALS_UNDER = 0.17, 0.3  # the least and the most
 WIDTH_UNDER = 1.7  # of a name under the icon, in the icon's widths, if its capitals allow that
 GAP_BESIDE = 0.26
 GAP_UNDER = 0.17
+SMALL_BODY = 1.1  # heights of an x, that a name without capitals seems to have
 LEADING = 1.6  # between baselines, in capitals' heights
 WIDE_ICON = 0.3  # the power of its proportions by which a wide icon looks larger than its height
 TALL_ICON = 0.25  # and a tall one smaller
@@ -46,7 +47,8 @@ LONGEST = 2.4  # in such sides: enough for a banner at twice the pixel density
 VISIBLE = 8  # the opacity or contrast from which a pixel counts toward the icon's box
 DARK_INK, LIGHT_INK = (24, 27, 33), (248, 249, 251)
 ONE_COLOR = 0.93  # the share of an icon's ink that is alike, if it has one colour
-DARK_LUMA, DARK_SHARE = 55, 0.1  # of ink that is dark enough for the name, and of how much
+DARK_LUMA = 55  # of ink that is dark enough for the name...
+DARK_SHARE = 0.1  # ...if there is this much of it
 ALIKE = 20  # levels
 LEAST_LUMA_GAP = 95  # levels from the paper: yellow reads as a mark, but not as letters
 
@@ -169,7 +171,7 @@ def _beside(icon: Icon, lines: list[str], font: ImageFont.FreeTypeFont) -> Arran
     # The eye centres a name without capitals on its small letters, more than on their stems.
     body = capitals
     if lines[0].islower() and len(lines) == 1:
-        body = scale * _height_of("x", font) * 1.1
+        body = scale * _height_of("x", font) * SMALL_BODY
     first = icon.centre[1] * height + (body - capitals * below_first) / 2
     start = width + GAP_BESIDE - scale * min(_ink_box(line, font)[0] for line in lines)
     placed = [Line(line, start, first + LEADING * capitals * n) for n, line in enumerate(lines)]

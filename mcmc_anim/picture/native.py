@@ -12,6 +12,7 @@ STACK_BYTES = 128 << 20  # resvg takes about 32 kB for each level of nesting
 
 HAIRLINE = 0.25  # points; printers call a line a hairline up to this width
 HAIRLINE_SHARE = 1 / 170  # of the artwork's longer side: the width at which one is drawn
+SHORTFALL = 0.01  # pixels less than the side are asked for, since the library rounds up
 
 
 def svg(options: dict[str, object]) -> bytes:
@@ -35,7 +36,7 @@ def pdf(data: bytes, side: int) -> tuple[tuple[int, int], bytes, tuple[float, fl
             page.set_cropbox(left, bottom, right, top)
     _widen_hairlines(page)
     size = page.get_size()
-    scale = (side - 0.01) / max(size)  # the library rounds up
+    scale = (side - SHORTFALL) / max(size)
     image = page.render(scale, fill_color=(255, 255, 255, 0)).to_pil().convert("RGBA")
     return image.size, image.tobytes(), size, page.get_textpage().get_text_bounded(), len(document)
 

@@ -22,9 +22,17 @@ TOO_LARGE = f"the picture has more than {MOST_PIXELS // 10**6} megapixels; scale
 HEIC_SECONDS = 30
 LEAST_DECODED = 1.5  # times the wanted side, down to which a JPEG may be decoded smaller
 ANIMATIONS = ("GIF", "PNG", "WEBP", "AVIF")  # other formats' frames are pages, layers or previews
-MOST_FRAMES_READ, MOST_FRAME_PIXELS_READ = 1000, 400_000_000
+MOST_FRAMES_READ = 1000
+MOST_FRAME_PIXELS_READ = 400_000_000
+MOST_PNG_TEXT = 64 << 20  # bytes of metadata
+INK_GRID = 128  # pixels a side, on which an animation's frames are compared
+ORIENTATION = 0x0112  # the EXIF tag
+ON_ITS_SIDE = (5, 6, 7, 8)  # the orientations that swap width and height
+GRAY_STEPS = {"L;2": 85, "L;4": 17}  # levels between the grays of a PNG with so few bits
+OVERSHOOT = 0.1  # of a usual range, by which values may lie outside it
 
 # Files that people take for pictures, by a mark in their first bytes.
+MARKED_BYTES = 32
 NOT_READ = {
     (b"%!PS", b"\xc5\xd0\xd3\xc6"): "PostScript (EPS or old Illustrator); export it as PDF or SVG",
     (b"version https://git-lfs",): "a Git LFS pointer; run `git lfs pull`",
@@ -83,7 +91,7 @@ def _pillow_errors(head: bytes) -> Iterator[None]:
     """Silence Pillow, lift its limit on PNG metadata, and put what it raises in plain words."""
     with global_state_lock():
         limit = PngImagePlugin.MAX_TEXT_CHUNK
-        PngImagePlugin.MAX_TEXT_CHUNK = 64 << 20
+        PngImagePlugin.MAX_TEXT_CHUNK = MOST_PNG_TEXT
         try:
             yield
         except (AnimationError, MemoryError):
@@ -92,7 +100,7 @@ def _pillow_errors(head: bytes) -> Iterator[None]:
             raise AnimationError(TOO_LARGE) from error
         except Exception as error:  # damaged files make decoders raise nearly every type
             for marks, what in NOT_READ.items():
-                if any(mark in head[:32] for mark in marks):
+                if any(mark in head[:MARKED_BYTES] for mark in marks):
                     raise AnimationError(f"this is {what}") from error
             if isinstance(error, UnidentifiedImageError):
                 raise AnimationError("not a picture, or its header is damaged") from error
@@ -134,7 +142,7 @@ def _fullest_frame(film: Image.Image) -> tuple[Image.Image, tuple[str, ...]]:
 
 def _ink(frame: Image.Image) -> float:
     """How far a grid of pixels is from the paper, which is the median colour of the border."""
-    grid = frame.resize((128, 128), Image.Resampling.NEAREST).convert("RGBA")
+    grid = frame.resize((INK_GRID, INK_GRID), Image.Resampling.NEAREST).convert("RGBA")
     pixels = np.asarray(grid, np.float32)
     pixels[..., :3] *= pixels[..., 3:] / 255
     paper = np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0)
@@ -156,12 +164,12 @@ def _upright_srgb(source: Image.Image, size: tuple[int, int]) -> Loaded:
     if image.width * image.height > MOST_PIXELS_KEPT:
         image = image.reduce(math.ceil(math.sqrt(image.width * image.height / MOST_PIXELS_KEPT)))
     image = _in_srgb(image, source.info.get("icc_profile"))
-    orientation = source.getexif().get(0x0112, 1)
+    orientation = source.getexif().get(ORIENTATION, 1)
     if orientation != 1:
         image = image.copy()
-        image.getexif()[0x0112] = orientation
+        image.getexif()[ORIENTATION] = orientation
         ImageOps.exif_transpose(image, in_place=True)
-    return image, (size[::-1] if orientation in (5, 6, 7, 8) else size)
+    return image, (size[::-1] if orientation in ON_ITS_SIDE else size)
 
 
 def _eight_bits(image: Image.Image) -> Image.Image:
@@ -179,11 +187,10 @@ def _eight_bits(image: Image.Image) -> Image.Image:
     # Pillow scales such pixels to 8 bits, but not the key that it compares them with.
     if key is not None and packing in ("L;2", "L;4", "RGB;16B"):
         image = image.copy()
-        image.info["transparency"] = (
-            tuple(level >> 8 for level in key)
-            if packing == "RGB;16B"
-            else key * (85 if packing == "L;2" else 17)
-        )
+        if packing == "RGB;16B":
+            image.info["transparency"] = tuple(level >> 8 for level in key)
+        else:
+            image.info["transparency"] = key * GRAY_STEPS[packing]
     if key is None and image.mode in ("L", "LA", "RGB", "RGBA", "CMYK", "LAB"):
         return image
     gray_modes = ("1", "L", "La")
@@ -195,17 +202,21 @@ def _to_bytes(values: Array) -> Array:
     """Scale to 0..255 from the smallest usual range that holds the values."""
     if values.dtype == np.uint8:
         return values
-    low, high = float(values.min()), float(values.max())
+    low = float(values.min())
+    high = float(values.max())
     if not math.isfinite(high - low):
         raise AnimationError("the picture has values that are not finite numbers")
     usual = [65535] if values.dtype.str[1:] == "u2" else [1, 255, 65535]
-    fitting = [top for top in usual if low >= -0.1 * top and high <= 1.1 * top]
+    fitting = [top for top in usual if low >= -OVERSHOOT * top and high <= (1 + OVERSHOOT) * top]
     if fitting:
-        black, white = 0.0, float(fitting[0])
+        black = 0.0
+        white = float(fitting[0])
     elif high > low:
-        black, white = low, high
+        black = low
+        white = high
     else:
-        black, white = low, low + 1
+        black = low
+        white = low + 1
     levels = (values.astype(np.float32) - black) * (255 / (white - black))
     scaled: Array = levels.clip(0, 255).round().astype(np.uint8)
     return scaled

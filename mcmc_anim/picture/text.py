@@ -26,6 +26,8 @@ SHAPED = re.compile(
     "[\u0900-\u109f\u1100-\u11ff\u1700-\u18af\u1900-\u1aaf\u1b00-\u1c4f\ua800-\uab2f"
     "\uabc0-\uabff\U00011000-\U00011fff]"
 )
+LEAST_SIZE = 8  # pixels
+SPAN = 1.9  # times the side that was asked for, that the words take
 
 
 def draw(text: str, chosen_font: str | None, side: int) -> Image.Image:
@@ -38,7 +40,7 @@ def draw(text: str, chosen_font: str | None, side: int) -> Image.Image:
         return font, pen.multiline_textbbox((0, 0), text, font, spacing=size / 4, align="center")
 
     _, (left, top, right, bottom) = layout(TRIAL_SIZE)
-    size = max(8, TRIAL_SIZE * 1.9 * side / max(right - left, bottom - top, TRIAL_SIZE))
+    size = max(LEAST_SIZE, TRIAL_SIZE * SPAN * side / max(right - left, bottom - top, TRIAL_SIZE))
     font, (left, top, right, bottom) = layout(size)
     margin = math.ceil(size / 8)
     ink = Image.new("L", (int(right - left) + 2 * margin, int(bottom - top) + 2 * margin))

@@ -1,5 +1,6 @@
 """How the picture behind a target looks: its colours, its paper and its page."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import TypeAlias
@@ -32,6 +33,13 @@ ROUGH_LEVELS = 2
 FLAT_LEVELS = 8
 FLAT_SHARE = 0.6
 SAME_PLACE = 0.01  # the share of its page by which a dark version may reach past the light one
+PHOTO_SIDE = 512  # cells, at most, in which a picture is judged to be a photo
+COLOR_VOTES = 2000  # pixels, about, that choose the main colour
+HALF_OPAQUE = 127
+ROWS_AT_ONCE = 128
+# In parts of the strongest contrast nearby: what counts as paper, and what ink may fall short.
+PAPER_PARTS = 64
+INK_PARTS = 8
 
 Box: TypeAlias = tuple[int, int, int, int]
 
@@ -147,7 +155,7 @@ class Artwork:
     @cached_property
     def is_photo(self) -> bool:
         """Inked all over, and much of it rough."""
-        cell = -(-max(self.image.size) // 512)
+        cell = math.ceil(max(self.image.size) / PHOTO_SIDE)
         inked = self.contrast[::cell, ::cell] > 0
         if inked.mean() <= PHOTO_INKED:
             return False
@@ -178,7 +186,7 @@ class Artwork:
     def main_color(self) -> Colors:
         """The colour that most of the ink has."""
         inked = np.flatnonzero(self.contrast)
-        some = inked[:: 1 + len(inked) // 2000]
+        some = inked[:: 1 + len(inked) // COLOR_VOTES]
         colors, index = np.unique(self.ink_colors.take(some), return_inverse=True)
         return np.asarray(colors[np.bincount(index, self.contrast.take(some)).argmax()])
 
@@ -186,7 +194,7 @@ class Artwork:
 def _shown_box(picture: Separation) -> Box:
     shown = picture.contrast > 0
     if picture.cut_out:
-        shown |= np.asarray(picture.cut_out.getchannel("A")) > 127
+        shown |= np.asarray(picture.cut_out.getchannel("A")) > HALF_OPAQUE
     return Image.fromarray(shown).getbbox() or (0, 0, 1, 1)
 
 
@@ -194,12 +202,12 @@ def _ink_colors(image: Image.Image, contrast: Ints) -> Colors:
     """The picture, with the ink's own colour where anti-aliasing mixed it with the paper."""
     height, width = contrast.shape
     colors = np.empty((height, width), np.uint32)
-    for rows in batches(height, 128):  # all at once would take three more copies
+    for rows in batches(height, ROWS_AT_ONCE):  # all at once would take three more copies
         colors[rows] = from_image(image.crop((0, rows.start, width, rows.stop)))
 
     peak = dilate(contrast, 2)
-    near_paper = erode_with_zeros(contrast) <= peak // 64  # as a soft shadow is not
-    fringe = np.flatnonzero(near_paper & (contrast > 0) & (contrast < peak - peak // 8))
+    near_paper = erode_with_zeros(contrast) <= peak // PAPER_PARTS  # as a soft shadow is not
+    fringe = np.flatnonzero(near_paper & (contrast > 0) & (contrast < peak - peak // INK_PARTS))
     # Climb to the strongest ink nearby, on a grid with a border so that no row wraps around.
     bordered = np.pad(contrast, 1)
     stride = width + 2

@@ -25,6 +25,7 @@ SQUARE = 0.02  # the share by which a tile's sides may differ
 MOSTLY_INK = 0.5  # the share of a tile that has ink, at least
 FEW_PIXELS = 0.001  # of a cut-out: pale parts smaller than this are not worth a change of target
 LEAST_FILL = 64  # the weight of solid parts, if the other ink is pale too
+EDGE_RANGE = 8  # times as sharp as the faintest edge that counts, the sharpest one is
 
 
 class Reading(NamedTuple):
@@ -166,12 +167,10 @@ def _weights(separated: Separation, density: str) -> Ints:
         return np.array((contrast > 0) & ~fringe, np.uint8)
     if density == "edges":
         reach = 1 + max(contrast.shape) // GRID_SIDE
-        bands = [contrast, *np.moveaxis(unpack(from_image(separated.image)), -1, 0)[:3]]
+        channels = np.moveaxis(unpack(from_image(separated.image)), -1, 0)[:3]
         # Ink that runs off the picture has an outline there too.
-        bands = [
-            np.pad(band, 1, "edge" if index else "constant") for index, band in enumerate(bands)
-        ]
+        bands = [np.pad(contrast, 1), *(np.pad(each, 1, "edge") for each in channels)]
         change = np.max([dilate(band, reach) - erode(band, reach) for band in bands], axis=0)
         change = np.where(contrast > 0, change[1:-1, 1:-1], 0)
-        return np.where(change > change.max() // 8, change, 0)
+        return np.where(change > change.max() // EDGE_RANGE, change, 0)
     return contrast

@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 
 INK = (31, 78, 140)  # of a target that has no picture
 MOST_COUNTED = 200_000  # draws, in the histogram that stands in for their target
+BULK = (0.005, 0.995)  # the quantiles of draws between which their span is measured
+PAST_BULK = 0.3  # spans by which the range goes past them...
+PAST_ALL = 0.04  # ...but only so many past the farthest draw
+SMOOTHING = 100  # cells of blur for one draw, which fall with the root of their number
+FLOOR = 1e-12  # draws in each cell, so that none is impossible
 
 
 class Input(NamedTuple):
@@ -74,13 +79,13 @@ def from_weights(given: object) -> Input:
 
 def from_draws(draws: "Draws", name: str) -> Input:
     """With no target, a smoothed histogram stands in for one, to give the film its scales."""
-    low, high = np.quantile(draws.values, [0.005, 0.995], axis=0, method="nearest")
+    low, high = np.quantile(draws.values, BULK, axis=0, method="nearest")
     # The range leaves out a far outlier, which would shrink all else to a dot.
     span = np.where(high > low, high - low, np.ptp(draws.values, axis=0))
     span = np.where(span > 0, span, np.abs(low))  # for a column that never changes
     span = np.where(span > 0, span, 1)
-    low = np.maximum(low - 0.3 * span, draws.values.min(axis=0) - 0.04 * span)
-    high = np.minimum(high + 0.3 * span, draws.values.max(axis=0) + 0.04 * span)
+    low = np.maximum(low - PAST_BULK * span, draws.values.min(axis=0) - PAST_ALL * span)
+    high = np.minimum(high + PAST_BULK * span, draws.values.max(axis=0) + PAST_ALL * span)
     grid = Grid.over(tuple(zip(low, high, strict=True)))
     # Our own tables of a picture's samples are in its pixels, with y down.
     if len(low) == 2 and draws.rgb is not None and (draws.rgb != INK).any():
@@ -88,7 +93,7 @@ def from_draws(draws: "Draws", name: str) -> Input:
 
     cells = grid.cells(draws.values[:: 1 + len(draws.values) // MOST_COUNTED])
     counts, _ = np.histogramdd(cells, grid.extent, [(0, side) for side in grid.extent])
-    smoothed = blur(counts.T, 1 + 100 / len(cells) ** 0.5) + 1e-12
+    smoothed = blur(counts.T, 1 + SMOOTHING / len(cells) ** 0.5) + FLOOR
     target = Target(grid.with_weights(smoothed), known=False)
     return for_draws(_without_picture(name, target), draws)
 

@@ -21,6 +21,7 @@ MOST_BYTES = 64_000_000  # that one call may take
 MOST_POINTS = 16_384  # in one call
 RECHECKED_FROM = 1000  # points in a call, beside which one more call costs nothing
 UNDEFINED = (ValueError, ArithmeticError)  # as from math.log(-1) and math.exp(1000)
+AGREEMENT = 1e-9  # relative, between values from an array and from single numbers
 
 
 class OwnFunction:
@@ -164,7 +165,7 @@ def _places(low: float, high: float) -> list[float]:
 
 def _agree(together: Floats, singly: Floats) -> bool:
     both_undefined = ~np.isfinite(together) & np.isnan(singly)
-    return bool((np.isclose(together, singly, rtol=1e-9, atol=0) | both_undefined).all())
+    return bool((np.isclose(together, singly, rtol=AGREEMENT, atol=0) | both_undefined).all())
 
 
 def _with_peak_bytes(function: Callable[[Floats], Any], points: Floats) -> tuple[Any, int]:

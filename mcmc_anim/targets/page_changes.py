@@ -22,6 +22,8 @@ CARRYING = 0.15  # the share of a body's outline that lies along what it carries
 RIM = 0.008  # the width of a piece's rim, as a share of the picture's shorter side
 STROKE = 0.02  # of the picture's longer side: a narrower piece has no room for two colours
 BORDER = 3  # pixels of page around the picture
+SAME_COLOR = 0xFCFCFC  # the bits that tell colours apart
+SAME_INK = 0xF0F0F0  # and inks
 
 
 class _Pieces:
@@ -68,7 +70,7 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     colors, alpha, on_paper, contrast = (
         np.pad(each, BORDER) for each in (colors, alpha, on_paper, artwork.contrast)
     )
-    distinct, index = np.unique(colors & 0xFCFCFC, return_inverse=True)
+    distinct, index = np.unique(colors & SAME_COLOR, return_inverse=True)
     index = index.reshape(colors.shape)
     rgb = unpack(distinct)[:, :3]
     missing = shortfall(rgb, page)
@@ -85,7 +87,7 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     flat = pieces.share_of_outline(smooth) <= TOUCHING
 
     # One colour stays one colour: all the pieces of an ink that meet the page change alike.
-    _, ink = np.unique(pieces.commonest(colors & 0xF0F0F0), return_inverse=True)
+    _, ink = np.unique(pieces.commonest(colors & SAME_INK), return_inverse=True)
     exposed_area = np.bincount(ink, np.where(exposed, pieces.areas, 0))
     # A tile cannot take the colour of the letters on it. Unlike a letter, it is much of its ink.
     is_large = pieces.areas > TILE * exposed_area[ink]

@@ -9,6 +9,10 @@ from ..common.arrays import Array, Field, Floats, Points, batches, pool
 from .grid import GRID_SIDE, Grid
 from .target import Target
 
+PIXELS_AT_ONCE = 1_000_000
+OFF_THE_ENDS = 1e-9  # of the mass, so that a quantile never falls in an empty bin
+OFF_THE_EDGES = 1e-6  # of a bin, so that rounding never moves a place into the next
+
 
 class PixelTarget(Target):
     """A cell is one pixel, or a square of pixels if the weights are over GRID_SIDE long."""
@@ -17,7 +21,9 @@ class PixelTarget(Target):
         rows, columns = weights.shape
         self.cell = math.ceil(max(rows, columns) / GRID_SIDE)
         # Ink that is thinner than a cell is not padded out to one, which could take gigabytes.
-        self.cell_pixels = across, down = min(self.cell, columns), min(self.cell, rows)
+        across = min(self.cell, columns)
+        down = min(self.cell, rows)
+        self.cell_pixels = across, down
         self._weights = np.pad(weights, ((0, -rows % down), (0, -columns % across)))
         cells = pool(self._weights, self.cell, dtype=float)
         super().__init__(Grid(cells, origin, np.multiply(pixel_size, self.cell_pixels)))
@@ -37,7 +43,7 @@ class PixelTarget(Target):
         places = self.grid.cells(points)
         uneven = np.flatnonzero(Field(highest != lowest)(places))
         refined = points.copy()
-        for batch in batches(len(uneven), 1_000_000 // (across * down)):
+        for batch in batches(len(uneven), PIXELS_AT_ONCE // (across * down)):
             within, cells = np.modf(places[uneven[batch]])
             column, row = cells.astype(np.intp).T
             weights = squares[row, :, column, :].astype(float)
@@ -51,9 +57,9 @@ class PixelTarget(Target):
 def _inverse_cdf(weights: Floats, quantile: Floats) -> Floats:
     """For each row of a histogram, the place that has this share of its mass before it."""
     cumulative = weights.cumsum(axis=1)
-    mass = quantile.clip(1e-9, 1 - 1e-9) * cumulative[:, -1]
+    mass = quantile.clip(OFF_THE_ENDS, 1 - OFF_THE_ENDS) * cumulative[:, -1]
     rows = np.arange(len(mass))
     bins = (cumulative < mass[:, None]).sum(axis=1)
     short = (cumulative[rows, bins] - mass) / weights[rows, bins]
-    place: Floats = bins + (1 - short).clip(1e-6, 1 - 1e-6)
+    place: Floats = bins + (1 - short).clip(OFF_THE_EDGES, 1 - OFF_THE_EDGES)
     return place

@@ -25,6 +25,7 @@ TOWERING = 4  # times as high as all the rest, at which it runs off the top...
 LEAST_REST = 0.02  # ...if the rest has this share of the mass
 HEADROOM = 1.25  # over the rest
 LEAST_TAIL = 1e-7  # share of the mass that counts as running off the plot
+TYPICAL_POINTS = 1000
 
 
 def full_height(heights: Floats) -> float:
@@ -83,7 +84,7 @@ class Plot:
     def typical_points(self) -> Points:
         """Cells at even quantiles. A film's scales come from these, and never trust the sampler."""
         summed = self.pmf.cumsum()
-        cells = summed.searchsorted(summed[-1] * (np.arange(1000) + 0.5) / 1000)
+        cells = summed.searchsorted(summed[-1] * (np.arange(TYPICAL_POINTS) + 0.5) / TYPICAL_POINTS)
         centres: Points = np.column_stack(np.divmod(cells, self.width)[::-1]) + 0.5
         return centres
 

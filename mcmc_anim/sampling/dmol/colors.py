@@ -6,14 +6,32 @@ import numpy as np
 
 from ...common.arrays import Floats, Ints, Points
 from .adam import Adam
-from .distribution import RED, Mixture, Parts, bins, color_shift, draw_bins, draw_colors
+from .distribution import (
+    RED,
+    TINY,
+    Mixture,
+    Parts,
+    bins,
+    color_shift,
+    draw_bins,
+    draw_colors,
+    last_cell,
+)
 
 EXAMPLES = 32_768  # over all components
+MOST_EXAMPLES = 512  # of those, for one component...
+SPARE_EXAMPLES = 8  # ...which gets so many more, however many components there are
 STEPS = 20
 RATE = 0.3
 LEAST_SCALE = 0.1
 STRADDLE = 40  # levels from a component's mean colour, past which an example is of another ink
 TOLERANCE = 12  # levels from the ink, within which the correction keeps a colour
+MOST_SCALE = 64  # levels
+DEVIATION = np.log(4)  # scales: a logistic's mean absolute deviation
+LEAST_WEIGHT = 1e-9  # of an example, so that a component with none on ink still has a mean
+SLIGHT_WEIGHT = 1e-4  # below which an example's colour does not split its component
+SPARE_SCALE = 0.3  # cells that a part's scale gains, since few examples understate a spread
+RIDGE = 0.01  # squared levels, so that the regression can be solved on flat ink
 
 
 def fit_colors(
@@ -25,23 +43,24 @@ def fit_colors(
 ) -> Parts:
     """Fill in the model's colours, and return its parts. `ink_at` gives the RGB under points."""
     # A component's own draws, weighted by target / model, are the pixels it answers for.
-    count = min(EXAMPLES // len(model.logits), 512) + 8
+    count = min(EXAMPLES // len(model.logits), MOST_EXAMPLES) + SPARE_EXAMPLES
     centres = np.repeat(model.means[:, None, :RED], count, axis=1)
-    scales, tops = np.exp(model.log_scales[:, None, :RED]), np.array(pmf.shape[::-1]) - 1
+    scales = np.exp(model.log_scales[:, None, :RED])
+    tops = last_cell(pmf.shape)
     cells = draw_bins(centres, scales, tops, rng).astype(np.intp)
-    weights = (pmf / model_pmf)[cells[..., 1], cells[..., 0]] + 1e-9
+    weights = (pmf / model_pmf)[cells[..., 1], cells[..., 0]] + LEAST_WEIGHT
     weights /= weights.sum(axis=1, keepdims=True)
     rgb = ink_at(cells + 0.5).astype(np.float32)
 
     offsets = rgb - weights[:, None].astype(np.float32) @ rgb
-    distances = np.abs(offsets).max(axis=2) * (weights > 1e-4)
+    distances = np.where(weights > SLIGHT_WEIGHT, np.abs(offsets).max(axis=2), 0)
     split = np.flatnonzero(distances.max(axis=1) > STRADDLE)
     # Cut a component's colours halfway between their mean and the one that is farthest from it.
     farthest = offsets[split, distances[split].argmax(axis=1), None]
     beyond = ((offsets[split] - farthest / 2) * farthest).sum(axis=2) > 0
     sides = np.stack([~beyond, beyond], axis=1).reshape(-1, count)
     twice = split.repeat(2)
-    parts = _fit_parts(cells[twice], rgb[twice], weights[twice] * sides + 1e-12)
+    parts = _fit_parts(cells[twice], rgb[twice], np.where(sides, weights[twice], 0) + TINY)
 
     model.means[:, RED:], model.log_scales[:, RED:], model.coupling[:] = train(rgb, weights, split)
     first = np.zeros(len(rgb), np.intp)
@@ -53,9 +72,9 @@ def _fit_parts(cells: Ints, rgb: Floats, weights: Floats) -> Mixture:
     shares = weights.sum(axis=1)
     weights = weights / shares[:, None]
     centres = weights[:, None] @ cells
-    spread = (weights[:, None] @ np.abs(cells - centres))[:, 0] / np.log(4)
+    spread = (weights[:, None] @ np.abs(cells - centres))[:, 0] / DEVIATION
     means, log_scales, coupling = train(rgb, weights)
-    log_scales = np.hstack([np.log(spread + 0.3), log_scales])  # few examples understate a spread
+    log_scales = np.hstack([np.log(spread + SPARE_SCALE), log_scales])
     return Mixture(np.log(shares), np.hstack([centres[:, 0], means]), log_scales, coupling)
 
 
@@ -78,9 +97,9 @@ def train(rgb: Floats, weights: Floats, rough: Ints | None = None) -> tuple[Floa
     offsets = rgb - centre[:, None]  # measured from here, the coupling leaves the means alone
     coupling = _regression(offsets, weights)
     residuals = offsets - color_shift(coupling[:, None], offsets)
-    # A logistic's mean absolute deviation is 2 log 2 scales.
-    spread = np.einsum("ke,kec->kc", weights, np.abs(residuals)) / np.log(4)
-    means, log_scales = centre.copy(), np.log(np.maximum(spread, LEAST_SCALE))
+    spread = np.einsum("ke,kec->kc", weights, np.abs(residuals)) / DEVIATION
+    means = centre.copy()
+    log_scales = np.log(np.maximum(spread, LEAST_SCALE))
 
     mixed = np.flatnonzero(spread.max(axis=1) > LEAST_SCALE)  # one flat ink is fitted already
     if rough is not None:
@@ -100,7 +119,8 @@ def train(rgb: Floats, weights: Floats, rough: Ints | None = None) -> tuple[Floa
         scales = np.exp(log_scales[mixed])
         means[mixed] += scales * by_mean
         coupling[mixed] += scales[:, [1, 2, 2]] / reach * by_coupling
-        log_scales[mixed] = (log_scales[mixed] + by_log_scale).clip(np.log(LEAST_SCALE), np.log(64))
+        stepped = log_scales[mixed] + by_log_scale
+        log_scales[mixed] = stepped.clip(np.log(LEAST_SCALE), np.log(MOST_SCALE))
     return means - color_shift(coupling, centre), log_scales, coupling
 
 
@@ -123,7 +143,7 @@ def loss_gradient(
 
 def _regression(offsets: Floats, weights: Floats) -> Floats:
     """Least-squares slopes of green on red, and of blue on red and green."""
-    covariance = (weights[..., None] * offsets).transpose(0, 2, 1) @ offsets + 0.01 * np.eye(3)
+    covariance = (weights[..., None] * offsets).transpose(0, 2, 1) @ offsets + RIDGE * np.eye(3)
     green = covariance[:, 0, 1] / covariance[:, 0, 0]
     blue = np.linalg.solve(covariance[:, :2, :2], covariance[:, :2, 2:])[..., 0]
     return np.column_stack([green, blue])

@@ -14,6 +14,11 @@ from ...common.arrays import Floats, Ints, batches
 X, Y, RED, GREEN, BLUE = range(5)
 TAIL = 25  # scales from the mean; beyond it `bins` stays at σ(−25), where float32 is still quick
 GATE_SHARPNESS = 8  # inks meet at an edge, where the tails of two parts would overlap
+TINY = 1e-12  # stands in for zero under a logarithm or a division
+LEAST_UNIFORM = 1e-30  # which float32 still holds
+MOST_BEHIND = 50  # nats behind the best score; a weight so small is as good as none
+DRAWS_AT_ONCE = 16_384
+WEIGHTS_AT_ONCE = 1_000_000  # of a soft choice, in which each draw weighs every component
 
 
 class Mixture(NamedTuple):
@@ -47,10 +52,8 @@ def softmax(logits: Floats) -> Floats:
 
 def _edges(value: Floats, mean: Floats, scale: Floats, top: Ints | int) -> tuple[Floats, Floats]:
     """A bin's edges, in scales from the mean. The bins at 0 and at `top` are open-ended."""
-    lower, upper = (
-        np.where(value > 0, value - 0.5, -np.inf),
-        np.where(value < top, value + 0.5, np.inf),
-    )
+    lower = np.where(value > 0, value - 0.5, -np.inf)
+    upper = np.where(value < top, value + 0.5, np.inf)
     return (lower - mean) / scale, (upper - mean) / scale
 
 
@@ -67,11 +70,13 @@ def log_bin_probability(value: Floats, mean: Floats, scale: Floats, top: Ints | 
 def bins(value: Floats, mean: Floats, scale: Floats, top: int) -> tuple[Floats, Floats, Floats]:
     """The same probability P for training, with ∂log P / ∂mean and ∂log P / ∂log scale."""
     a, b = (edge.clip(-TAIL, TAIL) for edge in _edges(value, mean, scale, top))
-    above_a, below_b = 1 / (1 + np.exp(a)), 1 / (1 + np.exp(-b))
+    above_a = 1 / (1 + np.exp(a))
+    below_b = 1 / (1 + np.exp(-b))
     inner = (value > 0) & (value < top)
     gap = -np.expm1(-1 / scale)  # 1 − exp(a − b); it is 1 for an open-ended bin
     by_mean = (below_b - above_a) / scale
-    by_log_scale = a * (1 - above_a) - b * (1 - below_b) - inner * ((1 - gap) / (gap * scale))
+    by_gap = np.where(inner, (1 - gap) / (gap * scale), 0)
+    by_log_scale = a * (1 - above_a) - b * (1 - below_b) - by_gap
     return above_a * below_b * np.where(inner, gap, 1), by_mean, by_log_scale
 
 
@@ -84,7 +89,7 @@ def color_shift(coupling: Floats, rgb: Floats) -> Floats:
 
 def gumbel(shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
     """−log(−log u), with u uniform."""
-    noise: Floats = -np.log(-np.log(rng.random(shape, np.float32).clip(min=1e-30)))
+    noise: Floats = -np.log(-np.log(rng.random(shape, np.float32).clip(min=LEAST_UNIFORM)))
     return noise
 
 
@@ -94,7 +99,8 @@ def gumbel_max(logits: Floats, count: int, rng: np.random.Generator) -> Ints:
     The maximum within a group is itself Gumbel, around the group's log-sum-exp. So choosing a
     group and then a member needs noise for 2√K components, not for K.
     """
-    size, logits = math.isqrt(len(logits) - 1) + 1, logits.astype(np.float32)
+    size = math.isqrt(len(logits) - 1) + 1
+    logits = logits.astype(np.float32)
     groups = np.pad(logits, (0, -len(logits) % size), constant_values=-np.inf).reshape(-1, size)
     group = (log_sum_exp(groups) + gumbel((count, len(groups)), rng)).argmax(axis=1)
     chosen: Ints = group * size + (groups[group] + gumbel((count, size), rng)).argmax(axis=1)
@@ -104,8 +110,8 @@ def gumbel_max(logits: Floats, count: int, rng: np.random.Generator) -> Ints:
 def gumbel_softmax(logits: Floats, noise: Floats, tau: float) -> Floats:
     """A soft choice of component, which tends to argmax(logits + noise) as τ falls to 0."""
     scores = logits.astype(np.float32) + noise
-    behind = (scores.max(axis=-1, keepdims=True) - scores) / max(tau, 1e-12)
-    return softmax(-behind.clip(max=50))
+    behind = (scores.max(axis=-1, keepdims=True) - scores) / max(tau, TINY)
+    return softmax(-behind.clip(max=MOST_BEHIND))
 
 
 def draw_bins(mean: Floats, scale: Floats, top: Ints | int, rng: np.random.Generator) -> Floats:
@@ -124,7 +130,7 @@ def draw_bins_between(
 
 
 def _quantile(u: Floats, mean: Floats, scale: Floats) -> Floats:
-    u = u.clip(1e-12, 1 - 1e-12)
+    u = u.clip(TINY, 1 - TINY)
     values: Floats = np.rint(mean + scale * np.log(u / (1 - u)))
     return values
 
@@ -158,9 +164,11 @@ def draw_pixels(
 ) -> tuple[Ints, Ints, Ints]:
     """Return (count, 2) positions, (count, 3) colours, and the component or part of each colour."""
     table = np.hstack([model.means, model.log_scales, model.coupling])
-    pixels, tops = np.empty((count, 5), np.int16), _tops(shape)[:RED]
-    sources, log_temperature = np.zeros(count, np.int32), math.log(max(temperature, 1e-12))
-    for batch in batches(count, 1_000_000 // len(table) if tau else 16_384):
+    pixels = np.empty((count, 5), np.int16)
+    tops = last_cell(shape)
+    sources = np.zeros(count, np.int32)
+    log_temperature = math.log(max(temperature, TINY))
+    for batch in batches(count, WEIGHTS_AT_ONCE // len(table) if tau else DRAWS_AT_ONCE):
         size = batch.stop - batch.start
         if tau:
             weights = gumbel_softmax(model.logits, gumbel((size, len(table)), rng), tau)
@@ -183,15 +191,18 @@ def _choose_parts(
     parts: Parts, components: Ints, cells: Floats, tops: Ints, rng: np.random.Generator
 ) -> Ints:
     """For a draw from a split component, choose a part by how likely it makes that position."""
-    chosen, split = components.copy(), np.flatnonzero(parts.first[components])
+    chosen = components.copy()
+    split = np.flatnonzero(parts.first[components])
     pairs = parts.first[components[split], None] + np.arange(2)
     rows = parts.table.select(pairs)
-    means, scales = rows.means[..., :RED], np.exp(rows.log_scales[..., :RED])
+    means = rows.means[..., :RED]
+    scales = np.exp(rows.log_scales[..., :RED])
     scores = rows.logits + log_bin_probability(cells[split, None], means, scales, tops).sum(axis=-1)
     second = (GATE_SHARPNESS * scores + gumbel(pairs.shape, rng)).argmax(axis=1)
     chosen[split] = pairs[:, 0] + second
     return chosen
 
 
-def _tops(shape: tuple[int, ...]) -> Ints:
-    return np.array([shape[1] - 1, shape[0] - 1, 255, 255, 255])
+def last_cell(shape: tuple[int, ...]) -> Ints:
+    """The highest x and y on a grid of this shape."""
+    return np.array([shape[1] - 1, shape[0] - 1])

@@ -22,20 +22,30 @@ FLOOR = 1e-14  # of the model's pmf, so that no ink has infinite loss
 GROUP = 64  # neighbouring components that share one window of the grid
 EDGE_EFFORT = 6
 REACH = 8  # scales from its mean, past which a component is left out
+START_SCALE = 0.6  # of the standard deviation of a component's stretch of ink
+SHOWN_STARTS = 16  # ever finer ones, at most, that a watcher sees
+COARSE_SIDE = 256  # cells
+COARSE_STEPS = 18
+FINE_STEPS = 12
+FINE_RATE = 0.7 * RATE
+MEAN_PACE = 2.5  # scales that a mean moves for each unit of Adam's step
 
 Watcher = Callable[[float, Mixture, Floats], None]  # the loss, the model and its pmf
 
 
 def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) -> Mixture:
     """Fit x and y. Watching changes nothing."""
-    model, size = _start(pmf, components), np.array(pmf.shape[::-1])
+    model = _start(pmf, components)
+    size = np.array(pmf.shape[::-1])
     if watch:  # first show how the start gets finer as the ink is cut into more stretches
-        for count in sorted({round(each) for each in np.geomspace(1, components, 16)})[:-1]:
+        for count in sorted({round(each) for each in np.geomspace(1, components, SHOWN_STARTS)})[
+            :-1
+        ]:
             fewer = _start(pmf, count)
             model_pmf = position_pmf(fewer, pmf.shape)
             watch(loss(pmf, model_pmf), fewer, model_pmf)
     # Each stage: the longest side of its grid, its steps and its rate. Early steps need no detail.
-    stages = [(256, 18, RATE), (max(size), 12, RATE * 0.7)]
+    stages = [(COARSE_SIDE, COARSE_STEPS, RATE), (max(size), FINE_STEPS, FINE_RATE)]
     for side, steps, rate in stages:
         cell = math.ceil(max(size) / side)
         _rescale(model, 1 / cell)
@@ -50,14 +60,16 @@ def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) ->
 
 def descend(model: Mixture, pmf: Floats, steps: int, rate: float) -> Iterator[Floats]:
     """Improve the model in place, yielding its pmf before each step."""
-    adam, pmf = Adam(steps), pmf.astype(np.float32)
-    means, log_scales = model.means[:, :RED], model.log_scales[:, :RED]
+    adam = Adam(steps)
+    pmf = pmf.astype(np.float32)
+    means = model.means[:, :RED]
+    log_scales = model.log_scales[:, :RED]
     for _ in track("training", range(steps), steps):
         gradient, model_pmf = loss_gradient(model, pmf)
         yield model_pmf
         by_logit, by_mean, by_log_scale = np.hsplit(rate * adam.descent(gradient), [1, 3])
         model.logits[:] += by_logit[:, 0]
-        means += 2.5 * np.exp(log_scales) * by_mean
+        means += MEAN_PACE * np.exp(log_scales) * by_mean
         log_scales += by_log_scale
         log_scales.clip(np.log(LEAST_SCALE), np.log(max(pmf.shape)), out=log_scales)
 
@@ -103,11 +115,14 @@ class _Group(NamedTuple):
 
 def _groups(model: Mixture, shape: tuple[int, ...]) -> Iterator[_Group]:
     weights = softmax(model.logits).astype(np.float32)
-    means, scales = model.means.astype(np.float32), np.exp(model.log_scales).astype(np.float32)
+    means = model.means.astype(np.float32)
+    scales = np.exp(model.log_scales).astype(np.float32)
     for members in batches(len(weights), GROUP):
-        spans, tables = [], []
+        spans = []
+        tables = []
         for axis, length in ((Y, shape[0]), (X, shape[1])):
-            mean, scale = means[members, axis, None], scales[members, axis, None]
+            mean = means[members, axis, None]
+            scale = scales[members, axis, None]
             first = min(max(int((mean - REACH * scale).min()) - 1, 0), length - 1)
             last = max(min(int((mean + REACH * scale).max()) + 2, length - 1), first)
             spans.append(slice(first, last + 1))
@@ -140,7 +155,7 @@ def _start(pmf: Floats, components: int) -> Mixture:
     means, log_scales = np.zeros((2, len(weights), 5))
     means[:, :RED] = average(cells)
     deviation = np.sqrt(average((cells - means[owner, :RED]) ** 2))
-    log_scales[:, :RED] = np.log(np.maximum(0.6 * deviation, LEAST_SCALE))
+    log_scales[:, :RED] = np.log(np.maximum(START_SCALE * deviation, LEAST_SCALE))
     return Mixture(np.log(weights), means, log_scales, np.zeros((len(weights), 3)))
 
 

@@ -43,7 +43,8 @@ def _fit_and_draw(
     events: list[Event] = []
 
     def watch(loss: float, model: Mixture, model_pmf: Floats) -> None:
-        weights, scales = softmax(model.logits), np.exp(model.log_scales[:, X])
+        weights = softmax(model.logits)
+        scales = np.exp(model.log_scales[:, X])
         fit = Loss(loss, weights, model.means[:, X].copy(), scales)
         density = grid.density_of(pool(model_pmf, 1 + max(model_pmf.shape) // SHOWN_SIDE))
         events.append(Event("training", len(events) + 1, facts=[fit], density=density))
@@ -61,7 +62,8 @@ def _fit_and_draw(
     )
     # Bin v is centred on v, and stands for the cell that covers [v, v + 1).
     points = grid.coordinates(cells + rng.random(cells.shape))
-    held, ratio = np.arange(len(points)), None
+    held = np.arange(len(points))
+    ratio = None
     if not options.raw:
         q = _cover_shortfall(points, grid, model_pmf.reshape(grid.pmf.shape), rng)
         # The chain needs a start on ink; it is repeated only if the first proposals fail.
@@ -98,11 +100,13 @@ def _independence_chain(log_weights: Floats, rng: np.random.Generator) -> tuple[
     Return which draw it holds after each, and the verdicts. Each of these depends on the last.
     """
     log_uniform = log_uniforms(log_weights.shape, rng)
-    weights, held = log_weights.tolist(), [0]
+    weights = log_weights.tolist()
+    held = [0]
     for index, uniform in enumerate(log_uniform.tolist()):
         current = held[-1]
         held.append(index if accepts(weights[index] - weights[current], uniform) else current)
-    before, after = np.array(held[:-1]), np.array(held[1:])
+    before = np.array(held[:-1])
+    after = np.array(held[1:])
     accepted = after == np.arange(len(after))
     return after, Ratio(log_weights - log_weights[before], log_uniform, accepted)
 

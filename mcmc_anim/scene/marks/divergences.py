@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...common.arrays import Ints, Points
-from ...common.colors import Colors, is_dark, pack
+from ...common.colors import DIVERGENT_RED, Colors, is_dark, pack
 from ...common.labels import counted_divergences
 from ..scene import Frame, Placement, Scene
 from ..shapes import Lines, Shape, Text
@@ -15,7 +15,7 @@ from ..space.axis_labels import GAP, LINE, TEXT, width_of
 from ..space.layout import Layout
 from ..styles.dots import CROSS
 
-ON_LIGHT, ON_DARK = (214, 32, 32), (255, 112, 92)
+ON_LIGHT, ON_DARK = DIVERGENT_RED, (255, 112, 92)
 REACH, STROKE, KEYLINE = 3.0, 1.7, 0.8  # units
 MOST_MARKS = 400  # more would hide the samples, and each frame must draw them all
 

@@ -12,17 +12,14 @@ from ..space.layout import Layout, View
 from ..space.outline import clearance
 from ..timing.playback import Playback
 from .dot_colors import dot_colors, on_fringe
-from .stipple_sizes import stipple_radii
+from .stipple_sizes import LARGEST, MOST_GROWTH, stipple_radii
 
 # An overlap is the number of dots on a typical point of ink. It leaves exp(−overlap) uncovered.
 PLAIN_OVERLAP = 1.4  # for dots of one size, which must leave room for denser places to show
 PAINTED_OVERLAP, FLAT_OVERLAP = 2.2, 0.6  # of tonal dots, while they get finer
 PAINTED_FIRST, FLAT_FIRST = 400, 300  # the first dot is as large as if so many had come before
-MOST_GROWTH = 3.5
 FINEST = 0.55  # pixels of radius
-# The largest radius of a dot, as a share of the canvas's longer side: before and after growth.
-LARGEST_EVEN = 1 / 50
-LARGEST = 1 / 20
+LARGEST_EVEN = 1 / 50  # as LARGEST, but before a dot grows on pale ink
 LARGEST_EARLY = 7  # units of radius, of the first dots on flat artwork
 LEAST_GROWTH = 0.75
 PHOTO_REACH = 0.45  # the share of its radius by which a photo's dot may cross an edge

@@ -16,8 +16,8 @@ COLOR_COVER = 1.0
 SOFT_RIMS = 0.2  # pixels of radius that close the seam where two anti-aliased rims meet
 LEAST_CHROMA = 30  # levels between its channels, for a colour not to be grey
 COLORED_SHARE = 0.02  # of the samples, for a logo to be in colour
-MOST_GROWTH = 3.5  # of a dot on pale ink
-LARGEST = 1 / 20  # radius, as a share of the canvas's longer side
+MOST_GROWTH = 3.5  # of any dot on pale ink
+LARGEST = 1 / 20  # radius of any dot, as a share of the canvas's longer side
 
 
 def stipple_radii(run: Run, points: Points, layout: Layout, view: View) -> Floats:

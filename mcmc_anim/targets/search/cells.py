@@ -12,7 +12,8 @@ from .region import Region
 
 GAUSS = 0.5 + np.array([-1, 1]) / np.sqrt(12)  # the two-point rule, on a cell of width 1
 MOST_NODES = 1 << 19  # along one axis
-MOST_ROUNDS, MOST_PARTS = 40, 4  # of splitting, and of one cell in a round
+MOST_ROUNDS = 40  # of splitting
+MOST_PARTS = 4  # of one cell in a round
 TAIL_ROUGHNESS = 0.5  # of the mass that lies beyond a cell, or...
 LEAST_ROUGHNESS = 0.01  # ...of what is allowed in the bulk
 NARROWEST = 256  # floats in a cell that is still split

@@ -9,12 +9,14 @@ from ...common.arrays import Floats, Points, dilate, erode
 from .effort import effort_for
 from .region import Region
 
-CLOUD, BEST = 48, 6  # points that a climber tries in each round, and those that it learns from
+CLOUD = 48  # points that a climber tries in each round
+BEST = 6  # of those, that it learns from
 MOST_ROUNDS = 70
 LEVEL = 0.01  # nats between a cloud's best points, at which it has arrived
 DROP = 0.5  # nats below a peak, at the distance that counts as its width
 DISTANCES = 2.0 ** np.arange(-110, 340, 2)  # at which that is looked for
 NEGLIGIBLE = 200  # nats below the heaviest peak
+FEWER_FOR_A_CLUE = 8  # times fewer climbers follow a clue than the density itself
 
 
 class Peak(NamedTuple):
@@ -29,7 +31,7 @@ def find_peaks(region: Region, axes: list[Floats], logs: Floats) -> list[Peak]:
     places = [_climb(region.log_density, *_local_maxima(axes, logs, most))]
     for clue in region.density.clues:
         hinted = region._replace(density=region.density._replace(log=clue))
-        starts = _local_maxima(axes, hinted.on_lattice(axes), most // 8)
+        starts = _local_maxima(axes, hinted.on_lattice(axes), most // FEWER_FOR_A_CLUE)
         places.append(_climb(hinted.log_density, *starts))
     peaks = _measured(region, np.concatenate(places))
     peaks.sort(key=lambda peak: -peak.log_mass)

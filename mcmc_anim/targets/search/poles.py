@@ -10,16 +10,18 @@ from .region import Cap, Region
 from .unbounded import SUGGESTED_WIDTH, as_option
 
 SHARP = 1e-13  # of its place: a peak that is narrower may be a pole
-AT_ZERO = 1e-15  # likewise for a peak's width, and a thousand times it for its place
+AT_ZERO = 1e-15  # likewise for the width of a peak at zero...
+NEAR_ZERO = 1000 * AT_ZERO  # ...which is one whose place is within this
 NEAREST = 1e-10  # of its place, to which a pole that is not at zero is followed
 NEGLIGIBLE = 1e-6  # share of the mass
 EXPONENTS = 1e-4, 0.99  # of the mass within d of a pole, d^a; below these it is infinite
+KEEP_OFF = 100  # a suggested range stays off a pole by one part in so many
 
 
 def pole_place(peak: Peak, axis: int) -> float | None:
     place = float(peak.place[axis])
     width = float(peak.width[axis])
-    if width < AT_ZERO and abs(place) < 1000 * AT_ZERO:
+    if width < AT_ZERO and abs(place) < NEAR_ZERO:
         return 0
     if width < SHARP * abs(place):
         return place
@@ -58,7 +60,8 @@ def _infinite(region: Region, axis: int, place: float, side: int) -> Exception:
     end = high if side > 0 else low
     room = min(abs(end - place), SUGGESTED_WIDTH)
     ranges = [(-np.inf, np.inf)] * region.dimensions
-    near, far = place + side * room / 100, place + side * room
+    near = place + side * room / KEEP_OFF
+    far = place + side * room
     ranges[axis] = min(near, far), max(near, far)
     where = f"{region.density.names[axis]} = {place:.10g}"
     return region.refusal(

@@ -11,6 +11,9 @@ from .region import Region
 REACH = 1e12
 INWARD = 100  # the factor nearer to zero at which a tail is compared with its far end
 SUGGESTED_WIDTH = 10  # of a range that the density gives no hint for
+NEAR_ZERO = 1e-6  # an end within this is taken to be at zero
+SLACK = 0.01  # nats by which a tail may be lighter than 1 / x, and still count as that heavy
+ROUNDINGS = range(-12, 16)  # decimal places, the roundest first
 
 
 def unbounded(region: Region, axis: int, side: int) -> Exception:
@@ -55,10 +58,10 @@ def _suggested(
         return -SUGGESTED_WIDTH, SUGGESTED_WIDTH
     if cut_low:
         last = min(high, positive[-1])
-        return (0 if last > 1e-6 else math.floor(last) - SUGGESTED_WIDTH), high
+        return (0 if last > NEAR_ZERO else math.floor(last) - SUGGESTED_WIDTH), high
     if cut_high:
         first = max(low, positive[0])
-        return low, (0 if first < -1e-6 else math.floor(first) + SUGGESTED_WIDTH)
+        return low, (0 if first < -NEAR_ZERO else math.floor(first) + SUGGESTED_WIDTH)
     return low, high
 
 
@@ -67,7 +70,7 @@ def _grows(values: Floats, profile: Floats) -> bool:
     inward = values.searchsorted(values[-1] / INWARD)
     if profile[-1] == -np.inf:
         return False
-    return bool(profile[-1] + np.log(values[-1] / values[inward]) >= profile[inward] - 0.01)
+    return bool(profile[-1] + np.log(values[-1] / values[inward]) >= profile[inward] - SLACK)
 
 
 def _last_valley(values: Floats, profile: Floats) -> float | None:
@@ -75,8 +78,9 @@ def _last_valley(values: Floats, profile: Floats) -> float | None:
     rises = np.flatnonzero(profile[1:] > profile[:-1])
     if not len(falls) or not (rises > falls[-1]).any():
         return None
-    low, high = values[falls[-1]], values[rises[rises > falls[-1]][0] + 1]
+    low = values[falls[-1]]
+    high = values[rises[rises > falls[-1]][0] + 1]
     # The roundest number between the two.
     middle = (low + high) / 2
-    rounded = (round(float(middle), digits) + 0 for digits in range(-12, 16))
+    rounded = (round(float(middle), digits) + 0 for digits in ROUNDINGS)
     return next((each for each in rounded if low <= each <= high), float(middle))
