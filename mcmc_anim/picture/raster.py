@@ -189,7 +189,7 @@ def _eight_bits(image: Image.Image) -> Image.Image:
         image = image.copy()
         if packing == "RGB;16B":
             image.info["transparency"] = tuple(level >> 8 for level in key)
-        else:
+        elif key < GRAY_STEPS[packing]:  # a newer Pillow has scaled this one already
             image.info["transparency"] = key * GRAY_STEPS[packing]
     if key is None and image.mode in ("L", "LA", "RGB", "RGBA", "CMYK", "LAB"):
         return image
