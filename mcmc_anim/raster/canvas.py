@@ -1,10 +1,10 @@
 """Draws every kind of shape on pixels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..common.arrays import Array, Bools, Floats, Ints
+from ..common.arrays import Bools, Floats, Ints
 from ..common.colors import ALL_BITS, CLEAR, Colors, mix, over
 from ..scene.shapes import (
     Bitmap,
@@ -22,8 +22,9 @@ from ..scene.shapes import (
 )
 from ..scene.streaks import Streaks
 from ..scene.window import Window
-from .dots import as_dots, coverage
+from .dots import Coverage, as_dots, coverage
 from .masks import by_distance
+from .stencils import Stencil, of_rectangles, of_text, overlap, slices
 from .streaks import streak_dots
 
 SMALL_RADIUS = 5
@@ -39,12 +40,12 @@ class Canvas:
         self.pixels = np.full((height, width), background, np.uint32)
         self.touched = np.zeros((height, width), bool)  # what was drawn on; its reader clears it
         self._background = background
-        self._whole = Window.whole(width, height)
+        self.whole = Window.whole(width, height)
         self._best = np.zeros(width * height, np.uint32)
         self._masks: dict[Mask, tuple[Ints, Floats, Colors]] = {}
 
     def draw(self, shapes: Iterable[Shape], window: Window | None = None) -> None:
-        window = window or self._whole
+        window = window or self.whole
         for shape in shapes:
             match shape:
                 case Group():
@@ -53,6 +54,9 @@ class Canvas:
                     self._dots(shape, window)
                 case Lines():
                     self._dots(as_dots(shape), window)
+                case Rectangles() | Text():
+                    for stencil in self.stencils(shape, window):
+                        self._blend(*stencil, window)
                 case Particles(flight, time, on_grid):
                     dots = flight.at(time)
                     self._dots(_on_pixel_corners(dots) if on_grid else dots, window)
@@ -60,20 +64,8 @@ class Canvas:
                     self._dots(streak_dots(shape), window, self._streak_shades)
                 case Swelling(growth, frame):
                     self._dots(growth.at(frame), window)
-                case Rectangles(corners, color):
-                    boxes = np.rint(corners + window.offset).astype(int).clip(*window.clip)
-                    for area in map(self._area, boxes):
-                        area[...] = _mixed(window, area, color)
-                case Text():
-                    from .text import text_coverage  # FreeType is slow to load
-
-                    shares = text_coverage(shape.words, shape.size, shape.bold, shape.font)
-                    left, top = round(shape.x - shape.align * shares.shape[1]), round(shape.y)
-                    box, shares = _overlap(shares, left, top, window)
-                    area = self._area(box)
-                    area[...] = _mixed(window, area, shape.color, shares)
                 case Bitmap(pixels, left, top):
-                    box, pixels = _overlap(pixels, left, top, window)
+                    box, pixels = overlap(pixels, left, top, window)
                     shown = pixels != CLEAR
                     area = self._area(box, shown)
                     under = area[shown]
@@ -81,30 +73,60 @@ class Canvas:
                 case Uncovered(mask, share):
                     self._uncover(mask, share * mask.radius, window)
                 case Fade(share):
-                    inked = self.pixels[_slices(window.clip)] != self._background
+                    inked = self.pixels[slices(window.clip)] != self._background
                     area = self._area(window.clip, inked)
                     part = None if share == 1 else np.array(256 * share, np.uint32)
                     area[inked] = _mixed(window, area[inked], self._background, part)
 
+    def stencils(
+        self, shape: Dots | Lines | Rectangles | Text, window: Window
+    ) -> Iterator[Stencil]:
+        """They may be painted later, and more than once."""
+        width = self.pixels.shape[1]
+        match shape:
+            case Text():
+                yield of_text(shape, window, width)
+            case Rectangles():
+                yield of_rectangles(shape, window, width)
+            case Lines():
+                yield from map(self._winners, self._coverage(as_dots(shape), window))
+            case Dots():
+                yield from map(self._winners, self._coverage(shape, window))
+
+    def paint(self, stencil: Stencil, window: Window) -> None:
+        """Unlike `draw`, it does not mark the pixels as touched."""
+        places, colors, shares = stencil
+        if len(places):
+            self.pixels.ravel()[places] = _mixed(window, self.pixels.take(places), colors, shares)
+
     def _dots(self, dots: Dots, window: Window, shades: int | None = None) -> None:
-        if not len(dots.radii):
-            return
-        if np.count_nonzero(window.offset):
-            dots = dots._replace(centres=dots.centres + window.offset)
-        for places, ranks, some in coverage(dots, window.clip, self.pixels.shape[1]):
+        for places, ranks, some in self._coverage(dots, window):
             # Most dots land on ink of their own colour, and change nothing there.
             new = (self.pixels.take(places) != some.colors.take(ranks & 0xFFFFFF)).nonzero()[0]
-            places, ranks = places.take(new), ranks.take(new)
-            # Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest.
-            np.maximum.at(self._best, places, ranks)
-            best = (self._best.take(places) == ranks).nonzero()[0]
-            places, ranks = places.take(best), ranks.take(best)
-            self._best[places] = 0
-
-            shares = (ranks >> 24) + (ranks >> 31)  # from 0..255 to 0..256
+            places, colors, shares = self._winners(
+                Coverage(places.take(new), ranks.take(new), some)
+            )
             if shades:
                 shares = (shares * shades + 128) // 256 * 256 // shades
-            self._blend(places, some.colors.take(ranks & 0xFFFFFF), shares, window)
+            self._blend(places, colors, shares, window)
+
+    def _coverage(self, dots: Dots, window: Window) -> Iterable[Coverage]:
+        if not len(dots.radii):
+            return ()
+        if np.count_nonzero(window.offset):
+            dots = dots._replace(centres=dots.centres + window.offset)
+        return coverage(dots, window.clip, self.pixels.shape[1])
+
+    def _winners(self, covered: Coverage) -> Stencil:
+        """Where dots overlap, the one that covers most of a pixel wins it; on a tie, the newest."""
+        places, ranks, dots = covered
+        np.maximum.at(self._best, places, ranks)
+        best = (self._best.take(places) == ranks).nonzero()[0]
+        places = places.take(best)
+        ranks = ranks.take(best)
+        self._best[places] = 0
+        shares = (ranks >> 24) + (ranks >> 31)  # from 0..255 to 0..256
+        return Stencil(places, dots.colors.take(ranks & 0xFFFFFF), shares)
 
     def _uncover(self, mask: Mask, radius: float, window: Window) -> None:
         height, width = self.pixels.shape
@@ -133,20 +155,8 @@ class Canvas:
 
     def _area(self, box: Ints, changing: Bools | bool = True) -> Colors:
         """The pixels between two corners, of which those that are `changing` will be drawn on."""
-        self.touched[_slices(box)] |= changing
-        return self.pixels[_slices(box)]
-
-
-def _slices(box: Ints) -> tuple[slice, slice]:
-    (left, top), (right, bottom) = box.tolist()
-    return slice(top, bottom), slice(left, right)
-
-
-def _overlap(grid: Array, left: int, top: int, window: Window) -> tuple[Ints, Array]:
-    """The corners on the canvas between which a grid shows, and that part of the grid."""
-    corner = window.offset + np.array([left, top])
-    box = np.array([corner, corner + grid.shape[::-1]]).clip(*window.clip)
-    return box, grid[_slices(box - corner)]
+        self.touched[slices(box)] |= changing
+        return self.pixels[slices(box)]
 
 
 def _mixed(window: Window, old: Colors, new: Colors, shares: Ints | None = None) -> Colors:

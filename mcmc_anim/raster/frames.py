@@ -1,15 +1,13 @@
 """A timeline as a stream of pictures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from ..common.arrays import Ints
 from ..common.colors import Colors
-from ..scene.shapes import Group, Shape, Text
 from ..scene.timing.timeline import Timeline
 from .canvas import Canvas
+from .screen import Screen
 
 LONGEST_FRAME = 60  # seconds; a longer hold is shown again, since formats limit a frame's delay
 
@@ -34,10 +32,7 @@ def pictures(
     Rounding never adds up, and a frame of less than `least` ticks gives its time to the next.
     """
     lasting = _blank(timeline)
-    screen = _blank(timeline, few_shades)
-    previous = screen.pixels.copy()
-    covered = np.empty(0, np.intp)
-    on_top: list[Shape] = []
+    screen = Screen(lasting, _blank(timeline, few_shades))
     total = max(timeline.timing.ticks(rate), least)
     shown = 0
     most = round(LONGEST_FRAME * rate)
@@ -46,55 +41,12 @@ def pictures(
         tick = total if end == timeline.timing.seconds else min(round(end * rate), total - least)
         if tick - shown < least:
             continue
-        before, on_top = on_top, [*frame.passing, *frame.pointers]
-        if _same(before, on_top) and not lasting.touched.any():  # a pause
-            changed = covered[:0]
-        else:
-            # Only what was drawn on can change, so the work follows the ink and not the canvas.
-            lasting.touched.ravel()[covered] = True
-            stale = _take_touched(lasting)
-            screen.pixels.ravel()[stale] = lasting.pixels.take(stale)
-            screen.draw(on_top)
-            covered = _take_touched(screen)
-            changed = np.append(
-                _update(previous, screen.pixels, stale), _update(previous, screen.pixels, covered)
-            )
+        changed = screen.show([*frame.passing, *frame.pointers])
         while (left := tick - shown) >= least:
             ticks = left if left <= most else most // 2
             shown += ticks
             yield Picture(screen.pixels, changed, ticks)
             changed = changed[:0]
-
-
-def _same(old: Iterable[Shape], new: Iterable[Shape]) -> bool:
-    """Whether these are the very same shapes, though groups and words may have been made anew."""
-    if old is new:
-        return True
-    if not isinstance(old, list) or not isinstance(new, list) or len(old) != len(new):
-        return False
-    return all(map(_same_shape, old, new))
-
-
-def _same_shape(old: Shape, new: Shape) -> bool:
-    if isinstance(old, Group) and isinstance(new, Group):
-        in_place = old.offset == new.offset and old.clip is new.clip
-        return in_place and old.write_mask == new.write_mask and _same(old.shapes, new.shapes)
-    if isinstance(old, Text) and isinstance(new, Text):
-        return old == new
-    return old is new
-
-
-def _take_touched(canvas: Canvas) -> Ints:
-    places = np.flatnonzero(canvas.touched)
-    canvas.touched.ravel()[places] = False
-    return places
-
-
-def _update(old: Colors, new: Colors, places: Ints) -> Ints:
-    """Copy these places, and return those that differed."""
-    changed: Ints = places[old.take(places) != new.take(places)]
-    old.ravel()[changed] = new.take(changed)
-    return changed
 
 
 def _blank(timeline: Timeline, few_shades: bool = False) -> Canvas:
