@@ -28,7 +28,8 @@ from mcmc_anim.output import formats
 from mcmc_anim.output.ffmpeg import frame_rate
 from mcmc_anim.output.palette import LEAST_ALPHA
 from mcmc_anim.output.yuv import Planes
-from mcmc_anim.raster import frames
+from mcmc_anim.raster import screen
+from mcmc_anim.raster.canvas import Canvas
 from mcmc_anim.raster.frames import pictures
 
 FORMATS = {name: row for name, row in tables.FORMATS.items() if not row.vector}  # see test_svg_film
@@ -291,16 +292,24 @@ def test_a_terminal_gets_no_film(refused, logo, monkeypatch):
 
 
 @pytest.mark.parametrize("sampler", ["mh", "mh,hmc"])
-def test_a_pause_is_not_drawn_again_and_looks_as_if_it_were(sampler, monkeypatch):
+def test_what_stays_is_not_drawn_again_and_looks_as_if_it_were(sampler, monkeypatch):
     options = {"style": "explain", "textbook": True, "samples": 60, "burn_in": 0, "size": 200}
     film = animate(formula="banana", sampler=sampler, frames=150, seed=1, **options)
     timeline = film._timeline("mp4", film.settings, film.settings)
-    take_touched, scans = frames._take_touched, []
-    monkeypatch.setattr(frames, "_take_touched", lambda on: scans.append(1) or take_touched(on))
+    paint = Canvas.paint
+    painted = []
+
+    def counting(canvas, stencil, window):
+        painted.append(len(stencil.places))
+        paint(canvas, stencil, window)
+
+    monkeypatch.setattr(Canvas, "paint", counting)
     skipping = [each.pixels.copy() for each in pictures(timeline, 10)]
-    assert len(scans) < 2 * len(skipping)
-    monkeypatch.setattr(frames, "_same", lambda old, new: False)
+    with_skipping = sum(painted)
+    painted.clear()
+    monkeypatch.setattr(screen, "_kept", lambda before, after: set())
     assert np.array_equal(skipping, [each.pixels.copy() for each in pictures(timeline, 10)])
+    assert with_skipping < 0.6 * sum(painted)
 
 
 @pytest.mark.parametrize(("fps", "hold", "rate"), [(10, 1.5, 10), (10, 0.25, 20), (5, 1, 20)])

@@ -26,6 +26,9 @@ EVEN_FROM = 0.35  # of the samples. Earlier lines are stronger, or the few would
 MOST_OPACITY = 0.8
 LEAST_OPACITY = 0.04
 LEAST_CLEAR_OPACITY = 0.3  # on a transparent canvas
+# If even the faintest lines would fill in the picture, stretches of the chains stand for the rest.
+SATURATED = 2  # times the depth
+LEAST_DRAWN = 40_000  # lines
 LEGS_AT_ONCE = 100  # lines that are drawn together do not darken each other
 PREPARED_AT_ONCE = 8 * LEGS_AT_ONCE
 
@@ -54,7 +57,10 @@ def draw(run: Run, layout: Layout) -> Scene:
     plateau = run.plot.plateaus
     (typical,) = run.plot.typical_heights([0.5])
     boost = np.sqrt(typical / plateau.clip(min=typical / 9)) if layout.tonal else 1
-    strength = Field(np.where(run.plot.pmf > plateau / 3, boost, 0))
+    is_ink = run.plot.pmf > plateau / 3
+    if not run.target.known:  # a histogram of the draws has no paper, only noise
+        is_ink = np.ones_like(is_ink)
+    strength = Field(np.where(is_ink, boost, 0))
 
     # Measure how many lines will lie on a point of ink: many must be faint, and few must be broad.
     trial = np.arange(0, count, 1 + count // 1000)
@@ -63,6 +69,9 @@ def draw(run: Run, layout: Layout) -> Scene:
     layers = on_ink * typical * finest / view.scale + 1e-9
     least = LEAST_CLEAR_OPACITY if layout.transparent else LEAST_OPACITY
     depth = TONAL_DEPTH if layout.tonal else PLAIN_DEPTH
+    if count > SATURATED * LEAST_DRAWN and layers * least > SATURATED * depth:
+        enough = round(count * depth / (layers * least))
+        return draw(run.subset(max(enough, LEAST_DRAWN)), layout)
     opacity = float(np.clip(depth / layers, least, MOST_OPACITY))
     widths = np.full(count, finest * float(np.clip(depth / layers / MOST_OPACITY, 1, 5)) ** 0.8)
     if photo_edge(run, layout, view) is not None:
@@ -74,7 +83,7 @@ def draw(run: Run, layout: Layout) -> Scene:
 
     shown = layout.version_of(run.artwork)
     strays = run.plot.density(played.points) == 0  # the way to these is never faint
-    strays &= ~run.plot.hides(played.points)
+    strays &= ~run.plot.hides(played.points) & run.target.known
 
     def lines_to(samples: Ints) -> list[Lines]:
         """One shape for every LEGS_AT_ONCE, in the width and emphasis of the first of them."""
