@@ -50,8 +50,12 @@ def make_film(sources: Sequence[Source], settings: Settings, read: Reader = read
     pictures = read(sources, settings, None, Showing.of(settings))
     most = most_samples(settings)
     if most > settings.samples:
-        samples = min(_wanted_samples(pictures, settings), most)
-        settings = replace(settings, samples=samples)
+        counts = [min(count, most) for count in _wanted_samples(pictures, settings)]
+        settings = replace(settings, samples=max(counts))
+        pictures = [
+            [each._replace(share=each.share * count / settings.samples) for each in inputs]
+            for inputs, count in zip(pictures, counts, strict=True)
+        ]
     for panel, inputs in product(settings.panels, pictures):
         limit_tuned_steps(panel, inputs[0])
     events = settings.shows_moves
@@ -92,12 +96,12 @@ def _film(
     return Film(sampled, settings, identities([*files, *settings.files]), tuple(notes))
 
 
-def _wanted_samples(pictures: Sequence[Sequence[Input]], settings: Settings) -> int:
-    """Enough for every style, in the room that it will have."""
+def _wanted_samples(pictures: Sequence[Sequence[Input]], settings: Settings) -> list[int]:
+    """For each picture, enough for every style, in the room that it will have."""
     inputs = [each[0] for each in pictures]
     count = len(settings.styles)
     room = Page.of(inputs, count, settings.look).content
     if count > 1:
         room = Grid.of(inputs, count, room).panel
-    looks = [replace(room.look, style=style) for style in settings.styles]
-    return max(enough_samples(pictures, replace(room, look=look)) for look in looks)
+    rooms = [replace(room, look=replace(room.look, style=style)) for style in settings.styles]
+    return [max(enough_samples(each, room) for room in rooms) for each in pictures]

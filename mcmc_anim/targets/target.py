@@ -33,7 +33,9 @@ class Target:
 
     def log_density(self, points: Points) -> Floats:
         """Normalised, as far as the grid can tell."""
-        return at(self._log_densities, (points - self._outer_corner) / self.grid.cell_size)
+        # With all x before all y in memory, NumPy is several times quicker on many points.
+        offsets = np.subtract(points, self._outer_corner, order="F")
+        return at(self._log_densities, offsets / self.grid.cell_size)
 
     def log_density_in_cells(self, cells: Points) -> Floats:
         """The same distribution after a change of variables, for methods that work on the grid."""

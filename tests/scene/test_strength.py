@@ -24,6 +24,13 @@ def test_a_swarm_has_body_early_and_fills_without_a_jump(name, theme):
     assert np.abs(np.diff(ink[25:])).max() < 0.04
 
 
+def test_each_picture_of_a_morph_gets_the_samples_that_its_detail_needs():
+    film = animate([ASSETS / "fox.png", ASSETS / "logo.png"], morph=True, size=400, seed=1)
+    plain, lettered = (len(run.trace.points) for run in film._runs.runs)
+    assert plain < lettered == film.settings.samples
+    assert film.diagnostics.samples == len(film.trace.x) == plain + lettered
+
+
 def test_a_morph_keeps_its_body_between_the_logos():
     logos = [ASSETS / "fox.png", ASSETS / "fox.png"]
     assert ink_of(animate(logos, morph=True, samples=10_000, frames=40, seed=1)).min() > 0.3
@@ -42,6 +49,25 @@ def test_a_logo_keeps_the_strength_of_its_colours(options, theme):
         inside = np.abs(exact - color).max(axis=-1) < 8
         error = np.linalg.norm(drawn[inside].mean(axis=0) - color)
         assert error < 0.13 * np.linalg.norm(exact[0, 0] - color)
+
+
+def test_lines_of_very_many_draws_keep_their_shading_and_a_small_late_mode():
+    rng = np.random.default_rng(1)
+    points = rng.standard_normal((400_000, 2))
+    points[-6000:] = (9, 0) + 0.3 * points[-6000:]
+    points[::40_000, 1] = 1000  # outliers, which are no fault without a target
+    film = animate(draws={"x": points[:, 0], "y": points[:, 1]}, style="lines", frames=2)
+    (placed,) = film.timeline("png").scene.placements
+    darkness = 255 - still_of(film)[..., 0].astype(int)
+
+    def near(x, y):
+        column, row = placed.view(placed.run.plot.place(np.array([(x, y)])))[0].astype(int)
+        return darkness[row - 3 : row + 4, column - 3 : column + 4]
+
+    assert near(0, 0).mean() > 190
+    assert 20 < near(2.4, 0).mean() < 150
+    assert near(9, 0).mean() > 30 + near(9, 2).mean()
+    assert max(near(x, 3.6).max() for x in np.linspace(-2, 2, 30)) < 90
 
 
 def test_lines_of_a_stuck_chain_leave_the_logo_unfinished():

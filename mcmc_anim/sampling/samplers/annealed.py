@@ -37,6 +37,7 @@ def sample(
     grid = target.grid
     extent = grid.extent + 2 * MARGIN * grid.side
     particles = rng.random((options.samples, grid.dimensions)) * extent - MARGIN * grid.side
+    particles = np.asfortranarray(particles)  # NumPy is quicker with all x before all y
     states = [particles[:RECORDED].copy()]
     events: list[Event] = []
     successes: list[float] = []

@@ -18,7 +18,7 @@ def random_walk(log_p: LogDensity, rng: np.random.Generator, width: Floats) -> K
     deviations = tuple(width)
 
     def step(state: State) -> tuple[State, Move]:
-        noise = rng.standard_normal(state.position.shape)
+        noise = rng.standard_normal(out=np.empty_like(state.position, float))
         proposal = State.at(state.position + width * noise, log_p)
         after, ratio = metropolis(state, proposal, rng)
 

@@ -76,29 +76,26 @@ class Detail:
         return float(busy[len(busy) * 93 // 100]) / BLOCK**2 if len(busy) else 0
 
 
-def enough_samples(pictures: Sequence[Sequence[Input]], layout: Layout) -> int:
-    """As many as make the finest and the palest parts of every picture read."""
+def enough_samples(inputs: Sequence[Input], layout: Layout) -> int:
+    """As many as make the finest and the palest parts of a picture read, in all its channels."""
     style = STYLES[layout.look.style]
+    # Enlarging a picture adds no detail, and makes its pixels look like some.
+    view = layout.view(inputs[0])
+    artwork = inputs[0].artwork
+    longest = max(2 * max(artwork.image.size), DEFAULT_SIDE)
+    view = view._replace(scale=min(view.scale, longest / np.ptp(artwork.corners, axis=0).max()))
+    fineness = Detail(inputs[0], view).fineness
+    per_pixel = np.interp(fineness, PLAIN_TO_FINE, (PLAIN_RATE / layout.unit**1.5, FINE_RATE))
+    cheap = np.interp(fineness, PLAIN_TO_LETTERING, CHEAP_SAMPLES)
+    if artwork.is_photo:
+        per_pixel = FINE_RATE
     needs = []
-    for inputs in pictures:
-        # Enlarging a picture adds no detail, and makes its pixels look like some.
-        view = layout.view(inputs[0])
-        artwork = inputs[0].artwork
-        sharpest = (
-            max(2 * max(artwork.image.size), DEFAULT_SIDE) / np.ptp(artwork.corners, axis=0).max()
-        )
-        view = view._replace(scale=min(view.scale, sharpest))
-        fineness = Detail(inputs[0], view).fineness
-        per_pixel = np.interp(fineness, PLAIN_TO_FINE, (PLAIN_RATE / layout.unit**1.5, FINE_RATE))
-        cheap = np.interp(fineness, PLAIN_TO_LETTERING, CHEAP_SAMPLES)
-        if artwork.is_photo:
-            per_pixel = FINE_RATE
-        for each in inputs:
-            pale, typical = each.plot.typical_heights((0.1, 0.5))
-            pixels = view.scale**2 / max(pale, typical / 4) / each.share
-            most = MOST_SAMPLES * layout.unit**0.7
-            if each.artwork.is_photo:
-                most *= PHOTO_FACTOR
-            needs.append(np.clip(per_pixel * pixels, min(cheap, 4 * pixels), most))
+    for each in inputs:
+        pale, typical = each.plot.typical_heights((0.1, 0.5))
+        pixels = view.scale**2 / max(pale, typical / 4) / each.share
+        most = MOST_SAMPLES * layout.unit**0.7
+        if each.artwork.is_photo:
+            most *= PHOTO_FACTOR
+        needs.append(np.clip(per_pixel * pixels, min(cheap, 4 * pixels), most))
     wanted = max(needs) * style.samples_factor
     return int(np.clip(round(wanted, -3), LEAST_SAMPLES, style.most_samples))
