@@ -13,9 +13,13 @@ MOST_WIDTH = 4096
 MOST_HEIGHT = 2304
 MOST_BLOCKS_A_SECOND = 983_040
 
-CRF = 19  # x264's scale of quality, on which more is coarser
-CRF_PER_LOSS = 6
-CRF_FOR_MOTION = 7  # a swarm costs many bytes, and hides its faults
+QUANTIZER = 23  # x264's scale of quality, on which more is coarser
+QUANTIZER_PER_LOSS = 6
+QUANTIZER_FOR_MOTION = 9  # a swarm costs many bytes, and hides its faults
+# Marks appear and stay, so a search for motion finds little: the careful one takes twice as long,
+# and saves a fifth of the bytes.
+QUICK = "-preset ultrafast -x264-params cabac=1:8x8dct=1"
+CAREFUL = "-preset veryfast -bf 0 -x264-params scenecut=0"
 
 
 def warning(timeline: Timeline) -> str:
@@ -29,14 +33,11 @@ def warning(timeline: Timeline) -> str:
 
 
 def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
-    # Dots appear and stay, so searching hard for motion would find none.
-    effort = (
-        "-preset veryfast -bf 0 -x264-params me=dia:subme=1:scenecut=0:weightp=0:rc-lookahead=5"
-    )
-    crf = CRF + CRF_PER_LOSS * encoding.loss
+    effort = CAREFUL if encoding.loss else QUICK  # a film has a loss only if its bytes are limited
+    quantizer = QUANTIZER + QUANTIZER_PER_LOSS * encoding.loss
     if timeline.scene.colors.moving:
-        crf += CRF_FOR_MOTION
-    quality = f"{effort} -crf {crf:.1f}"
+        quantizer += QUANTIZER_FOR_MOTION
+    quality = f"{effort} -qp {quantizer:.0f}"
     if timeline.endings and not timeline.timing.poster:  # or the hold keeps traces of the dots
         quality += f" -force_key_frames {(timeline.timing.frames - 1) / timeline.timing.fps:.3f}"
     encode(timeline, path, f"-c:v libx264 {quality} -movflags +faststart -f mp4")

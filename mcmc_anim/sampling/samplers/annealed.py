@@ -28,7 +28,7 @@ MARGIN = 0.06  # around the target, in which particles start too
 HAZE = 1e-6  # of a blur's peak is added to it, so that the drift ends far from the ink
 MOST_TRIES = 100
 AT_ONCE = 20_000  # particles, to stay in the processor's cache
-RECORDED, SHOWN = 5000, 1500  # particles whose earlier states are kept, and that an event shows
+RECORDED = 1500  # particles whose earlier states are kept, for a film to show
 
 
 def sample(
@@ -56,7 +56,7 @@ def sample(
                 level * STEPS_PER_LEVEL,
                 acceptance=float(np.mean(successes)),
                 facts=[Remark(f"target blurred by {width / grid.side:.1%}")],
-                others=grid.coordinates(particles[:SHOWN]),
+                others=grid.coordinates(particles[:RECORDED]),
                 density=grid.density_of(np.exp(blurred.log_density(grid.centres))),
             )
             events.append(event)
