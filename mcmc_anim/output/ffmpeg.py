@@ -4,6 +4,8 @@ import math
 import subprocess
 import sys
 import tempfile
+from collections import deque
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -20,8 +22,8 @@ from .yuv import Planes
 LEAST_RATE = 20  # slower films repeat frames, so that the hold can still end on time
 LEAST_EXACT_RATE = 10  # from which a film needs no repeats if its hold is a whole number of frames
 PIPE_BYTES = 1 << 20
+BYTES_WAITING = 20_000_000  # of frames that are drawn ahead of FFmpeg
 LARGE_FRAME = 500_000  # pixels, from which FFmpeg gains by threads
-THREADS = 4
 
 
 def frame_rate(timeline: Timeline) -> float:
@@ -32,7 +34,7 @@ def frame_rate(timeline: Timeline) -> float:
     return fps * math.ceil(LEAST_RATE / fps)
 
 
-def encode(timeline: Timeline, path: Path, codec: str) -> None:
+def encode(timeline: Timeline, path: Path, codec: str, most_threads: int = 4) -> None:
     """Pipe the frames to FFmpeg, which gets the options in `codec`."""
     layout = timeline.layout
     rate = frame_rate(timeline)
@@ -44,7 +46,7 @@ def encode(timeline: Timeline, path: Path, codec: str) -> None:
         "tpad=stop=-1:stop_mode=clone"  # repeats the last frame: players lose a long timestamp
     )
     # The bytes depend on the number of threads, so it follows the film and not the machine.
-    threads = 1 if layout.width * layout.height < LARGE_FRAME else THREADS
+    threads = 1 if layout.width * layout.height < LARGE_FRAME else most_threads
     options = (
         f"-v error -y -f rawvideo -pix_fmt {'yuva420p' if layout.transparent else 'yuv420p'} "
         f"-s {planes.width}x{planes.height} -r {rate} -i - -vf {filters} "
@@ -63,12 +65,17 @@ def encode(timeline: Timeline, path: Path, codec: str) -> None:
             raise AnimationError(
                 f"FFmpeg does not start ({command[0]}: {error.strerror})"
             ) from error
+        writer = ThreadPoolExecutor(1)
         try:
-            complete = _feed(process, timeline, planes)
+            complete = _feed(process, writer, timeline, planes)
             status = process.wait()
         finally:
             process.kill()
             process.wait()
+            writer.shutdown(cancel_futures=True)
+            with suppress(OSError):  # it may hold bytes that can no longer be sent
+                assert process.stdin
+                process.stdin.close()
         # Some versions report a full disk and still exit with 0.
         log.seek(0)
         complaints = log.read().decode(errors="replace").strip().splitlines()
@@ -78,7 +85,7 @@ def encode(timeline: Timeline, path: Path, codec: str) -> None:
 
 
 def _widen(pipe: IO[bytes]) -> None:
-    """A wide pipe lets us draw while FFmpeg encodes. Past the user's quota, a narrow one does."""
+    """A wide pipe takes a frame in few writes. Past the user's quota, a narrow one does."""
     if sys.platform == "linux":
         import fcntl
 
@@ -86,18 +93,28 @@ def _widen(pipe: IO[bytes]) -> None:
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
 
 
-def _feed(process: "subprocess.Popen[bytes]", timeline: Timeline, planes: Planes) -> bool:
-    """Return whether FFmpeg took every frame."""
-    assert process.stdin
-    _widen(process.stdin)
+def _feed(
+    process: "subprocess.Popen[bytes]", writer: Executor, timeline: Timeline, planes: Planes
+) -> bool:
+    """Draw frames while `writer` sends earlier ones. Return whether FFmpeg took them all."""
+    pipe = process.stdin
+    assert pipe
+    _widen(pipe)
     rate = frame_rate(timeline)
     left = timeline.timing.ticks(rate)
-    with suppress(OSError), process.stdin as pipe:
+    waiting: deque[Future[None]] = deque()
+    frame = planes.data.tobytes()
+    with suppress(OSError):
         for pixels, changed, ticks in pictures(timeline, rate):
-            planes.update(pixels, changed)
+            if len(changed):
+                planes.update(pixels, changed)
+                frame = planes.data.tobytes()
             left -= ticks
-            for _ in range(ticks if left else 1):
-                pipe.write(planes.data.data)
-        pipe.flush()
+            waiting.append(writer.submit(pipe.writelines, [frame] * (ticks if left else 1)))
+            if len(waiting) > 1 + BYTES_WAITING // len(frame):
+                waiting.popleft().result()
+        for each in waiting:
+            each.result()
+        pipe.close()
         return True
     return False

@@ -20,6 +20,7 @@ QUANTIZER_FOR_MOTION = 9  # a swarm costs many bytes, and hides its faults
 # and saves a fifth of the bytes.
 QUICK = "-preset ultrafast -x264-params cabac=1:8x8dct=1"
 CAREFUL = "-preset veryfast -bf 0 -x264-params scenecut=0"
+THREADS = 2  # with which x264 keeps up with the drawing
 
 
 def warning(timeline: Timeline) -> str:
@@ -40,4 +41,4 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
     quality = f"{effort} -qp {quantizer:.0f}"
     if timeline.endings and not timeline.timing.poster:  # or the hold keeps traces of the dots
         quality += f" -force_key_frames {(timeline.timing.frames - 1) / timeline.timing.fps:.3f}"
-    encode(timeline, path, f"-c:v libx264 {quality} -movflags +faststart -f mp4")
+    encode(timeline, path, f"-c:v libx264 {quality} -movflags +faststart -f mp4", THREADS)

@@ -11,6 +11,7 @@ from ....common.arrays import batches
 from ....common.colors import Colors, from_image, to_image, unpack
 from ....common.font_logs import quiet_font_tools
 from ....common.global_state import global_state_lock
+from ....picture.paper.contrast import JPEG_BLOCK
 from ....raster.text import font_of
 from ....scene.shapes import Text
 from ...palette import SEARCH_BATCH, choose_inks, nearest_among
@@ -18,7 +19,6 @@ from ...palette import SEARCH_BATCH, choose_inks, nearest_among
 PALETTE_TOLERANCE = 1  # the distance at which two colours count as one
 UNSEEN_ERROR = 0.5  # levels, on average, below which a PNG is held to 256 colours
 LARGE_PNG = 40_000  # characters, past which a JPEG and a mask are tried
-JPEG_BLOCK = 8  # pixels
 JPEG_QUALITY = 87
 JPEG_QUALITY_PER_LOSS = 15
 
