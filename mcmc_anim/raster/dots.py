@@ -11,6 +11,7 @@ from ..scene.shapes import Dots, Lines
 
 PIXELS_AT_ONCE = 150_000  # to stay in the processor's cache
 DOTS_AT_ONCE = 100_000
+DIMPLE = 0.125  # pixels by which the edge of a line dips between its dots
 MOST_IN_A_LINE = 10_000  # dots
 WORTH_A_CALL = 30_000  # pixels that take about as long as one more pass over a few dots
 
@@ -69,7 +70,7 @@ def as_dots(lines: Lines) -> Dots:
     starts = lines.starts.T  # NumPy is much quicker on two long rows than on many short ones
     vectors = lines.ends.T - starts
     lengths = np.sqrt(vectors[0] ** 2 + vectors[1] ** 2)
-    spacing = np.maximum(0.7, 0.4 * lines.widths)
+    spacing = np.sqrt(4 * DIMPLE * lines.widths.clip(min=1))
     counts = np.ceil(lengths / spacing).clip(1, MOST_IN_A_LINE).astype(np.intp)
     line = np.arange(len(counts)).repeat(counts)
     along = np.arange(0.5, len(line)) - (counts.cumsum() - counts).take(line)

@@ -15,6 +15,7 @@ from .canvas import Canvas
 from .stencils import Stencil
 
 MOST_KEPT = 500  # dots or lines in a shape. A larger one is in motion, and will not come again.
+NO_PLACES = np.empty(0, np.intp)
 
 Keepable: TypeAlias = Dots | Lines | Rectangles | Text
 
@@ -32,7 +33,7 @@ class Screen:
         self._canvas = blank
         self._previous = blank.pixels.copy()
         self._stencils: dict[Hashable, list[Stencil]] = {}  # of the frame before, in its order
-        self._drawn_afresh = np.empty(0, np.intp)  # the places of its other shapes
+        self._drawn_afresh = NO_PLACES  # the places of its other shapes
 
     def show(self, shapes: Iterable[Shape]) -> Ints:
         """Return the flat places that differ from the frame before."""
@@ -48,10 +49,10 @@ class Screen:
             if key not in kept:
                 for stencil in stencils:
                     is_stale[stencil.places] = True
-        stale = np.flatnonzero(is_stale)
-        if not len(stale) and not any_afresh:
-            return stale
+        if not any_afresh and not is_stale.any():  # a pause
+            return NO_PLACES
 
+        stale = np.flatnonzero(is_stale)
         self.pixels.ravel()[stale] = self._lasting.pixels.take(stale)
         for shape, window, key in layers:
             if key is None:
@@ -62,7 +63,7 @@ class Screen:
                 self._canvas.paint(stencil, window)
         is_stale[stale] = False
 
-        self._drawn_afresh = self._take_touched() if any_afresh else stale[:0]
+        self._drawn_afresh = self._take_touched() if any_afresh else NO_PLACES
         return np.append(self._changed(stale), self._changed(self._drawn_afresh))
 
     def _stencils_of(self, layer: _Layer) -> list[Stencil]:

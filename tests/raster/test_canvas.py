@@ -41,6 +41,12 @@ def test_a_line_has_its_width_and_does_not_darken_itself():
     assert alpha[:, 10].sum() / 255 == pytest.approx(2, rel=0.05)
 
 
+def test_a_thick_line_has_a_straight_edge():
+    line = Lines.of(np.array([(20, 40), (80, 40)]), 24, pack(RED))
+    widths = unpack(drawn(line, side=100))[:, 25:75, 3].sum(axis=0) / 255
+    assert np.ptp(widths) < 0.3
+
+
 @pytest.mark.parametrize("shape", SHAPES, ids=lambda shape: type(shape).__name__)
 def test_groups_move_clip_and_keep_to_a_write_mask(shape):
     moved = drawn(Group([shape], (20, 15), np.array([(5, 5), (12, 14)])), side=40)
