@@ -115,7 +115,7 @@ def _length(outline: RecordingPen) -> float:
 def _outline(shape: Element, viewport: Size) -> RecordingPen:
     tag = shape.tag.removeprefix(SVG).replace("image", "rect")
     lengths = {
-        name: str(pixels(value, viewport["y" in name or name == "height"]))
+        name: str(pixels(value, viewport[1 if "y" in name or name == "height" else 0]))
         for name, value in shape.items()
         if re.fullmatch("[cr]?[xy][12]?|r|width|height", name)
     }

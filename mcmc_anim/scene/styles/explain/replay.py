@@ -9,6 +9,7 @@ import numpy as np
 
 from ....common.arrays import Floats
 from ....sampling.events import ADAPTING, Event
+from ...timing.schedule import ease
 
 SLOW_MOVES = 12  # at the start of a phase, if there is time
 SLOW_SHARE = 0.62  # of a phase's frames
@@ -136,5 +137,4 @@ def _staged(ended: Moment, share: float, kept_before: int) -> Moment:
         return ended._replace(kept=kept_before, proposed=drawn, decided=False, glided=0)
     if not ended.event.accepted:
         return ended
-    time = min(max((share - LEAVES) / (ARRIVES - LEAVES), 0), 1)
-    return ended._replace(glided=time * time * (3 - 2 * time))  # it starts and stops gently
+    return ended._replace(glided=float(ease((share - LEAVES) / (ARRIVES - LEAVES))))

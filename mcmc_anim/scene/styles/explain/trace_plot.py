@@ -24,8 +24,11 @@ TITLE = 26  # its height, in units
 
 class TracePlot:
     def __init__(self, diagram: Diagram, replay: list[Moment]) -> None:
-        run, trace, unit = diagram.run, diagram.run.plotted, diagram.unit
-        self._diagram, self._mixing = diagram, {}
+        run = diagram.run
+        trace = run.plotted
+        unit = diagram.unit
+        self._diagram = diagram
+        self._mixing = {}
         self.frame: list[Shape] = []  # what never changes
         if diagram.parts.trace is None or trace.walked is None:  # only a chain has a trace
             return
@@ -33,7 +36,9 @@ class TracePlot:
         self._mixing = dict(zip(counts, running_mixing(run.trace, counts), strict=True))
         # Panels are there to be compared, so they all show the same coordinate.
         axis = run.target.dimensions - 1 if diagram.layout.in_step else worse_axis(run.trace)
-        self._axis, self._box, self._scale = axis, diagram.parts.trace, scale_of(run.input, axis)
+        self._axis = axis
+        self._box = diagram.parts.trace
+        self._scale = scale_of(run.input, axis)
 
         self._top, self._bottom = self._box[:, 1] + unit * np.array([TITLE, -GAP - TEXT])
         self._ticks = ticks_along(self._scale, 1, (self._bottom - self._top) / unit)
@@ -68,7 +73,7 @@ class TracePlot:
     def _burn_in(self, moment: Moment) -> list[Shape]:
         """All of it so far, in gray, since the lesson is how far it has come from its start."""
         every = self._diagram.run.panel.options.burn_in / self._discarded.shape[1]
-        taken = moment.event.step - (not moment.decided)
+        taken = moment.event.step if moment.decided else moment.event.step - 1
         heights = self._discarded[:, : 1 + int(taken / every)]
         steps = every * np.arange(heights.shape[1])
         gray = self._diagram.layout.tint(150)
