@@ -37,7 +37,8 @@ def _dithered(picture: Picture, palette: Palette) -> Picture:
     ink = np.flatnonzero((wanted != palette.colors[palette.background]) & (wanted >> 24 == 255))
     missed = np.zeros(wanted.shape, bool)
     missed.ravel()[ink] = palette.colors.take(palette.entries(wanted.take(ink))) != wanted.take(ink)
-    rows, columns = np.flatnonzero(missed.any(axis=1)), np.flatnonzero(missed.any(axis=0))
+    rows = np.flatnonzero(missed.any(axis=1))
+    columns = np.flatnonzero(missed.any(axis=0))
     if not len(rows):
         return picture
     box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

@@ -113,7 +113,10 @@ def _shade_count(timeline: Timeline, loss: float) -> int:
 
 def _key(colors: Colors) -> Ints:
     """The top six bits of red, green and blue, and the top four of alpha."""
-    red, green, blue, alpha = colors >> 2 & 63, colors >> 10 & 63, colors >> 18 & 63, colors >> 28
+    red = colors >> 2 & 63
+    green = colors >> 10 & 63
+    blue = colors >> 18 & 63
+    alpha = colors >> 28
     keys: Ints = red << 16 | green << 10 | blue << 4 | alpha
     return keys
 

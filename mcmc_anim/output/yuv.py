@@ -18,7 +18,8 @@ class Planes:
     """The planes of `yuv420p` or `yuva420p`, with even sides. Only changes are converted."""
 
     def __init__(self, width: int, height: int, color: Colors, transparent: bool) -> None:
-        self.width, self.height = width + width % 2, height + height % 2
+        self.width = width + width % 2
+        self.height = height + height % 2
         self._transparent = transparent
         area = self.width * self.height
         sizes = [area, area // 4, area // 4, area if transparent else 0]

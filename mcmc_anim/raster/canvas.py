@@ -141,7 +141,8 @@ class Canvas:
                 gains = (np.column_stack([columns, rows]) - window.offset) @ mask.sweep
                 distances = distances - mask.radius * gains
                 order = distances.argsort()
-                places, distances = places[order], distances[order]
+                places = places[order]
+                distances = distances[order]
             self._masks[mask] = places, distances, picture.pixels.take(places)
         places, distances, colors = self._masks[mask]
         inside, rim = distances.searchsorted([radius - 1, radius])

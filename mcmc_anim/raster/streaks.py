@@ -22,7 +22,9 @@ def streak_dots(streaks: Streaks) -> Dots:
     behind = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner]) / counts[owner]
     distances = heads[owner] + behind * lengths[owner]
     seen = distances < gust.sights[flying[owner]]
-    which, behind, distances = flying[owner][seen], behind[seen], distances[seen]
+    which = flying[owner][seen]
+    behind = behind[seen]
+    distances = distances[seen]
     centres = gust.places(distances, which)
     radii = gust.widths[which] / 2 * (END_WIDTH + (1 - END_WIDTH) * (1 - behind) ** 1.5)
     radii *= ((gust.sights[which] - distances) / (VANISHING * gust.step)).clip(max=1)

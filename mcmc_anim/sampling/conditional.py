@@ -50,7 +50,8 @@ class ConditionalSampler:
         return logs
 
     def _from_the_grid(self, given: Points) -> State:
-        grid, count = self._target.grid, len(given)
+        grid = self._target.grid
+        count = len(given)
         cells = grid.cells(given)
         others = cells.take(self._other_axes, axis=1)
         line = np.floor(others).sum(axis=1).clip(0, self._last_line)

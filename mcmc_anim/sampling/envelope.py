@@ -24,7 +24,8 @@ def envelope_over(target: Target, flat: bool) -> Tiles:
 
 def _flat(target: Target) -> Tiles:
     """Over the plot. It follows the tails beyond, and rises over a pole, as no flat one could."""
-    grid, bins = target.grid, target.bins
+    grid = target.grid
+    bins = target.bins
     if grid is bins:
         return Tiles(grid, np.full(grid.pmf.shape, grid.ceiling.max()))
     places = bins.cells(grid.coordinates(grid.centres))

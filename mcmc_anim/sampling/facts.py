@@ -51,7 +51,8 @@ class Ratio(Fact):
     def reason(self, decided: bool) -> str:
         # Close numbers get more digits, so that those printed bear out the sign between them.
         for digits in range(2, MOST_DIGITS + 1):
-            ratio, uniform = _ratio_in_words(self.log_ratio, digits), _number(self.uniform, digits)
+            ratio = _ratio_in_words(self.log_ratio, digits)
+            uniform = _number(self.uniform, digits)
             if _rounded(self.ratio, digits) != _rounded(self.uniform, digits):
                 break
         if not decided:

@@ -12,7 +12,8 @@ def curve(levels: int) -> tuple[Ints, Ints]:
     """The x and y of each cell of a square 2 ** `levels` wide, in the curve's order."""
     if not levels:
         return np.zeros(1, np.int16), np.zeros(1, np.int16)
-    (x, y), half = curve(levels - 1), 2 ** (levels - 1)
+    x, y = curve(levels - 1)
+    half = 2 ** (levels - 1)
     # Four copies of the smaller curve, with the first and last turned so that their ends meet.
     return (
         np.concatenate([y, x, x + half, 2 * half - 1 - y]),

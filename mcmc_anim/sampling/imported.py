@@ -12,7 +12,8 @@ from .trace import Imported, Trace
 
 
 def imported_run(draws: Draws, input: Input, panel: Panel) -> Run:
-    target, columns = input.target, draws.values.shape[1]
+    target = input.target
+    columns = draws.values.shape[1]
     if columns != target.dimensions:
         raise UsageError(
             f"the target is in {target.dimensions} dimensions and the draws are in {columns}; "

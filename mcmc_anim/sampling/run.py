@@ -118,7 +118,8 @@ Runs: TypeAlias = Run | Composition
 
 def run_panel(panel: Panel, pictures: Sequence[Sequence[Input]], events: bool) -> Runs:
     """Each panel starts from the seed, so it draws in a race what it would draw alone."""
-    rng, parts = np.random.default_rng(panel.options.seed), []
+    rng = np.random.default_rng(panel.options.seed)
+    parts = []
     for inputs in pictures:
         shares = np.cumsum([0, *(each.share for each in inputs)])
         counts = np.diff(np.rint(shares * panel.options.samples)).astype(int).tolist()

@@ -19,7 +19,8 @@ PARTING, PARTING_TRIES = (
 
 def starting_state(target: Target, options: SamplingOptions, rng: np.random.Generator) -> State:
     """Where the user said, or else scattered evenly."""
-    grid, chains = target.grid, options.chain_count
+    grid = target.grid
+    chains = options.chain_count
     if options.start is None:
         typical = np.square(grid.pmf).sum()
         state = _state_on(target, Tiles(grid, grid.pmf > FAINTEST_START * typical), chains, rng)

@@ -56,7 +56,8 @@ def tune(
     kernel, size, acceptance = _widest_that_works(local, target, options, typical)
     jump, jump_acceptance = tuned_jump(target, typical, rng)
 
-    thin, rate = 1, 0.0
+    thin = 1
+    rate = 0.0
     if not options.textbook:
         thin = options.thin or _thinning(target, acceptance)
         successes = _jumped_share(local, target, options.samples) / thin

@@ -23,7 +23,8 @@ class Cycle(Flight):
         index = np.minimum(position.astype(np.intp), len(self.poses) - 2)
         circles = np.array([np.column_stack([pose.centres, pose.radii]) for pose in self.poses])
         dot = np.arange(len(index))
-        start, end = circles[index, dot], circles[index + 1, dot]
+        start = circles[index, dot]
+        end = circles[index + 1, dot]
         now = start + (position - index)[:, None] * (end - start)
         radii = now[:, 2].astype(np.float32)
         # Pixels show a dot of no radius as a speck, so the smallest ones fade too.

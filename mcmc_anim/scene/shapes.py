@@ -47,7 +47,8 @@ class Lines(NamedTuple):
     @classmethod
     def of(cls, paths: Points, width: ArrayLike, color: ArrayLike, opacity: ArrayLike = 1) -> Self:
         """Through the points of one path, or of each of (paths, points, 2)."""
-        starts, ends = paths[..., :-1, :].reshape(-1, 2), paths[..., 1:, :].reshape(-1, 2)
+        starts = paths[..., :-1, :].reshape(-1, 2)
+        ends = paths[..., 1:, :].reshape(-1, 2)
         return cls(starts, ends, *_for_each(len(starts), width, color, opacity))
 
     def select(self, which: slice | Ints) -> Self:

@@ -26,8 +26,10 @@ class FormulaTarget(Target):
 
     def __init__(self, density: Density, ranges: Range | None) -> None:
         region = Region.of(density, ranges)
-        coarse, bounds = survey(region), region.bounds
-        axes, effort = range(len(bounds)), effort_for(density)
+        coarse = survey(region)
+        bounds = region.bounds
+        axes = range(len(bounds))
+        effort = effort_for(density)
         if (
             density.plain
             and not PLAIN_LOGS[0] < coarse.log_peak < PLAIN_LOGS[1]
@@ -97,7 +99,8 @@ class FormulaTarget(Target):
 
 def _merged(bin_edges: Floats, coarse: Cells, axis: int) -> Floats:
     """The plot's even cells, with the survey's in the tails and wherever they are much finer."""
-    edges, width = coarse.edges[axis], bin_edges[1] - bin_edges[0]
+    edges = coarse.edges[axis]
+    width = bin_edges[1] - bin_edges[0]
     masses = coarse.marginal(axis)
     first = max(int(masses.cumsum().searchsorted(TAIL)) - 1, 0)
     last = len(edges) - max(int(masses[::-1].cumsum().searchsorted(TAIL)) - 1, 0)

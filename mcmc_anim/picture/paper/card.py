@@ -91,7 +91,8 @@ def _face(blank: Bools) -> Bools | None:
     for axis in (0, 1):
         face &= np.maximum.accumulate(blank, axis)
         face &= np.flip(np.maximum.accumulate(np.flip(blank, axis), axis), axis)
-    height, width = face.any(axis=1).sum(), face.any(axis=0).sum()
+    height = face.any(axis=1).sum()
+    width = face.any(axis=0).sum()
     if min(height, width) < LEAST_SIDE or face.sum() < RECTANGULAR * height * width:
         return None
     margin = face & ~erode_with_zeros(face, 2)

@@ -88,6 +88,8 @@ def without_noise(contrast: Ints, grain: float) -> Ints:
 
 def _is_speckled(contrast: Ints, faint: int) -> bool:
     """Whether there are faint bumps, which neither clean edges nor smooth shadows have."""
-    left, middle, right = contrast[:, :-2], contrast[:, 1:-1], contrast[:, 2:]
+    left = contrast[:, :-2]
+    middle = contrast[:, 1:-1]
+    right = contrast[:, 2:]
     bumps = (middle > left) & (middle > right) & (dilate(contrast) <= faint)[:, 1:-1]
     return bool(np.count_nonzero(bumps) > MOST_BUMPS)

@@ -105,7 +105,8 @@ def fit_substitutes(root: Element, size: Size, texts: list[Element]) -> tuple[st
         return ()
     notes: tuple[str, ...] = ()
     for group in [[each] for each in texts] if len(texts) <= MOST_FITTED_ALONE else [texts]:
-        low, high = SMALLEST_SCALE, 1.0
+        low = SMALLEST_SCALE
+        high = 1.0
         if not fits(group, high) and fits(group, low):
             while high - low > 0.02:
                 middle = (low + high) / 2

@@ -100,7 +100,8 @@ def scale_strokes(root: Element, findings: Findings) -> None:
 
 def _even_scale(matrix: Transform) -> float:
     """How much the matrix enlarges, or 0 if that depends on the direction."""
-    across, down = math.hypot(matrix.xx, matrix.xy), math.hypot(matrix.yx, matrix.yy)
+    across = math.hypot(matrix.xx, matrix.xy)
+    down = math.hypot(matrix.yx, matrix.yy)
     area = abs(matrix.xx * matrix.yy - matrix.xy * matrix.yx)
     is_even = math.isclose(across, down, rel_tol=0.02) and area >= 0.999 * across * down
     return across if is_even else 0

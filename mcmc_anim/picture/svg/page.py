@@ -52,8 +52,10 @@ def fix_page(root: Element) -> Size:
         raise AnimationError("the SVG's width and height are not usable numbers")
     # The page's corner and size in user units, if it is centred on the viewBox.
     scale = min(width / box[2], height / box[3])
-    across, down = width / scale, height / scale
-    left, top = box[0] + (box[2] - across) / 2, box[1] + (box[3] - down) / 2
+    across = width / scale
+    down = height / scale
+    left = box[0] + (box[2] - across) / 2
+    top = box[1] + (box[3] - down) / 2
     if background != "transparent":
         cover = {"x": left - across, "y": top - down, "width": 3 * across, "height": 3 * down}
         paint = {"fill": background, "fill-opacity": "1", "stroke": "none"}

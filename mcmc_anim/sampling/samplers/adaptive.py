@@ -31,7 +31,8 @@ class Estimate:
     """The running covariance of all the chains' points, as in Andrieu and Thoms (2008)."""
 
     def __init__(self, start: Points, steps_to_learn: int) -> None:
-        self.steps, self.steps_to_learn = 0, steps_to_learn
+        self.steps = 0
+        self.steps_to_learn = steps_to_learn
         self.mean = start.mean(axis=0)
         self.covariance = np.zeros((len(self.mean), len(self.mean)))
         self.first_share = 1.0  # of the weight, which the first proposal still has

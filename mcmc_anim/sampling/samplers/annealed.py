@@ -68,7 +68,8 @@ def sample(
     states.append(particles[:RECORDED].copy())
     acceptance = float(np.mean(successes))
     if request.events:
-        steps, facts = len(successes) * STEPS_PER_LEVEL, [Remark("one sample from each particle")]
+        steps = len(successes) * STEPS_PER_LEVEL
+        facts = [Remark("one sample from each particle")]
         counts = np.linspace(0, len(particles), 41)[1:].astype(int)
         events += [Event("sampling", steps, kept, acceptance, facts=facts) for kept in counts]
     trace = Trace(

@@ -31,13 +31,17 @@ def stretch_move(
 
     def step(state: State) -> tuple[State, Move]:
         walkers, dimensions = state.position.shape
-        position, log_density = state.position.copy(), state.log_density.copy()
-        partner, proposal = np.empty_like(position), np.empty_like(position)
-        z, log_uniform = _stretches(walkers, rng), log_uniforms((walkers,), rng)
+        position = state.position.copy()
+        log_density = state.log_density.copy()
+        partner = np.empty_like(position)
+        proposal = np.empty_like(position)
+        z = _stretches(walkers, rng)
+        log_uniform = log_uniforms((walkers,), rng)
         log_ratio = (dimensions - 1) * np.log(z)  # a stretch changes volumes by this much
 
         for turn in turns:
-            half, standing = np.arange(turn, walkers, 2), position[1 - turn :: 2]
+            half = np.arange(turn, walkers, 2)
+            standing = position[1 - turn :: 2]
             partner[half] = standing[rng.integers(len(standing), size=len(half))]
             proposal[half] = partner[half] + z[half, None] * (position[half] - partner[half])
             proposed = log_p(proposal[half])

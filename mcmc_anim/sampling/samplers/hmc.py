@@ -30,7 +30,8 @@ def hamiltonian(
         # Paths of one length can resonate: on a Normal, half a period maps x to −x for ever.
         jittered = leap * rng.uniform(*JITTER, (len(here), 1))
         start = end = Particle.pushed(here, gradient, rng)
-        path, momenta = [], []
+        path = []
+        momenta = []
         for _ in range(leaps):
             end = leapfrog(end, gradient, jittered)
             path.append(end.position)

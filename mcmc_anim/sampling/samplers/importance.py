@@ -38,7 +38,8 @@ def sample(
         if request.events and not events:
             events = _weighings(q, points, weights)
     if request.events:
-        name, facts = "resampled in proportion to weight", [Remark(f"from {draws:,} draws")]
+        name = "resampled in proportion to weight"
+        facts = [Remark(f"from {draws:,} draws")]
         counts = logged_steps(1, options.samples)
         events += [Event("sampling", draws, kept, name=name, facts=facts) for kept in counts]
     return Trace(samples, events=events)

@@ -44,7 +44,8 @@ def no_u_turn(
     most_error: float = MOST_ERROR,
 ) -> Kernel:
     def step(state: State) -> tuple[State, Move]:
-        here, log_start = state.position, state.log_density
+        here = state.position
+        log_start = state.log_density
         start = minus = plus = Particle.pushed(here, gradient, rng)
         energy = kinetic_energy(plus.momentum) - state.log_density
         log_weight = np.zeros(len(here))  # of the trajectory so far, with the start's as 1
@@ -93,7 +94,8 @@ def no_u_turn(
         turned = np.zeros(len(energy), bool)
         for level in range(1, depth + 1):
             size = 2**level
-            first, last = slice(0, None, size), slice(size - 1, None, size)
+            first = slice(0, None, size)
+            last = slice(size - 1, None, size)
             spans = (positions[last] - positions[first]) / signed_leap
             turned |= turns_back(spans, momenta[first], momenta[last]).any(axis=0)
 

@@ -39,7 +39,8 @@ def sample(
 
             # Stop at the throw that completes the count.
             used = ratio.accepted.cumsum().searchsorted(options.samples - kept) + 1
-            throws, accepted = throws[:used], ratio.accepted[:used]
+            throws = throws[:used]
+            accepted = ratio.accepted[:used]
             if request.events:
                 events += _events(throws, ratio, envelope, thrown, kept)
             if len(misses) < BATCHES_KEPT:

@@ -27,7 +27,8 @@ GOLDEN = (math.sqrt(5) - 1) / 2
 def sample(
     target: Target, options: SamplingOptions, rng: np.random.Generator, request: Request
 ) -> Trace:
-    count, grid = options.samples, target.grid
+    count = options.samples
+    grid = target.grid
     pmf = np.atleast_2d(grid.pmf)
     along = _Curve(pmf, CLOUD * count)
     # Even quantiles along one curve share the mass out rightly, and give each cloud point an owner.
@@ -39,16 +40,15 @@ def sample(
 
     # In this order, every first few of the samples are spread evenly too.
     order = np.argsort((np.arange(count) * GOLDEN + offset) % 1)
-    states, events = [_as_points(points[order])], []
+    states = [_as_points(points[order])]
+    events = []
     for round in track("relaxing", range(ROUNDS), ROUNDS):
         _reassign(cloud, owner, points, neighbours[round % 2 :: 2])
         centroids = _centroids(cloud, owner, points)
         if request.events and round + 1 in logged_steps(1, ROUNDS, 7):
             fact = Centroids(*(grid.coordinates(_as_points(each)) for each in (points, centroids)))
-            name, others = (
-                "each point moves to its cell's centroid",
-                fact.points[order[:MOST_SHOWN]],
-            )
+            name = "each point moves to its cell's centroid"
+            others = fact.points[order[:MOST_SHOWN]]
             events.append(Event("relaxing", round + 1, name=name, facts=[fact], others=others))
         points = points + (OVERSHOOT if round < ROUNDS - 1 else 1) * (centroids - points)
         if round == ROUNDS // 4:
@@ -67,7 +67,8 @@ class _Curve:
 
     def __init__(self, pmf: Floats, places: int) -> None:
         x, y = cells_in_order(pmf > 0).T
-        self._corners, self._mass = (x + 1j * y).astype(np.complex64), pmf[y, x]
+        self._corners = (x + 1j * y).astype(np.complex64)
+        self._mass = pmf[y, x]
         self._ends = self._mass.cumsum()
         self._number = np.full(pmf.shape, -1)
         self._number[y, x] = np.arange(len(x))
@@ -98,7 +99,8 @@ def _neighbours(cloud: Array, along: _Curve, pmf: Floats, count: int) -> Ints:
     plateaus = dilate(pmf.astype(np.float32))
     neighbours = np.empty((DIRECTIONS, len(cloud)), np.int32)
     for batch in batches(len(cloud), 50_000):
-        here, themselves = cloud[batch], np.arange(batch.start, batch.stop)
+        here = cloud[batch]
+        themselves = np.arange(batch.start, batch.stop)
         reach = 0.5 / np.sqrt(count * at(plateaus, _as_points(here)) + 1e-9)
         for direction, found in enumerate(neighbours):
             turn = np.complex64(np.exp(2j * np.pi * (direction + 0.25) / DIRECTIONS))
@@ -110,7 +112,8 @@ def _neighbours(cloud: Array, along: _Curve, pmf: Floats, count: int) -> Ints:
 def _reassign(cloud: Array, owner: Ints, points: Array, neighbours: Ints) -> None:
     """Give each cloud point to the nearest of its owner and its neighbours' owners."""
     for batch in batches(len(cloud), 30_000):  # to stay in the processor's cache
-        here, best = cloud[batch], owner[batch]
+        here = cloud[batch]
+        best = owner[batch]
         nearest = np.abs(points.take(best) - here)
         for others in neighbours[:, batch]:
             rival = owner.take(others)
@@ -121,7 +124,8 @@ def _reassign(cloud: Array, owner: Ints, points: Array, neighbours: Ints) -> Non
 
 def _centroids(cloud: Array, owner: Ints, points: Array) -> Array:
     """A sample that owns nothing stays where it is."""
-    sums, owned = np.zeros(len(points), np.complex64), np.bincount(owner, minlength=len(points))
+    sums = np.zeros(len(points), np.complex64)
+    owned = np.bincount(owner, minlength=len(points))
     np.add.at(sums, owner, cloud)
     return np.where(owned > 0, sums / owned.clip(min=1).astype(np.float32), points)
 

@@ -50,7 +50,8 @@ class Rungs:
         self.powers = _powers(target.grid.pmf, self.floor)
 
     def rows(self, cells: Points) -> Floats:
-        true, floor = self.target.log_density_in_cells(cells), at(self._walled, cells + 1)
+        true = self.target.log_density_in_cells(cells)
+        floor = at(self._walled, cells + 1)
         floored = np.where(np.isneginf(floor), floor, np.maximum(true, floor))
         return np.concatenate([cells, true[..., None], floored[..., None]], axis=-1)
 
@@ -80,7 +81,8 @@ def walk(
 def swap(rungs: Rungs, rows: Floats, first: int, rng: np.random.Generator) -> tuple[Floats, Bools]:
     """Offer rungs `first` and `first` + 1 each other's points, and so on in pairs up the ladder."""
     count = len(rungs.powers)
-    lower, upper = slice(first, count - 1, 2), slice(first + 1, count, 2)
+    lower = slice(first, count - 1, 2)
+    upper = slice(first + 1, count, 2)
     partner = np.arange(count)
     partner[lower] += 1
     partner[upper] -= 1
@@ -88,13 +90,15 @@ def swap(rungs: Rungs, rows: Floats, first: int, rng: np.random.Generator) -> tu
     gain = rungs.log_density(traded) - rungs.log_density(rows)
     accepted = verdict(gain[:, lower] + gain[:, upper], rng).accepted
 
-    moved, swapped = np.zeros(gain.shape, bool), np.zeros((len(rows), count - 1), bool)
+    moved = np.zeros(gain.shape, bool)
+    swapped = np.zeros((len(rows), count - 1), bool)
     moved[:, lower] = moved[:, upper] = swapped[:, lower] = accepted
     return np.where(moved[..., None], traded, rows), swapped
 
 
 def tempering(rungs: Rungs, hot_widths: Floats, rng: np.random.Generator, width: Floats) -> Kernel:
-    grid, powers = rungs.target.grid, tuple(rungs.powers.tolist())
+    grid = rungs.target.grid
+    powers = tuple(rungs.powers.tolist())
     widths = np.append(np.abs(width / grid.cell_size).mean(), hot_widths)
     deviations = tuple(np.abs(widths[0] * grid.cell_size))
     # Even and odd pairs take turns, so a point keeps going up or down until a swap is refused.

@@ -30,7 +30,8 @@ def with_divergences(scene: Scene, layout: Layout) -> Scene:
 
 
 def _marked(scene: Scene, placed: Placement, layout: Layout) -> Scene:
-    color, turns = pack(ON_DARK if is_dark(layout.paper) else ON_LIGHT), _turns(placed)
+    color = pack(ON_DARK if is_dark(layout.paper) else ON_LIGHT)
+    turns = _turns(placed)
     total = max(placed.run.input.divergences, len(turns))
     if len(turns) > MOST_MARKS:
         turns = np.sort(np.random.default_rng(0).choice(turns, MOST_MARKS, replace=False))
@@ -42,7 +43,8 @@ def _marked(scene: Scene, placed: Placement, layout: Layout) -> Scene:
     def marks(count: int) -> list[Shape]:
         if not count:
             return []
-        words, unit = counted_divergences(total * count // len(turns)), layout.unit
+        words = counted_divergences(total * count // len(turns))
+        unit = layout.unit
         sign = np.array([[right - (width_of(words) + GAP + REACH) * unit, top + 0.6 * TEXT * unit]])
         return [
             *_crosses(centres[:count], color, layout),
@@ -65,7 +67,8 @@ def _turns(placed: Placement) -> Ints:
     """
     trace = placed.run.plotted
     assert trace.divergent is not None
-    shown, drawn = np.lexsort(placed.points.T), np.lexsort(trace.points.T)
+    shown = np.lexsort(placed.points.T)
+    drawn = np.lexsort(trace.points.T)
     return np.sort(shown[trace.divergent[drawn]])
 
 
@@ -80,7 +83,8 @@ def _centres(placed: Placement, turns: Ints) -> Points:
 
 def _key_corner(placed: Placement, count: int, layout: Layout) -> tuple[float, float]:
     """Its top right: above the plot if the name of y leaves room there, or else just inside."""
-    input, unit = placed.run.input, layout.unit
+    input = placed.run.input
+    unit = layout.unit
     (_, top), (right, _) = placed.view(input.plot.corners)
     if len(input.axes) == 2:
         name = axis_name(input, 1, placed.view, layout, unit)

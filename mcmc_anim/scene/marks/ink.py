@@ -32,7 +32,8 @@ def ink_so_far(dots: Dots, played: Playback, artwork: Artwork, layout: Layout) -
     firsts = np.empty(0, np.intp)
     for lattice in range(MOST_LATTICES):
         right, down = (lattice * SHIFT % 1).tolist()
-        column, row = np.rint(x + right), np.rint(y + down)
+        column = np.rint(x + right)
+        row = np.rint(y + down)
         hits = np.flatnonzero((x + right - column) ** 2 + (y + down - row) ** 2 < reach)
         probes = row[hits].astype(np.intp) * columns + column[hits].astype(np.intp)
         first = np.full(probes.max(initial=0) + 1, count)

@@ -66,9 +66,15 @@ def _at_size(
     for index, caption in enumerate(captions):
         top += gap * title
         if index == 0:
-            size, tint, file, gap = title, TITLE_TINT, files[0], TITLE_GAP
+            size = title
+            tint = TITLE_TINT
+            file = files[0]
+            gap = TITLE_GAP
         else:
-            size, tint, file, gap = later, SOFTER_TINT, files[1], LATER_GAP
+            size = later
+            tint = SOFTER_TINT
+            file = files[1]
+            gap = LATER_GAP
         font = at_size(file, MEASURING_SIZE)
         width = np.clip(LONGEST_LINE * size, LEAST_WIDTH * room[0], MOST_WIDTH * room[0])
         longest = MEASURING_SIZE * width / size

@@ -215,7 +215,8 @@ def _gust(air: Air, dots: Dots, rests: Floats, flight: float, groups: int, layou
     rng = np.random.default_rng(0)
     kind = rng.choice(kinds, len(rests), p=SHARES)
     # Each group comes to rest at one time, and the kinds take turns.
-    first, interval = rests.min(), np.ptp(rests) / groups + 1e-9
+    first = rests.min()
+    interval = np.ptp(rests) / groups + 1e-9
     group = kinds * np.floor((rests - first) / (kinds * interval)).astype(np.intp) + kind
     rests = np.minimum(first + interval * group, rests.max())
     widths = np.take(WIDTHS, kind) * math.sqrt(max(layout.unit, 1))

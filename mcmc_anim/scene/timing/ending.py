@@ -43,7 +43,8 @@ class Ending(NamedTuple):
         radius = radius + SOFT_RIM + dot_size / 2
         centres = placed.view(points)
         if placed.heading is None or frames == layout.frames:
-            sweep, shares = None, _all_at_once(layout.frames, frames)
+            sweep = None
+            shares = _all_at_once(layout.frames, frames)
         else:
             sweep, shares = _behind_a_front(placed, placed.heading, frames)
         area = Group((), clip=placed.area, bounds_only=True)

@@ -73,7 +73,8 @@ class Playback(NamedTuple):
         def before(index: Ints) -> Ints:
             return np.where(walked[index], index - self.lanes, index)
 
-        start, end = points[before(samples)][..., None, :], points[samples][..., None, :]
+        start = points[before(samples)][..., None, :]
+        end = points[samples][..., None, :]
         if self.via.size or not curved:
             via = np.where(walked[samples][..., None, None], self.via[samples], end)
             return np.concatenate([start, via, end], axis=-2)

@@ -76,8 +76,10 @@ def _levels(colors: Colors) -> Floats:
 
 def _inks(grids: Colors) -> tuple[Colors, Ints] | None:
     """The colours of flat areas in painting order from clear, and each pixel's ink or else -1."""
-    across, down = grids[..., 1:] != grids[..., :-1], grids[:, 1:] != grids[:, :-1]
-    changes, steps = across.any(axis=0), down.any(axis=0)
+    across = grids[..., 1:] != grids[..., :-1]
+    down = grids[:, 1:] != grids[:, :-1]
+    changes = across.any(axis=0)
+    steps = down.any(axis=0)
     rough = np.pad(changes[1:-1, 1:] | changes[1:-1, :-1] | steps[1:, 1:-1] | steps[:-1, 1:-1], 1)
     if rough.sum() > MOST_EDGE_PIXELS:
         return None
@@ -201,14 +203,17 @@ def _sharpened(ring: Floats, kept: Ints) -> Points:
     long = np.flatnonzero(abs(chord) > SHORT_SIDE)
     if len(long) > 2:
         following = np.searchsorted(long, np.arange(len(chord)))
-        before, after = long[following - 1], long[following % len(long)]
+        before = long[following - 1]
+        after = long[following % len(long)]
         gap = abs(ring[kept[after]] - ring[kept[before + 1]])
         turn = abs(np.angle(chord[after] / chord[before]))
         is_corner = (gap < WIDEST_CUT) & (turn > LEAST_TURN) & (turn < MOST_TURN)
         cut = (abs(chord) <= SHORT_SIDE) & is_corner
-    start, end = kept[:-1][~cut], kept[1:][~cut]
+    start = kept[:-1][~cut]
+    end = kept[1:][~cut]
     trim = np.where(end - start > 4, 1, 0)  # the ends of a side are rounded too
-    low, high = start + trim, end - trim + 1
+    low = start + trim
+    high = end - trim + 1
     sums, squares = (np.append(0, np.cumsum(ring**power)) for power in (1, 2))
     center = (sums[high] - sums[low]) / (high - low)
     normal = 1j * np.exp(0.5j * np.angle((squares[high] - squares[low]) / (high - low) - center**2))

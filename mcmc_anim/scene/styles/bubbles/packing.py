@@ -104,7 +104,8 @@ def _pack(centres: Points, room: Floats, sizes: Floats, lattice: Lattice) -> tup
     gap = GAP * float(sizes[-1])
     flat = free.ravel()
     waiting = np.arange(len(places))
-    chosen, radii = [], []
+    chosen = []
+    radii = []
     for radius in sizes.astype(np.float32).tolist():
         left = flat[places[waiting]]
         fitting = waiting[left >= radius]

@@ -48,7 +48,8 @@ def _edges(bands: Ints, step: int) -> Bools:
     """The cells on both sides of each sharp change of colour."""
     edges = np.zeros(bands.shape[1:], bool)
     for marked, levels in ((edges, bands), (edges.T, bands.swapaxes(1, 2))):
-        first, second = levels[:, :-1], levels[:, 1:]
+        first = levels[:, :-1]
+        second = levels[:, 1:]
         steps = (np.maximum(first, second) - np.minimum(first, second)).max(axis=0)
         # A soft edge has several steps, and lies at the steepest.
         steepest = dilate(steps, 2)

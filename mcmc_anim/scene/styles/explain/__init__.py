@@ -38,21 +38,25 @@ def draw(run: Run, layout: Layout) -> Scene:
     surroundings[1, 0] = area[1, 0]  # where a histogram may stand
 
     def play() -> Iterator[Frame]:
-        drawn, frame = 0, Frame()
+        drawn = 0
+        frame = Frame()
         for number, moment in enumerate(replay):
-            before, last = replay[number - 1], number == len(replay) - 1
+            before = replay[number - 1]
+            last = number == len(replay) - 1
             if number and not last and moment.same_as(before):  # a pause
                 yield frame._replace(lasting=())
                 continue
             lasting: list[Shape] = []
             if last:  # the samples end alone, without the target's shading under them
-                lasting, drawn = [Fade(), *diagram.frame(), *traced.frame], 0
+                lasting = [Fade(), *diagram.frame(), *traced.frame]
+                drawn = 0
             elif (
                 not number
                 or moment.event.density is not before.event.density
                 or moment.event.phase != before.event.phase
             ):
-                lasting, drawn = [Fade(), *diagram.backdrop(moment.event), *traced.frame], 0
+                lasting = [Fade(), *diagram.backdrop(moment.event), *traced.frame]
+                drawn = 0
             lasting.append(diagram.samples(slice(drawn, drawn := moment.kept)))
             figures, verdict = caption(diagram, moment)
             marks = Group([*history(diagram, moment), *move(diagram, moment)], clip=surroundings)

@@ -31,7 +31,8 @@ class Arrangement(NamedTuple):
     @classmethod
     def of(cls, run: Run, layout: Layout) -> Self:
         """The words go beside the plot, unless that would make it much smaller."""
-        shown, is_curve = framing(run.input, layout.look), isinstance(run.plot, CurvePlot)
+        shown = framing(run.input, layout.look)
+        is_curve = isinstance(run.plot, CurvePlot)
         shape = np.ptp(shown, axis=0)
         unit = _unit(layout, shape, is_curve)
         size = np.array([layout.width, layout.height]) / unit  # all is in units from here
@@ -52,7 +53,8 @@ class Arrangement(NamedTuple):
             deeper = EDGE + LEAST_TRACE + (0 if in_a_row else WORDS[1])
             if fitted(0, deeper)[1] >= min(LEAST_PLOT, fitted(0, depth)[1]):
                 depth = deeper
-        beside, above = fitted(WORDS[0] + EDGE, 0), fitted(0, depth)
+        beside = fitted(WORDS[0] + EDGE, 0)
+        above = fitted(0, depth)
 
         if beside.prod() > (1 if is_curve else 0.7**2) * above.prod():
             extent = beside
@@ -95,9 +97,12 @@ def _beside(size: Floats, block: Floats) -> tuple[Floats, Floats, Floats]:
 def _column_under(size: Floats, block: Floats, traced: bool) -> tuple[Floats, Floats, Floats]:
     height = min(size[1] - block[1] - WORDS[1] - EDGE, MOST_TRACE)
     if traced and height > LEAST_TRACE - 1:
-        corner, width = (size - block - (0, WORDS[1] + height + EDGE)) / 2, size[0] - 4 * EDGE
+        corner = (size - block - (0, WORDS[1] + height + EDGE)) / 2
+        width = size[0] - 4 * EDGE
     else:
-        corner, width, height = (size - block - (0, WORDS[1])) / 2, block[0] - 2 * EDGE, 0
+        corner = (size - block - (0, WORDS[1])) / 2
+        width = block[0] - 2 * EDGE
+        height = 0
     width = max(width, WORDS[0])
     words = _box((size[0] - width) / 2, corner[1] + block[1], width, WORDS[1])
     return corner, words, _box(words[0, 0], words[1, 1], width, height)

@@ -22,12 +22,10 @@ GAUGE_STARTS = (185, 245, 270)  # units from the left
 
 def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]:
     """What stays to the end, and what is about the move."""
-    event, layout, unit, color = (
-        moment.event,
-        diagram.layout,
-        diagram.unit,
-        diagram.layout.text_color,
-    )
+    event = moment.event
+    layout = diagram.layout
+    unit = diagram.unit
+    color = diagram.layout.text_color
     left, top = diagram.parts.words[0]
 
     def line(number: int, words: str, indent: float = 0) -> Text:
@@ -49,7 +47,8 @@ def caption(diagram: Diagram, moment: Moment) -> tuple[list[Shape], list[Shape]]
         line(1, ", ".join(figures)),
     ]
     if step := _step(diagram.run):
-        x, y = left + (WORDS[0] - 4) * unit, top + (LINES[0] + 4) * unit
+        x = left + (WORDS[0] - 4) * unit
+        y = top + (LINES[0] + 4) * unit
         room = WORDS[0] - 14 - width_of(title, bold=True) * 17 / TEXT
         size = float(np.clip(TEXT * room / width_of(step), 7, 13))
         state.append(Text(step, x, y, size * unit, color, 1))
@@ -89,7 +88,9 @@ def _reason(event: Event, decided: bool) -> str:
 
 def _gauge(diagram: Diagram, moment: Moment) -> list[Shape]:
     """A bar from 0 to 1, filled up to the ratio, with a tick at the uniform draw."""
-    fact, unit, layout = moment.event.fact(facts.Ratio), diagram.unit, diagram.layout
+    fact = moment.event.fact(facts.Ratio)
+    unit = diagram.unit
+    layout = diagram.layout
     if fact is None:
         return []
     # It keeps to one of a few places, clear of the words that the verdict will bring.
@@ -97,7 +98,8 @@ def _gauge(diagram: Diagram, moment: Moment) -> list[Shape]:
     start = next((each for each in GAUGE_STARTS if each > words_end + 4), None)
     if start is None:
         return []
-    (left, top), length = diagram.parts.words[0], (WORDS[0] - start - 6) * unit
+    left, top = diagram.parts.words[0]
+    length = (WORDS[0] - start - 6) * unit
     bar = np.array([left + start * unit, top + (LINES[3] + 9) * unit]) + np.outer(
         [0, 1], [length, 0]
     )
@@ -115,10 +117,12 @@ def _gauge(diagram: Diagram, moment: Moment) -> list[Shape]:
 
 def _rungs(diagram: Diagram, moment: Moment) -> list[Shape]:
     """The ladder in a row, from cold to hot, with a link for each swap."""
-    fact, unit = moment.event.fact(facts.Ladder), diagram.unit
+    fact = moment.event.fact(facts.Ladder)
+    unit = diagram.unit
     if fact is None:
         return []
-    count, (left, top) = len(fact.powers), diagram.parts.words[0]
+    count = len(fact.powers)
+    left, top = diagram.parts.words[0]
     x = left + unit * (WORDS[0] - 8 - min(12, 70 / count) * np.arange(count)[::-1])
     places = np.column_stack([x, np.full(count, top + (LINES[2] + 8) * unit)])
     swaps = np.stack([places[:-1], places[1:]], axis=1)[fact.swapped & moment.decided]

@@ -24,9 +24,12 @@ MOST_COMPONENTS = 16  # of a mixture that are drawn
 
 class CurveDiagram(Diagram):
     def __init__(self, run: Run, layout: Layout) -> None:
-        self.run, self.layout = run, layout
+        self.run = run
+        self.layout = layout
         self.parts = Arrangement.of(run, layout)
-        self.view, self.corners, self.unit = self.parts.view, self.parts.plot, self.parts.unit
+        self.view = self.parts.view
+        self.corners = self.parts.plot
+        self.unit = self.parts.unit
         plot = run.plot
         assert isinstance(plot, CurvePlot)
         self._outline = contours(run.input, self.view, layout, self.unit)
@@ -40,7 +43,8 @@ class CurveDiagram(Diagram):
         color = mix(pack(layout.paper), ink, np.array(110, np.uint32))
         self._edges = np.linspace(left, right, plot.bins.side + 1)
         cells = plot.bins.cells(run.trace.points)[:, 0]
-        gain, depth = self._gain / plot.bins.cell_size[0], self.base - self.corners[0, 1]
+        gain = self._gain / plot.bins.cell_size[0]
+        depth = self.base - self.corners[0, 1]
         self.histograms = [
             Histogram(
                 cells,
@@ -62,7 +66,8 @@ class CurveDiagram(Diagram):
 
     def path(self, event: Event) -> Points:
         """A throw lands at its own height under the envelope, where the curve decides it."""
-        envelope, ratio = event.fact(Envelope), event.fact(Ratio)
+        envelope = event.fact(Envelope)
+        ratio = event.fact(Ratio)
         if envelope is None or ratio is None or event.path is None:
             return super().path(event)
         return self.at_height(event.path, ratio.uniform * np.exp(envelope.log_height(event.path)))
@@ -95,8 +100,11 @@ class CurveDiagram(Diagram):
 
     def _mixture(self, fit: Loss) -> list[Shape]:
         """Each component, and the two end bins, which also take all that lies beyond them."""
-        grid, unit, shapes = self.run.target.grid, self.unit, list[Shape]()
-        top, centres = grid.side - 1, grid.coordinates(grid.centres)
+        grid = self.run.target.grid
+        unit = self.unit
+        shapes = list[Shape]()
+        top = grid.side - 1
+        centres = grid.coordinates(grid.centres)
         logs = log_bin_probability(
             np.arange(grid.side), fit.means[:, None], fit.scales[:, None], top
         )

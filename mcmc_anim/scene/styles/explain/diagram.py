@@ -24,9 +24,12 @@ class Diagram:
     """In two dimensions: dots over the shaded target, with a histogram along each side."""
 
     def __init__(self, run: Run, layout: Layout) -> None:
-        self.run, self.layout = run, layout
+        self.run = run
+        self.layout = layout
         self.parts = Arrangement.of(run, layout)
-        self.view, self.corners, self.unit = self.parts.view, self.parts.plot, self.parts.unit
+        self.view = self.parts.view
+        self.corners = self.parts.plot
+        self.unit = self.parts.unit
         self.dots = make_dots(run, Playback.as_drawn(run), replace(layout, plain=True), self.view)
         self.histograms = [Histogram.marginal(run, axis, self.parts, layout) for axis in (0, 1)]
 
@@ -40,7 +43,8 @@ class Diagram:
 
     def backdrop(self, event: Event) -> list[Shape]:
         """The target, or a density that the sampler follows in its place; and any envelope."""
-        bins, shapes = self.run.plot.bins, list[Shape]()
+        bins = self.run.plot.bins
+        shapes = list[Shape]()
         centres = bins.coordinates(bins.centres)
         if (envelope := event.fact(Envelope)) is not None:
             logs = envelope.log_height(centres)

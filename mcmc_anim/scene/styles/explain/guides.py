@@ -19,7 +19,8 @@ DOUBLING_HUES = HUES[[1, 4, 6, 5, 7, 2]]  # not the verdicts' red and green
 
 
 def guides(fact: Fact, diagram: Diagram, moment: Moment) -> list[Shape]:
-    unit, path = diagram.unit, moment.event.path
+    unit = diagram.unit
+    path = moment.event.path
     match fact:
         case facts.Drift(start, end):
             return [arrow(diagram.place(start), diagram.place(end), unit, HUES[4])]
@@ -68,7 +69,8 @@ def _doublings(fact: facts.Doublings, diagram: Diagram, moment: Moment) -> list[
     known = fact.depths >= 0
     deepest = fact.depths[known].max()
     shown = known & (fact.depths <= np.ceil(moment.proposed * deepest))
-    points, depths = diagram.place(fact.points[shown]), fact.depths[shown]
+    points = diagram.place(fact.points[shown])
+    depths = fact.depths[shown]
     pieces = DOUBLING_HUES.take(np.maximum(depths[:-1], depths[1:]) - 1, mode="wrap")
     shapes: list[Shape] = [
         Lines.of(points, 1.8 * diagram.unit, pieces),
@@ -94,7 +96,8 @@ def _stretch(fact: facts.Stretch, diagram: Diagram) -> list[Shape]:
     """The partner, its line through the walker, and the part of that where a proposal may fall."""
     factors = np.array([0, 1 / fact.most, fact.most])
     places = diagram.place(fact.partner + np.outer(factors, fact.walker - fact.partner))
-    unit, partner = diagram.unit, diagram.place(fact.partner[None])
+    unit = diagram.unit
+    partner = diagram.place(fact.partner[None])
     if isinstance(diagram, CurveDiagram):
         places[:, 1] = diagram.base - 8 * unit  # the line runs along the axis
     return [
@@ -106,7 +109,8 @@ def _stretch(fact: facts.Stretch, diagram: Diagram) -> list[Shape]:
 
 def _ladder(fact: facts.Ladder, diagram: Diagram, moment: Moment) -> list[Shape]:
     """The hotter chains, from violet to crimson, and a line between any two that traded places."""
-    places, unit = diagram.place(fact.positions), diagram.unit
+    places = diagram.place(fact.positions)
+    unit = diagram.unit
     if not moment.decided:  # they have not traded yet
         lower = np.flatnonzero(fact.swapped)
         places[lower], places[lower + 1] = places[lower + 1], places[lower]
@@ -119,7 +123,8 @@ def _ladder(fact: facts.Ladder, diagram: Diagram, moment: Moment) -> list[Shape]
 
 
 def _in_the_plane(fact: Fact, diagram: Diagram, moment: Moment) -> list[Points]:
-    log_p, place = diagram.run.target.log_density, diagram.place
+    log_p = diagram.run.target.log_density
+    place = diagram.place
     match fact:
         case facts.NormalProposal(mean, deviations):
             return [place(mean + 2 * CIRCLE * deviations)]
@@ -129,7 +134,8 @@ def _in_the_plane(fact: Fact, diagram: Diagram, moment: Moment) -> list[Points]:
             return _conditional(diagram, axis, through)
         case facts.Slice(height, start, end) if moment.event.path is not None:
             # The density along the interval stands on it, and the slice is the line across that.
-            along, ends = np.linspace(start, end, 80), place(np.array([start, end]))
+            along = np.linspace(start, end, 80)
+            ends = place(np.array([start, end]))
             density = np.exp(log_p(along) - log_p(moment.event.path[0]))
             up = _across(ends[0], ends[1]) * 34 * diagram.unit / max(density.max(), 1)
             up *= -np.sign(up[1]) or 1
@@ -144,13 +150,15 @@ def _conditional(diagram: Diagram, axis: int, through: Points) -> list[Points]:
     line = np.tile(through, (300, 1))
     start, end = plot.coordinates(plot.corners)[:, axis]
     line[:, axis] = np.linspace(start, end, len(line))
-    density, placed = np.exp(diagram.run.target.log_density(line)), diagram.place(line)
+    density = np.exp(diagram.run.target.log_density(line))
+    placed = diagram.place(line)
     beside = 36 * diagram.unit * np.array((0, -1) if axis == 0 else (1, 0))
     return [placed[[0, -1]], placed + np.outer(density / (density.max() or 1), beside)]
 
 
 def _along_a_line(fact: Fact, diagram: CurveDiagram, moment: Moment) -> list[Points]:
-    along, path = diagram.along, moment.event.path
+    along = diagram.along
+    path = moment.event.path
     match fact:
         case facts.NormalProposal(mean, (deviation,)) | facts.LearnedProposal(
             mean, ((deviation,),)
@@ -162,7 +170,8 @@ def _along_a_line(fact: Fact, diagram: CurveDiagram, moment: Moment) -> list[Poi
         case facts.Envelope(log_height):
             return [diagram.at_height(along, np.exp(log_height(along)))]
         case facts.Slice(height, start, end) if path is not None:
-            here, ends = diagram.place(path[0]), diagram.place(np.array([start, end]))
+            here = diagram.place(path[0])
+            ends = diagram.place(np.array([start, end]))
             ends[:, 1] = diagram.base - height * (diagram.base - here[1])
             drop = np.array([here, (here[0], diagram.base)])
             return [_bracket(ends[0], ends[1], diagram.unit), drop]

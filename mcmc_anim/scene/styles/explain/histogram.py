@@ -40,15 +40,22 @@ class Histogram:
         self._edges = np.interp(cuts, range(len(edges)), edges)
         self._gains = gain / np.diff(cuts)
         self._gaps = (1 - bar_width) / 2 * np.diff(self._edges)
-        self._base, self._depth, self._color = base, depth, color
-        self._tally, self._counted = np.zeros(len(cuts)), 0
-        self._turn, self._lines = slice(None), list[Shape]()
+        self._base = base
+        self._depth = depth
+        self._color = color
+        self._tally = np.zeros(len(cuts))
+        self._counted = 0
+        self._turn = slice(None)
+        self._lines = list[Shape]()
 
     @classmethod
     def marginal(cls, run: Run, axis: int, parts: Arrangement, layout: Layout) -> Self:
         """Above the plot for x, and to its right for y."""
-        plot, unit, color = run.plot, parts.unit, layout.text_color
-        marginal, bar = plot.pmf.sum(axis=axis), -(-plot.side // BARS)
+        plot = run.plot
+        unit = parts.unit
+        color = layout.text_color
+        marginal = plot.pmf.sum(axis=axis)
+        bar = -(-plot.side // BARS)
         edges = np.arange(len(marginal) + 1) * parts.view.scale + parts.view.shift[axis]
         cuts = _cuts(len(marginal), bar)
         below = np.interp(cuts, range(len(edges)), np.append(0, marginal.cumsum()))
@@ -75,7 +82,8 @@ class Histogram:
 
     def shapes(self, kept: int, out_of: int | None = None) -> list[Shape]:
         if kept < self._counted:  # the film has started again
-            self._tally[:], self._counted = 0, 0
+            self._tally[:] = 0
+            self._counted = 0
         self._tally += np.bincount(self._bars[self._counted : kept], minlength=len(self._tally))
         self._counted = kept
         heights = self._tally[:-1] * self._gains / (out_of or len(self._bars))

@@ -14,8 +14,11 @@ SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
 
 def inset(diagram: Diagram, fact: Centroids) -> list[Shape]:
-    plot, layout, unit = diagram.run.plot, diagram.layout, diagram.unit
-    all_points, all_centroids = plot.place(fact.points), plot.place(fact.centroids)
+    plot = diagram.run.plot
+    layout = diagram.layout
+    unit = diagram.unit
+    all_points = plot.place(fact.points)
+    all_centroids = plot.place(fact.centroids)
     centre = plot.typical_points[750]
     side = min(np.sqrt(CELLS / len(fact.points) / at(plot.plateaus, centre)), plot.side)
     size = max(
@@ -30,9 +33,11 @@ def inset(diagram: Diagram, fact: Centroids) -> list[Shape]:
     zoom = View.fitting(np.array([centre - side / 2, centre + side / 2]), corner, (size, size))
 
     near = np.argsort(np.abs(all_points - centre).max(axis=1))[: 4 * CELLS]
-    points, centroids = zoom(all_points[near]), zoom(all_centroids[near])
+    points = zoom(all_points[near])
+    centroids = zoom(all_centroids[near])
     x, y = (corner + np.arange(size)[:, None] + 0.5).T
-    nearest, owner = np.full((size, size), np.inf), np.zeros((size, size), int)
+    nearest = np.full((size, size), np.inf)
+    owner = np.zeros((size, size), int)
     for index, point in enumerate(points):
         distance = np.add.outer((y - point[1]) ** 2, (x - point[0]) ** 2)
         owner[distance < nearest], nearest = index, np.minimum(nearest, distance)

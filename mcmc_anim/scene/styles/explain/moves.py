@@ -15,13 +15,16 @@ from .replay import Moment
 
 def history(diagram: Diagram, moment: Moment) -> list[Shape]:
     """Recent misses, the other chains, and the points that burn-in is going to discard."""
-    unit, event, shapes = diagram.unit, moment.event, list[Shape]()
+    unit = diagram.unit
+    event = moment.event
+    shapes = list[Shape]()
     moves = [(each, each.path[-1]) for each in moment.past if each.path is not None]
     if event.phase != "sampling":
         nowhere = np.empty((0, diagram.run.target.dimensions))
         visited = [end[None] for each, end in moves if each.accepted]
         visited += [each.others for each, _ in moves[::4] if each.others is not None]
-        centres, left = diagram.place(np.vstack([nowhere, *visited])), 1 - moment.discarded
+        centres = diagram.place(np.vstack([nowhere, *visited]))
+        left = 1 - moment.discarded
         shapes.append(Dots.of(centres, 1.7 * unit * left, diagram.layout.text_color, 0.45 * left))
     if not moment.discarded:
         misses = [
@@ -38,22 +41,24 @@ def history(diagram: Diagram, moment: Moment) -> list[Shape]:
 
 
 def move(diagram: Diagram, moment: Moment) -> list[Shape]:
-    event, unit, paper = moment.event, diagram.unit, pack(diagram.layout.paper)
+    event = moment.event
+    unit = diagram.unit
+    paper = pack(diagram.layout.paper)
     shapes = [shape for fact in event.facts for shape in guides(fact, diagram, moment)]
     if event.path is None or moment.discarded:
         return [] if moment.discarded else shapes
-    whole, verdict = diagram.path(event), moment.verdict if event.is_judged else "proposed"
+    whole = diagram.path(event)
+    verdict = moment.verdict if event.is_judged else "proposed"
     path = _part_of(whole, moment.proposed)
     if len(whole) == 1:
         return shapes + badge(path[-1], verdict, 6.3 * unit, paper)
 
     # Marks shrink to suit a short move, whose line is then drawn over them.
     length = float(np.hypot(*(whole[-1] - whole[0])))
-    size, moved = (
-        unit * float(np.clip(length / (18 * unit), 0.55, 1)),
-        moment.decided and event.accepted,
-    )
-    current, ladder = _part_of(whole, moment.glided)[-1] if moved else whole[0], event.fact(Ladder)
+    size = unit * float(np.clip(length / (18 * unit), 0.55, 1))
+    moved = moment.decided and event.accepted
+    current = _part_of(whole, moment.glided)[-1] if moved else whole[0]
+    ladder = event.fact(Ladder)
     if (
         ladder is not None and moment.decided and moment.glided == 1
     ):  # it may have been swapped as well

@@ -119,7 +119,8 @@ def _pace(moves: int, frames: int, most_slow: int = SLOW_MOVES) -> Iterator[tupl
 def _rising(speed: float, moves: int, frames: int) -> Floats:
     """Speeds that rise from this one by the same factor in each frame, and add up to `moves`."""
     powers = np.arange(1, frames + 1)
-    low, high = 1.0, (moves / speed) ** (1 / frames)
+    low = 1.0
+    high = (moves / speed) ** (1 / frames)
     for _ in range(60):  # bisection
         factor = (low + high) / 2
         if speed * (factor**powers).sum() < moves:

@@ -59,7 +59,8 @@ class TracePlot:
     def shapes(self, moment: Moment) -> list[Shape]:
         if not self._mixing:
             return []
-        unit, color = self._diagram.unit, self._diagram.layout.text_color
+        unit = self._diagram.unit
+        color = self._diagram.layout.text_color
         ess, r_hat = self._mixing[moment.kept]
         figures = f"ESS {ess:,.0f}" if ess else ""
         if r_hat:
@@ -92,8 +93,10 @@ class TracePlot:
         self, curves: list[tuple[Floats, Floats, Colors]], first: int, last: int
     ) -> list[Shape]:
         """Each curve is its draws' numbers, their heights and a colour. Ticks go under them."""
-        unit, color = self._diagram.unit, self._diagram.layout.text_color
-        last, width = max(last, LEAST_DRAWS), self._right - self._left
+        unit = self._diagram.unit
+        color = self._diagram.layout.text_color
+        last = max(last, LEAST_DRAWS)
+        width = self._right - self._left
         gain = width / (last - first)
         lines: list[Shape] = [
             Lines.of(np.column_stack([self._left + gain * (draws - first), y]), 1.3 * unit, hue)
@@ -105,7 +108,8 @@ class TracePlot:
         draws = Scale(first, last, 0, Decimal(0), whole_numbers=True)
         marks = []
         for tick in ticks_along(draws, 0, width / unit):
-            x, label = self._left + gain * (tick.value - first), f"{tick.value:,.0f}"
+            x = self._left + gain * (tick.value - first)
+            label = f"{tick.value:,.0f}"
             marks.append([(x, self._bottom), (x, self._bottom + MARK * unit)])
             x = min(x, self._right + (GAP - width_of(label) / 2) * unit)  # within the canvas
             shapes.append(Text(label, x, self._bottom + GAP * unit, TEXT * unit, color, 0.5))
@@ -113,8 +117,12 @@ class TracePlot:
 
     def _fixed_shapes(self) -> list[Shape]:
         """The title, the axes, and the coordinate's numbers."""
-        run, unit, color = self._diagram.run, self._diagram.unit, self._diagram.layout.text_color
-        left, top, scale = self._left, self._top, self._scale
+        run = self._diagram.run
+        unit = self._diagram.unit
+        color = self._diagram.layout.text_color
+        left = self._left
+        top = self._top
+        scale = self._scale
         room = np.ptp(self._box[:, 0]) / unit - width_of("ESS 00,000, R-hat 0.00", bold=True) - LINE
         name = (run.input.axes or "xy")[self._axis]
         title, size = fitted_name(f"trace of {name}", scale.note, room)
