@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 from .errors import UsageError
 from .film import Film
+from .options.formula import variables
 from .options.keywords import Keywords
 from .options.sample_count import most_samples
 from .options.settings import Settings
@@ -22,6 +23,8 @@ from .scene.space.detail import enough_samples
 from .scene.space.page import Page
 from .targets.input import Input
 from .targets.showing import Showing
+
+WEIGHED = "each row counts by its weight; to show a column of weights, name it in --columns"
 
 
 def animate(image: Source | Sequence[Source] | None = None, **options: Unpack[Keywords]) -> Film:
@@ -78,11 +81,15 @@ def _film_of_draws(sources: Sequence[Source], settings: Settings) -> Film:
     from .sampling.imported import imported_run
     from .sampling.weighted import unweighted
 
-    draws = unweighted(read_draws(settings.draws, settings.columns))
+    draws = read_draws(settings.draws, settings.columns)
+    notes = () if draws.weights is None else (WEIGHED,)
+    draws = unweighted(draws)
+    if settings.any_formula is not None:
+        draws = draws.in_order_of(variables(settings.any_formula, settings.range))
     pictures = read_inputs(sources, settings, draws, Showing.of(settings))
     settings = replace(settings, samples=len(draws.chain))
     run = imported_run(draws, pictures[0][0], settings.panels[0])
-    return _film(Sampled(run, settings.seed or 0), settings, sources, pictures)
+    return _film(Sampled(run, settings.seed or 0), settings, sources, pictures, notes)
 
 
 def _film(
@@ -90,10 +97,11 @@ def _film(
     settings: Settings,
     sources: Sequence[Source],
     pictures: Sequence[Sequence[Input]],
+    notes: tuple[str, ...] = (),
 ) -> Film:
     files = [os.fspath(each) for each in sources if isinstance(each, str | os.PathLike)]
-    notes = dict.fromkeys(note for inputs in pictures for note in inputs[0].notes)
-    return Film(sampled, settings, identities([*files, *settings.files]), tuple(notes))
+    notes += tuple(dict.fromkeys(note for inputs in pictures for note in inputs[0].notes))
+    return Film(sampled, settings, identities([*files, *settings.files]), notes)
 
 
 def _wanted_samples(pictures: Sequence[Sequence[Input]], settings: Settings) -> list[int]:

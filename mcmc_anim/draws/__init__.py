@@ -31,6 +31,13 @@ class Draws(NamedTuple):
     weights: Floats | None = None  # (draws,) at least 0, on one scale for all the chains
     divergent: Bools | None = None  # (draws,) if the sampler recorded its divergences
 
+    def in_order_of(self, variables: Sequence[str]) -> "Draws":
+        """A column that is named like one of a formula's two variables takes that one's place."""
+        crossed = zip(self.names, reversed(variables), strict=False)
+        if len(self.names) == len(variables) and any(name == other for name, other in crossed):
+            return self._replace(values=self.values[:, ::-1], names=self.names[::-1])
+        return self
+
 
 def read_draws(sources: Sequence[object], columns: Sequence[str] = ()) -> Draws:
     """Each source is a file's name, an array, a frame or a posterior. Chains are numbered on."""

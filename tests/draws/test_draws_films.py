@@ -101,3 +101,26 @@ def test_one_column_of_our_own_table_keeps_its_shape():
     )
     assert np.array_equal(coloured.pmf, plain.pmf)
     assert coloured.cell_size == plain.cell_size
+
+
+@pytest.mark.parametrize(
+    ("names", "formula"),
+    [
+        ("ab", "exp(-(b-5)^2/2 - a^2/2)"),
+        ("ab", "exp(-a^2/2 - (b-5)^2/2)"),
+        ("ab", lambda b, c: np.exp(-((b - 5) ** 2) / 2 - c**2 / 2)),
+        ("yx", "exp(-y^2/2 - (x-5)^2/2)"),
+        ("pq", "exp(-x^2/2 - (y-5)^2/2)"),
+    ],
+)
+def test_columns_stand_for_the_variables_of_their_names(names, formula):
+    first, second = names
+    draws = {first: NORMAL[..., 0], second: NORMAL[..., 1] + 5}
+    film = animate(draws=draws, columns=[first, second], formula=formula)
+    assert film.diagnostics.problem is None
+
+
+def test_the_user_is_told_that_a_column_was_taken_for_weights():
+    height, other = NORMAL[0].T
+    assert "weight" in " ".join(animate(draws={"height": height, "weight": 70 + other}).notes)
+    assert not animate(draws={"height": height, "mass": 70 + other}).notes
