@@ -83,6 +83,14 @@ def test_each_panel_keeps_its_trace_and_none_waits(options):
     assert "waiting" not in first
 
 
+@pytest.mark.parametrize("caption", [None, "A title"])
+def test_two_panels_have_large_plots_and_their_traces(caption):
+    _, timeline = lecture("banana", sampler="mh,mala", frames=3, caption=caption)
+    *_, last = map(words_in, timeline.scene.play())
+    assert last.count("trace of y") == 2
+    assert all(np.ptp(each.area, axis=0).min() > 360 for each in timeline.scene.placements)
+
+
 def test_a_curve_fills_the_slide():
     run, timeline = lecture("exp(-x^2)")
     diagram = CurveDiagram(run, timeline.layout)

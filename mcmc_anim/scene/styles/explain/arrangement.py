@@ -17,7 +17,8 @@ WORDS = 310, 92  # the room for four lines
 LEAST_TRACE, MOST_TRACE = 105, 280  # its height, with its title and numbers
 LEAST_TRACE_WIDTH = 230
 LEAST_PLOT = 160  # the height that a plot keeps, rather than make room for a trace
-PANEL_HEIGHT = 500  # which holds a plot, the words and a trace
+LEAST_SIDE_BESIDE = 0.7  # of the side that a lone plot would have above the words
+PANEL_HEIGHT = 580  # which holds a plot, the words and a trace
 PANEL_ENLARGEMENT = 1.3  # of the unit, since a panel is only a part of what the room sees
 
 
@@ -56,7 +57,8 @@ class Arrangement(NamedTuple):
         beside = fitted(WORDS[0] + EDGE, 0)
         above = fitted(0, depth)
 
-        if beside.prod() > (1 if is_curve else 0.7**2) * above.prod():
+        least_share = 1 if is_curve or layout.in_step else LEAST_SIDE_BESIDE**2
+        if beside.prod() > least_share * above.prod():
             extent = beside
             corner, words, trace = _beside(size, before + extent + after)
         else:
@@ -75,7 +77,7 @@ def _unit(layout: Layout, shape: Floats, is_curve: bool) -> float:
     width, height = layout.width, layout.height
     unit = math.sqrt(width * height) / 640 + 0.42
     if layout.in_step:
-        unit = max(unit, min(PANEL_ENLARGEMENT * unit, height / PANEL_HEIGHT))
+        unit = max(min(unit, 1), min(PANEL_ENLARGEMENT * unit, height / PANEL_HEIGHT))
     elif not is_curve and width / height > 1.25 * shape[0] / shape[1]:
         # The words will stand beside the plot, which needs half of the width.
         unit = min(unit, max(0.46 * width / (WORDS[0] + EDGE), 0.9))
