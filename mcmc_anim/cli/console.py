@@ -92,7 +92,7 @@ def print_json(result: Result) -> None:
         line["error"] = str(result.error)
     elif result.skipped:
         line["skipped"] = True
-    else:
+    if result.outputs:  # after a failed check, the samples and the report
         line["outputs"] = [
             {"path": name, "bytes": size} | ({"concessions": concessions} if concessions else {})
             for name, size, concessions, _ in result.outputs

@@ -56,6 +56,7 @@ def test_a_failed_check_keeps_its_evidence(cli, logo):
     code, output, _ = cli(logo, "--check", "--json", "--save-samples", "s.csv", *STUCK)
     assert code == 3
     assert json.loads(output)["tv"] > 0.3
+    assert [each["path"] for each in json.loads(output)["outputs"]] == ["s.csv"]
     assert sorted(path.name for path in Path().iterdir()) == ["logo.png", "s.csv"]
 
 
