@@ -1,3 +1,4 @@
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,13 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def repeatable_fresh_seeds(monkeypatch):
+    """A test that gives no seed must not fail now and then."""
+    seeds = count(1001)
+    monkeypatch.setattr("mcmc_anim.options.settings.fresh_seed", lambda: next(seeds))
 
 
 @pytest.fixture
