@@ -85,7 +85,7 @@ def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]
 
     def faint(region: int) -> str:
         percent = 100 * 2 ** ((region + 1 - LEVELS) / HALVING)
-        return f"the area under {percent:.2g}% of the peak density"
+        return f"the area with less than {percent:.2g}% of the peak density"
 
     def rim(region: int) -> str:
         distance = EDGE_REACHES[region] * abs(grid.cell_size[0])

@@ -112,7 +112,7 @@ def _pillow_errors(head: bytes) -> Iterator[None]:
 def _open_heic(file: BinaryIO) -> Image.Image:
     """In a child process: the decoder handles no signal, and takes seconds over a large photo."""
     if not find_spec("pillow_heif"):
-        raise AnimationError('reading HEIC needs an extra: pip install "mcmc-anim[heic]"')
+        raise AnimationError("reading HEIC needs the heic extra: pip install pillow-heif")
     try:
         decoded = isolated.call("the HEIC", "heic", file.read(), MOST_PIXELS, seconds=HEIC_SECONDS)
     except ValueError as error:

@@ -103,7 +103,7 @@ def test_without_the_extra_a_heic_names_it_and_the_rest_of_a_folder_is_made(refu
     Path("in").mkdir()
     Path("in/photo.heic").write_bytes(HEIC)
     drawing().save("in/logo.png")
-    assert 'pip install "mcmc-anim[heic]"' in refused(1, "in/photo.heic")
+    assert "pip install pillow-heif" in refused(1, "in/photo.heic")
     with ThreadPoolExecutor(1) as executor:
         animate_many("in", "out/", executor=executor, **QUICK)
     assert [path.name for path in Path("out").iterdir()] == ["logo-mh.gif"]
