@@ -5,7 +5,8 @@ import numpy as np
 from ..scene.shapes import Dots
 from ..scene.streaks import Streaks
 
-SPACING = 0.9  # pixels between the dots
+SPACING = 0.9  # pixels between the dots...
+FINE = 1.6  # ...of a streak of up to this width. A broader one looks as smooth with fewer.
 END_WIDTH = 0.3  # as a share of the head's
 END_OPACITY = 0.4
 VANISHING = 3  # steps of its path, over which a streak narrows to nothing as it goes out of sight
@@ -17,7 +18,8 @@ def streak_dots(streaks: Streaks) -> Dots:
     flying = np.flatnonzero((appears < time) & (time < gone))
     heads = gust.distances(time, flying)
     lengths = gust.distances(time - gust.exposures[flying], flying) - heads
-    counts = np.ceil(np.abs(lengths) / SPACING).astype(np.intp) + 1
+    spacing = SPACING * np.sqrt(gust.widths[flying] / FINE).clip(min=1)
+    counts = np.ceil(np.abs(lengths) / spacing).astype(np.intp) + 1
     owner = np.repeat(np.arange(len(flying)), counts)
     behind = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner]) / counts[owner]
     distances = heads[owner] + behind * lengths[owner]
