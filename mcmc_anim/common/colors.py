@@ -63,10 +63,10 @@ def over(top: Colors, bottom: Colors) -> Colors:
     """Lay translucent colours on others."""
     alpha = top >> 24
     laid: Colors = np.where(alpha == 255, top, bottom)
-    between = (alpha > 0) & (alpha < 255)  # few, and the only ones that take any work
-    levels, under = (unpack(each[between]).astype(np.uint16) for each in (top, laid))
+    between = np.flatnonzero((alpha > 0) & (alpha < 255))  # few, and the only ones that take work
+    levels, under = (unpack(each.take(between)).astype(np.uint16) for each in (top, laid))
     levels += (under * (255 - levels[:, 3:]) + 127) // 255
-    laid[between] = levels.clip(max=255).astype(np.uint8).view(np.uint32)[:, 0]
+    laid.put(between, levels.clip(max=255).astype(np.uint8).view(np.uint32))
     return laid
 
 

@@ -66,10 +66,8 @@ class Canvas:
                     self._dots(growth.at(frame), window)
                 case Bitmap(pixels, left, top):
                     box, pixels = overlap(pixels, left, top, window)
-                    shown = pixels != CLEAR
-                    area = self._area(box, shown)
-                    under = area[shown]
-                    area[shown] = _mixed(window, under, over(pixels[shown], under))
+                    area = self._area(box, pixels != CLEAR)
+                    area[...] = _mixed(window, area, over(pixels, area))
                 case Uncovered(mask, share):
                     self._uncover(mask, share * mask.radius, window)
                 case Fade(share):

@@ -1,6 +1,7 @@
 """What a frame shows: the lasting picture, with passing shapes over it.
 
 Most of a frame is like the one before, so only the pixels of what came or went are drawn again.
+A frame with a swarm, a bitmap or a fade is quicker to draw whole.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -15,9 +16,9 @@ from .canvas import Canvas
 from .stencils import Stencil
 
 MOST_KEPT = 500  # dots or lines in a shape. A larger one is in motion, and will not come again.
-NO_PLACES = np.empty(0, np.intp)
 
 Keepable: TypeAlias = Dots | Lines | Rectangles | Text
+Stencils: TypeAlias = dict[Hashable, list[Stencil]]  # by the keys of their shapes
 
 
 class _Layer(NamedTuple):
@@ -32,56 +33,59 @@ class Screen:
         self._lasting = lasting
         self._canvas = blank
         self._previous = blank.pixels.copy()
-        self._stencils: dict[Hashable, list[Stencil]] = {}  # of the frame before, in its order
-        self._drawn_afresh = NO_PLACES  # the places of its other shapes
+        self._stencils: Stencils = {}  # of the frame before, in its order
+        self._had_only_stencils = True
 
     def show(self, shapes: Iterable[Shape]) -> Ints:
         """Return the flat places that differ from the frame before."""
         layers = list(_layers(shapes, self._canvas.whole))
         before = self._stencils
         self._stencils = {each.key: self._stencils_of(each) for each in layers if each.key}
-        any_afresh = any(each.key is None for each in layers)
-        kept = set() if any_afresh else _kept(list(before), list(self._stencils))
+        has_only_stencils = all(each.key for each in layers)
+        if has_only_stencils and self._had_only_stencils:
+            changed = self._draw_differences(layers, before)
+        else:
+            changed = self._draw_all(layers)
+        self._had_only_stencils = has_only_stencils
+        self._previous.ravel()[changed] = self.pixels.take(changed)
+        return changed
 
-        is_stale = self._lasting.touched.ravel()
-        is_stale[self._drawn_afresh] = True
-        for key, stencils in (self._stencils | before).items():
-            if key not in kept:
-                for stencil in stencils:
-                    is_stale[stencil.places] = True
-        if not any_afresh and not is_stale.any():  # a pause
-            return NO_PLACES
-
-        stale = np.flatnonzero(is_stale)
-        self.pixels.ravel()[stale] = self._lasting.pixels.take(stale)
+    def _draw_all(self, layers: list[_Layer]) -> Ints:
+        self.pixels[...] = self._lasting.pixels
+        self._lasting.touched[...] = False
         for shape, window, key in layers:
             if key is None:
                 self._canvas.draw([shape], window)
             for stencil in self._stencils.get(key, ()):
+                self._canvas.paint(stencil, window)
+        return np.flatnonzero(self.pixels != self._previous)
+
+    def _draw_differences(self, layers: list[_Layer], before: Stencils) -> Ints:
+        kept = _kept(list(before), list(self._stencils))
+        is_stale = self._lasting.touched.ravel()
+        for key, stencils in (self._stencils | before).items():
+            if key not in kept:
+                for stencil in stencils:
+                    is_stale[stencil.places] = True
+        if not is_stale.any():  # a pause
+            return np.empty(0, np.intp)
+
+        stale = np.flatnonzero(is_stale)
+        self.pixels.ravel()[stale] = self._lasting.pixels.take(stale)
+        for _, window, key in layers:
+            for stencil in self._stencils[key]:
                 if key in kept:
                     stencil = stencil.select(is_stale.take(stencil.places).nonzero()[0])
                 self._canvas.paint(stencil, window)
         is_stale[stale] = False
-
-        self._drawn_afresh = self._take_touched() if any_afresh else NO_PLACES
-        return np.append(self._changed(stale), self._changed(self._drawn_afresh))
+        changed: Ints = stale[self._previous.take(stale) != self.pixels.take(stale)]
+        return changed
 
     def _stencils_of(self, layer: _Layer) -> list[Stencil]:
         assert isinstance(layer.shape, Keepable)
         if layer.key in self._stencils:
             return self._stencils[layer.key]
         return list(self._canvas.stencils(layer.shape, layer.window))
-
-    def _take_touched(self) -> Ints:
-        places = np.flatnonzero(self._canvas.touched)
-        self._canvas.touched.ravel()[places] = False
-        return places
-
-    def _changed(self, places: Ints) -> Ints:
-        """Those that differ from the frame before, which is then brought up to date."""
-        changed: Ints = places[self._previous.take(places) != self.pixels.take(places)]
-        self._previous.ravel()[changed] = self.pixels.take(changed)
-        return changed
 
 
 def _layers(shapes: Iterable[Shape], window: Window) -> Iterator[_Layer]:
