@@ -104,17 +104,13 @@ def _feed(
     left = timeline.timing.ticks(rate)
     waiting: deque[Future[None]] = deque()
     frame = planes.data.tobytes()
-    with suppress(OSError):
-        for pixels, changed, ticks in pictures(timeline, rate):
-            if len(changed):
-                planes.update(pixels, changed)
-                frame = planes.data.tobytes()
-            left -= ticks
-            waiting.append(writer.submit(pipe.writelines, [frame] * (ticks if left else 1)))
-            if len(waiting) > 1 + BYTES_WAITING // len(frame):
-                waiting.popleft().result()
-        for each in waiting:
-            each.result()
-        pipe.close()
-        return True
-    return False
+    for pixels, changed, ticks in pictures(timeline, rate):
+        if len(changed):
+            planes.update(pixels, changed)
+            frame = planes.data.tobytes()
+        left -= ticks
+        waiting.append(writer.submit(pipe.writelines, [frame] * (ticks if left else 1)))
+        if len(waiting) > 1 + BYTES_WAITING // len(frame) and waiting.popleft().exception():
+            return False
+    waiting.append(writer.submit(pipe.close))
+    return not any(each.exception() for each in waiting)

@@ -316,3 +316,14 @@ def test_what_stays_is_not_drawn_again_and_looks_as_if_it_were(sampler, monkeypa
 def test_a_video_repeats_frames_only_if_it_must(fps, hold, rate):
     film = animate(drawing(), **QUICK | {"fps": fps, "hold": hold})
     assert frame_rate(film._timeline("mp4", film.settings, film.settings)) == rate
+
+
+def test_a_fault_in_drawing_a_video_is_reported_and_ends_ffmpeg(monkeypatch):
+    def failing(*_):
+        raise OSError(5, "the font is unreadable")
+
+    film = animate(drawing(), **QUICK)
+    monkeypatch.setattr(screen.Screen, "show", failing)
+    with pytest.raises(AnimationError, match="the font is unreadable"):
+        film.save("a.mp4")
+    assert not list(Path().iterdir())
