@@ -33,6 +33,8 @@ class Draws(NamedTuple):
 
     def in_order_of(self, variables: Sequence[str]) -> "Draws":
         """A column that is named like one of a formula's two variables takes that one's place."""
+        if self.names == ("x", "y"):  # the two axes, as in an array or one of our own tables
+            return self
         crossed = zip(self.names, reversed(variables), strict=False)
         if len(self.names) == len(variables) and any(name == other for name, other in crossed):
             return self._replace(values=self.values[:, ::-1], names=self.names[::-1])

@@ -120,6 +120,13 @@ def test_columns_stand_for_the_variables_of_their_names(names, formula):
     assert film.diagnostics.problem is None
 
 
+@pytest.mark.parametrize("formula", ["exp(-(t-5)^2/2 - x^2/2)", "exp(-(y-5)^2/2 - z^2/2)"])
+def test_arrays_and_saved_samples_keep_their_order_whatever_the_variables(formula):
+    animate(formula=formula, samples=3000).save_samples("s.csv")
+    assert animate(formula=formula, draws="s.csv").diagnostics.problem is None
+    assert animate(formula=formula, draws=NORMAL + np.array([5, 0])).diagnostics.problem is None
+
+
 def test_the_user_is_told_that_a_column_was_taken_for_weights():
     height, other = NORMAL[0].T
     assert "weight" in " ".join(animate(draws={"height": height, "weight": 70 + other}).notes)
