@@ -55,10 +55,7 @@ def make_film(sources: Sequence[Source], settings: Settings, read: Reader = read
     if most > settings.samples:
         counts = [min(count, most) for count in _wanted_samples(pictures, settings)]
         settings = replace(settings, samples=max(counts))
-        pictures = [
-            [each._replace(share=each.share * count / settings.samples) for each in inputs]
-            for inputs, count in zip(pictures, counts, strict=True)
-        ]
+        pictures = _with_own_counts(pictures, counts)
     for panel, inputs in product(settings.panels, pictures):
         limit_tuned_steps(panel, inputs[0])
     events = settings.shows_moves
@@ -102,6 +99,14 @@ def _film(
     files = [os.fspath(each) for each in sources if isinstance(each, str | os.PathLike)]
     notes += tuple(dict.fromkeys(note for inputs in pictures for note in inputs[0].notes))
     return Film(sampled, settings, identities([*files, *settings.files]), notes)
+
+
+def _with_own_counts(pictures: list[list[Input]], counts: list[int]) -> list[list[Input]]:
+    """In a morph, a picture that needs fewer samples than the finest takes only a share of them."""
+    return [
+        [each._replace(share=each.share * count / max(counts)) for each in inputs]
+        for inputs, count in zip(pictures, counts, strict=True)
+    ]
 
 
 def _wanted_samples(pictures: Sequence[Sequence[Input]], settings: Settings) -> list[int]:

@@ -35,7 +35,7 @@ class Input(NamedTuple):
     name: str
     target: Target
     artwork: Artwork
-    share: float = 1  # of the samples
+    share: float = 1  # of the samples, if it is one channel or the plainer picture of a morph
     notes: tuple[str, ...] = ()  # on how it was read
     words: str | None = None  # that describe it better than its name
     axes: tuple[str, ...] = ()  # the names of its coordinates, if a film should show them

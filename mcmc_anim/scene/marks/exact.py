@@ -15,7 +15,8 @@ from ..shapes import Bitmap, Source
 from ..space.layout import Layout, View
 
 KEYLINE = 2.2  # pixels of the canvas
-FINE_STROKE, FINE_KEYLINE = 6, 1.3  # likewise; a full keyline would clog such strokes
+FINE_STROKE = 6  # pixels of width, below which a full keyline would clog the ink
+FINE_KEYLINE = 1.3
 KEYLINE_LEVELS = 10, 22  # of the blurred ink, between which the keyline's edge rises
 
 
