@@ -12,9 +12,9 @@ LEAST_POWER = 2.2  # of time, by which the number of samples grows
 RUSH_START = 0.08  # the share of the film that keeps the first pace
 RUSH_ONSET = 0.27  # the share over which the growth then sets in
 SHRINKING = 16  # the rise in pace over which a head shrinks to nothing
-# How far an even clock starts and ends at rest. Its last fifth must also make up for the walkers,
-# which leave then, and on thin lettering are a tenth of the ink.
-EASED = 0.1
+# An exponent on an even clock's time. The walkers come in its first fifth and leave in its last,
+# and on thin lettering they are a tenth of the ink.
+QUICKENING = 1.08
 BY_COUNT = 0.03  # the share of its time that goes by the number of samples
 
 
@@ -32,7 +32,7 @@ def clock(samples: int, frames: int) -> Floats:
 def even_clock(ink: Floats, frames: int) -> Floats:
     """A clock by which the ink grows evenly, given how much there is after each sample."""
     time = np.arange(1, frames + 1) / frames
-    wanted = EASED * ease(time) + (1 - EASED) * time
+    wanted = time**QUICKENING
     counts = np.arange(1, len(ink) + 1)
     # Samples that add no ink still take some time, so that the clock never stands or leaps.
     progress = (1 - BY_COUNT) * ink + BY_COUNT * counts / len(ink)
