@@ -14,7 +14,6 @@ from ...shapes import Dots, Lines, Rectangles, Shape, Text
 from ...space.axes import axes, contours
 from ...space.layout import Layout
 from ...timing.playback import Playback
-from .arrangement import Arrangement
 from .diagram import Diagram
 from .histogram import Histogram
 from .marks import PROPOSED
@@ -23,13 +22,7 @@ MOST_COMPONENTS = 16  # of a mixture that are drawn
 
 
 class CurveDiagram(Diagram):
-    def __init__(self, run: Run, layout: Layout) -> None:
-        self.run = run
-        self.layout = layout
-        self.parts = Arrangement.of(run, layout)
-        self.view = self.parts.view
-        self.corners = self.parts.plot
-        self.unit = self.parts.unit
+    def _set_marks(self, run: Run, layout: Layout) -> None:
         plot = run.plot
         assert isinstance(plot, CurvePlot)
         self._outline = contours(run.input, self.view, layout, self.unit)

@@ -30,6 +30,9 @@ class Diagram:
         self.view = self.parts.view
         self.corners = self.parts.plot
         self.unit = self.parts.unit
+        self._set_marks(run, layout)
+
+    def _set_marks(self, run: Run, layout: Layout) -> None:
         self.dots = make_dots(run, Playback.as_drawn(run), replace(layout, plain=True), self.view)
         self.histograms = [Histogram.marginal(run, axis, self.parts, layout) for axis in (0, 1)]
 
