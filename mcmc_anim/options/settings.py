@@ -21,12 +21,13 @@ from .stages import (
     TimingOptions,
 )
 from .style_list import sampler_for
-from .tables import FOOTAGE, FORMATS, NUMBERED, STYLES, THEMES
+from .tables import BANNER_BYTES, BANNER_STYLES, FOOTAGE, FORMATS, NUMBERED, STYLES, THEMES
 from .work import limit_work
 
 SEED_BYTES = 3  # few enough to be typed again
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
 LISTABLE = frozenset({*SWEEPABLE, "style", "theme"})  # `choose` takes their lists apart
+WEIGHTY = frozenset({"max_bytes", "size", "frames", "duration", "samples"})
 
 Stage = TypeVar("Stage", bound=Options)
 
@@ -189,6 +190,13 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             return "check the kernel's verdict, its Hastings term and its step size"
         return f"try without {listing(culprits, 'and')}" if culprits else "try another sampler"
 
+    @property
+    def _is_a_usual_banner(self) -> bool:
+        """Whether its weight is the preset's doing. Whoever asks for more may have more bytes."""
+        if self.preset != "banner" or self.style_list or len(self.panels) > 1:
+            return False
+        return self.style in BANNER_STYLES and not self.given & WEIGHTY
+
     def for_format(self, format: str) -> Self:
         """A preset's transparency gives way in a format that has none. The user's is an error."""
         if format == NUMBERED:
@@ -204,6 +212,8 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             raise UsageError(
                 f"{what} is made of pixels, which {format} would only stack; use {able}"
             )
+        if format in BANNER_BYTES and self._is_a_usual_banner:
+            return replace(self, max_bytes=BANNER_BYTES[format])
         if not self.transparent or FORMATS[format].transparency:
             return self
         if "background" not in self.given:

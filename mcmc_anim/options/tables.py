@@ -164,6 +164,8 @@ PRESETS = {
     "slide": Preset("mp4", _SLIDE | {"ending": "logo", "margin": 0.2}, "wind"),
     "lecture": Preset("mp4", _SLIDE | {"style": "explain", "textbook": True, "frames": 300}),
 }
+BANNER_BYTES = {"gif": 1_500_000, "svg": 300_000}  # at most, in these styles:
+BANNER_STYLES = ("wind", "bubbles", "shimmer")
 CAPTIONED_MARGINS = {"card": 0.16, "slide": 0.17}  # since words need room too
 WEB_PRESETS = ("banner", "card", "emoji")  # their films go on pages that may be light or dark
 

@@ -152,6 +152,16 @@ def test_presets(cli, preset, name, size, most):
     assert Path(f"fox-mh.{name}").stat().st_size < most
 
 
+@pytest.mark.parametrize(
+    ("style", "name", "most"), [("wind", "a.gif", 1_500_000), ("shimmer", "a.svg", 300_000)]
+)
+def test_a_banner_of_a_photo_keeps_to_its_weight_unless_more_is_asked_for(style, name, most):
+    noise = np.random.default_rng(0).integers(0, 200, (75, 300, 3), np.uint8)
+    photo = Image.fromarray(noise).resize((1200, 300), Image.Resampling.BICUBIC)
+    film = animate(photo, preset="banner", style=style, seed=1)
+    assert film.save(name).bytes <= most < film.restyled(size="1280x320").save(name).bytes
+
+
 def test_a_preset_gives_way(cli, logo):
     assert cli(logo, "--preset", "emoji", "-o", "a.mp4", "-o", "a.png", "--color", "red")[0] == 0
     assert (decode("a.mp4")[0][-1, 0, 0, 3], decode("a.png")[0][0, 0, 0, 3]) == (255, 0)
