@@ -63,9 +63,7 @@ class Palette:
             return known - 1
         unknown = np.flatnonzero(known == 0)
         new, first = np.unique(keys.take(unknown), return_index=True)
-        for batch in batches(len(new), SEARCH_BATCH):
-            found = self._nearest(colors.take(unknown[first[batch]]))
-            self._known[new[batch]] = self.background + found + 1
+        self._known[new] = self.background + self._nearest(colors.take(unknown[first])) + 1
         return self._known.take(keys) - 1
 
     def shown_alphas(self, colors: Colors) -> Ints:
@@ -101,8 +99,15 @@ def nearest_among(choices: Colors) -> Callable[[Colors], Ints]:
     vectors = _as_vectors(choices)
     squares = (vectors**2).sum(axis=1)
     doubled = 2 * vectors.T
-    # |choice − colour|², less |colour|², which is the same for every choice.
-    return lambda colors: (squares - _as_vectors(colors) @ doubled).argmin(axis=1)
+
+    def nearest(colors: Colors) -> Ints:
+        found = np.empty(len(colors), np.intp)
+        for batch in batches(len(colors), SEARCH_BATCH):
+            # |choice − colour|², less |colour|², which is the same for every choice.
+            found[batch] = (squares - _as_vectors(colors[batch]) @ doubled).argmin(axis=1)
+        return found
+
+    return nearest
 
 
 def _shade_count(timeline: Timeline, loss: float) -> int:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageFilter
 
-from ....common.arrays import batches
 from ....common.colors import Colors, from_image, to_image, unpack
 from ....common.font_logs import quiet_font_tools
 from ....common.global_state import global_state_lock
 from ....picture.paper.contrast import JPEG_BLOCK
 from ....raster.text import font_of
 from ....scene.shapes import Text
-from ...palette import SEARCH_BATCH, choose_inks, nearest_among
+from ...palette import choose_inks, nearest_among
 
 PALETTE_TOLERANCE = 1  # the distance at which two colours count as one
 UNSEEN_ERROR = 0.5  # levels, on average, below which a PNG is held to 256 colours
@@ -67,11 +66,7 @@ def _paletted(pixels: Colors) -> tuple[Image.Image, float]:
     """In 256 colours, of which the commonest are exact. Also the mean error, in levels."""
     palette = choose_inks(pixels, PALETTE_TOLERANCE, 256)
     distinct, index = np.unique(pixels, return_inverse=True)
-    nearest = nearest_among(palette)
-    chosen = np.concatenate(
-        [nearest(distinct[some]) for some in batches(len(distinct), SEARCH_BATCH)]
-    )
-    entries = chosen[index].reshape(pixels.shape)
+    entries = nearest_among(palette)(distinct)[index].reshape(pixels.shape)
     errors = np.abs(unpack(palette[entries]).astype(np.int16) - unpack(pixels)).max(axis=-1)
     image = Image.fromarray(entries.astype(np.uint8))
     image.putpalette(to_image(palette[None]).convert("RGBA").tobytes(), "RGBA")
