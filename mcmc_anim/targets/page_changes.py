@@ -34,21 +34,20 @@ class _Pieces:
         self.numbers = np.where(mask, label(dilate(mask, gap // 2)) + 1, 0)
         self.areas = np.bincount(self.numbers[mask], minlength=1)
         self._outline = mask & ~erode(mask)
+        self._outline_lengths = self._count(self._outline).clip(min=1)
 
     @property
     def widths(self) -> Floats:
         """Each one's mean width, which is twice its area over its outline."""
-        outlines = np.bincount(self.numbers[self._outline], minlength=len(self.areas))
-        widths: Floats = 2 * self.areas / outlines.clip(min=1)
+        widths: Floats = 2 * self.areas / self._outline_lengths
         return widths
 
     def share_of_outline(self, near: Bools) -> Floats:
-        total, part = (
-            np.bincount(self.numbers[each], minlength=len(self.areas))
-            for each in (self._outline, self._outline & near)
-        )
-        share: Floats = part / total.clip(min=1)
+        share: Floats = self._count(self._outline & near) / self._outline_lengths
         return share
+
+    def _count(self, pixels: Bools) -> Ints:
+        return np.bincount(self.numbers[pixels], minlength=len(self.areas))
 
     def commonest(self, values: Ints) -> Ints:
         """For each piece, the 32-bit value that most of its pixels have."""

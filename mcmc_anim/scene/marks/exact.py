@@ -37,13 +37,16 @@ def _keyline(at_risk: Ints, artwork: Artwork, layout: Layout, view: View) -> Bit
     pixel = 1 / (view.scale * float(cell[0]))  # of the canvas, in those of the picture
     border = math.ceil(2 * KEYLINE * pixel)
     ink = np.pad(at_risk, border)
+    corners = artwork.corners + border * np.array([-cell, cell])
+    if not ink.any():  # the other theme may have a keyline, and both need the same layers
+        return _placed(np.full(ink.shape, CLEAR), corners, view)
     is_fine = narrower_than(FINE_STROKE * pixel, ink > 0)
     shares = np.maximum(
         _widened(np.where(is_fine, ink, 0), FINE_KEYLINE * pixel),
         _widened(np.where(is_fine, 0, ink), KEYLINE * pixel),
     )
     keyline = mix(CLEAR, pack(layout.paper), np.arange(257, dtype=np.uint32))[shares]
-    return _placed(keyline, artwork.corners + border * np.array([-cell, cell]), view)
+    return _placed(keyline, corners, view)
 
 
 def _widened(alpha: Ints, width: float) -> Ints:
