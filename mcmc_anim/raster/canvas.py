@@ -152,7 +152,7 @@ class Canvas:
         self.pixels.ravel()[places] = _mixed(window, self.pixels.take(places), colors, shares)
         self.touched.ravel()[places] = True
 
-    def _area(self, box: Ints, changing: Bools | bool = True) -> Colors:
+    def _area(self, box: Ints, changing: Bools) -> Colors:
         """The pixels between two corners, of which those that are `changing` will be drawn on."""
         self.touched[slices(box)] |= changing
         return self.pixels[slices(box)]

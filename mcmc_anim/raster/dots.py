@@ -40,11 +40,11 @@ def _by_size(dots: Dots) -> Iterator[tuple[Dots, int]]:
     """Sorted by size, small dots do not pay for a large square, and end up on top."""
     spans = np.ceil(2 * dots.radii).astype(np.intp) + 1
     classes = list(_size_classes(np.bincount(spans).tolist()))
+    if len(classes) == 1:
+        yield dots, int(spans.max())
+        return
     for least, span in classes:
-        if len(classes) == 1:
-            yield dots, span
-        else:
-            yield dots.select(np.flatnonzero((spans >= least) & (spans <= span))), span
+        yield dots.select(np.flatnonzero((spans >= least) & (spans <= span))), span
 
 
 def _span(radius: float) -> int:
