@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from helpers import drawing
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from mcmc_anim.cli.command import main
 
@@ -15,6 +16,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis mixes in the constants of whichever of our modules are loaded by then, so its examples
+# would depend on the tests that ran before.
+providers.is_local_module_file = lambda path: False
 
 
 @pytest.fixture(autouse=True)

@@ -78,6 +78,16 @@ def test_any_picture_with_any_options(picture, look, method, format):
     assert FORMATS[format].still or sum(seconds) == pytest.approx(lasts, abs=0.03)
 
 
+@pytest.mark.parametrize("sampler", SAMPLERS)
+@pytest.mark.parametrize("samples", [8, 13, 50])
+def test_channels_share_out_the_samples_that_were_asked_for(sampler, samples):
+    orange = np.full((4, 4, 3), (220, 128, 0), np.uint8)
+    picture = np.pad(orange, [(2, 2), (2, 2), (0, 0)], constant_values=255)
+    film = animate(picture, sampler=sampler, samples=samples, color="channels", size=16, frames=2)
+    film.save("film.gif")
+    assert len(film.trace) == samples
+
+
 @settings(max_examples=150)
 @given(st.sampled_from(["png", "gif", "jpg", "webp", "tif", "ico"]), st.data())
 def test_any_damage_is_a_clear_error_or_harmless(format, data):

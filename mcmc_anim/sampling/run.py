@@ -131,8 +131,7 @@ def run_panel(panel: Panel, pictures: Sequence[Sequence[Input]], events: bool) -
 def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, events: bool) -> Run:
     least = row_of(panel.sampler).least_chains
     chains = panel.options.chains and max(least, min(panel.options.chains, samples))
-    samples = max(samples, least)
-    options = replace(panel.options, samples=samples, chains=chains)
+    options = replace(panel.options, samples=max(samples, least), chains=chains)
     target = input.target
     request = Request(events, lambda points: input.artwork.color_at(input.plot.place(points)))
     with np.errstate(all="ignore"):
@@ -143,6 +142,8 @@ def _run(panel: Panel, input: Input, samples: int, rng: np.random.Generator, eve
             trace = own_kernel.sample(panel.sampler, target, options, rng, request)
         else:
             trace = own_sampler.sample(panel.sampler, target, options, rng)
+    if samples < least:
+        trace = subset(trace, samples)  # a channel's share may be less than one for each walker
     return Run(panel, input, replace(trace, points=target.refine(trace.points)))
 
 
