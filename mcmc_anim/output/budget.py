@@ -85,7 +85,7 @@ def write_within(
         advice = "a smaller --size" if look.size else "a larger limit"
         raise AnimationError(
             f"nothing fits in {readable_size(limit)}: the smallest film is "
-            f"{readable_size(smallest)}; try {advice}"
+            f"{smallest:,} bytes; try {advice}"
         )
     # Each trial is a guess between a level that is too large and one that fits.
     low = 0.0
