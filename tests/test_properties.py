@@ -78,6 +78,15 @@ def test_any_picture_with_any_options(picture, look, method, format):
     assert FORMATS[format].still or sum(seconds) == pytest.approx(lasts, abs=0.03)
 
 
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("frames", [1, 2])
+def test_every_style_makes_the_shortest_films_in_every_format(cli, logo, style, format, frames):
+    small = ["-n", "60", "--size", "48", "--seed", "1", "-q", "-o", f"film.{format}"]
+    code, _, errors = cli(logo, *small, "--style", style, "--frames", frames)
+    assert (code, errors) == (0, "") or (code == 2 and format == "svg" and style in errors)
+
+
 @pytest.mark.parametrize("sampler", SAMPLERS)
 @pytest.mark.parametrize("samples", [8, 13, 50])
 def test_channels_share_out_the_samples_that_were_asked_for(sampler, samples):

@@ -1,9 +1,11 @@
 """SVG files in programs that do not animate: editors, converters and plotters."""
 
+import io
 import re
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.request import urlopen
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,6 +16,7 @@ from PIL import Image
 
 from mcmc_anim import animate
 from mcmc_anim.common.fonts import bundled_font
+from mcmc_anim.output.formats.svg import embedded
 
 SVG = "{http://www.w3.org/2000/svg}"
 OPTIONS = {"samples": 2000, "frames": 10, "size": 160, "seed": 1}
@@ -37,6 +40,7 @@ CASES = {
     "translucent": (translucent, {"ending": "logo", "background": "transparent", "theme": "light"}),
     "photo": (lambda: ASSETS / "dusk.jpg", {"ending": "logo", "style": "swarm"}),
     "dark still": (drawing, {"frames": 1, "theme": "dark"}),
+    "still of beads": (drawing, {"frames": 1, "style": "shimmer"}),
 }
 
 
@@ -117,3 +121,16 @@ def test_a_font_with_an_unknown_table_is_embedded_in_silence(logo):
     options = "--caption Hi --font odd.ttf -n 500 --frames 3 --quiet -o a.svg"
     done = run(logo, *options.split())
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("shape", [(2, 900), (900, 2)])
+def test_a_thin_rule_keeps_a_row_of_pixels_when_it_is_embedded(shape):
+    address = embedded.image(np.full(shape, 0x80000080, np.uint32), 100, loss=0).address
+    with urlopen(address) as file:
+        assert sorted(Image.open(io.BytesIO(file.read())).size) == [1, 100]
+
+
+def test_an_ink_may_be_clear_in_one_theme():
+    options = {"text": "Hi you", "samples": 300, "frames": 2, "size": 48, "seed": 6}
+    animate(drawing(), preset="emoji", style="wind", **options).save("film.svg")
+    assert "fill:#000000;fill-opacity:0.000" in Path("film.svg").read_text("utf-8")

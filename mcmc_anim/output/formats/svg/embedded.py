@@ -29,8 +29,9 @@ class Embedded(NamedTuple):
 
 def image(picture: Colors, side: int, loss: float) -> Embedded:
     """At most `side` pixels long. SVG promises only PNG and JPEG, and editors read no WebP."""
-    scaled = to_image(picture)
-    scaled.thumbnail((max(side, 1),) * 2, Image.Resampling.HAMMING)
+    zoom = min(side / max(picture.shape), 1)
+    height, width = (max(round(zoom * each), 1) for each in picture.shape)
+    scaled = to_image(picture).resize((width, height), Image.Resampling.HAMMING, reducing_gap=2)
     alpha = scaled.getchannel("a")
     if alpha.getextrema() == (255, 255):
         return Embedded(_jpeg(scaled.convert("RGBA"), loss))

@@ -127,6 +127,8 @@ class ThemedPalette:
             case Text():
                 entry = self.entry(each.color for each in versions)
                 return shape._replace(color=np.array(entry, np.uint32))
+            case Particles() if self._themes[0].timing.frames == 1:
+                return self._shape([each.flight.at(each.time) for each in versions])
             case Particles():
                 return shape._replace(flight=self._flight([each.flight for each in versions]))
             case Streaks():
@@ -187,6 +189,7 @@ class ThemedPalette:
 def hex_color(color: int) -> str:
     """Of a premultiplied colour, without its opacity."""
     *rgb, alpha = unpack(np.array(color, np.uint32)).tolist()
+    alpha = max(alpha, 1)  # a faint ink of one theme may be clear in the other
     return "#" + bytes(min(255, round(each * 255 / alpha)) for each in rgb).hex()
 
 
