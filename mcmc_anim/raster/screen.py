@@ -5,7 +5,7 @@ A frame with a swarm, a bitmap or a fade is quicker to draw whole.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,13 @@ class _Layer(NamedTuple):
     window: Window
     key: Hashable = None  # equal for shapes that look alike; None if it is drawn afresh each time
 
+    @classmethod
+    def of(cls, shape: Shape, window: Window) -> Self:
+        is_small = isinstance(shape, Dots | Lines) and len(shape.colors) <= MOST_KEPT
+        if is_small or isinstance(shape, Text | Rectangles):
+            return cls(shape, window, (_key(shape), _key(window)))
+        return cls(shape, window)
+
 
 class Screen:
     def __init__(self, lasting: Canvas, blank: Canvas) -> None:
@@ -35,10 +42,15 @@ class Screen:
         self._previous = blank.pixels.copy()
         self._stencils: Stencils = {}  # of the frame before, in its order
         self._had_only_stencils = True
+        self._shown: list[tuple[Shape, Window]] = []
 
     def show(self, shapes: Iterable[Shape]) -> Ints:
         """Return the flat places that differ from the frame before."""
-        layers = list(_layers(shapes, self._canvas.whole))
+        shown = list(_ungrouped(shapes, self._canvas.whole))
+        if _are_the_same(shown, self._shown) and not self._lasting.touched.any():  # a pause
+            return np.empty(0, np.intp)
+        self._shown = shown
+        layers = [_Layer.of(shape, window) for shape, window in shown]
         before = self._stencils
         self._stencils = {each.key: self._stencils_of(each) for each in layers if each.key}
         has_only_stencils = all(each.key for each in layers)
@@ -67,8 +79,6 @@ class Screen:
             if key not in kept:
                 for stencil in stencils:
                     is_stale[stencil.places] = True
-        if not is_stale.any():  # a pause
-            return np.empty(0, np.intp)
 
         stale = np.flatnonzero(is_stale)
         self.pixels.ravel()[stale] = self._lasting.pixels.take(stale)
@@ -88,24 +98,24 @@ class Screen:
         return list(self._canvas.stencils(layer.shape, layer.window))
 
 
-def _layers(shapes: Iterable[Shape], window: Window) -> Iterator[_Layer]:
+def _ungrouped(shapes: Iterable[Shape], window: Window) -> Iterator[tuple[Shape, Window]]:
     for shape in shapes:
         # A group that makes its shapes as they are needed may have too many to hold.
         if isinstance(shape, Group) and isinstance(shape.shapes, list | tuple):
-            yield from _layers(shape.shapes, window.inside(shape))
-        elif isinstance(shape, Text | Rectangles) or _is_small(shape):
-            yield _Layer(shape, window, _key(shape, window))
+            yield from _ungrouped(shape.shapes, window.inside(shape))
         else:
-            yield _Layer(shape, window)
+            yield shape, window
 
 
-def _is_small(shape: Shape) -> bool:
-    return isinstance(shape, Dots | Lines) and len(shape.colors) <= MOST_KEPT
+def _are_the_same(now: list[tuple[Shape, Window]], before: list[tuple[Shape, Window]]) -> bool:
+    return len(now) == len(before) and all(
+        shape is old_shape and _key(window) == _key(old_window)
+        for (shape, window), (old_shape, old_window) in zip(now, before, strict=True)
+    )
 
 
-def _key(*parts: Iterable[object]) -> Hashable:
-    values = (value for part in parts for value in part)
-    return tuple(each.tobytes() if isinstance(each, np.ndarray) else each for each in values)
+def _key(values: Iterable[object]) -> Hashable:
+    return tuple([each.tobytes() if isinstance(each, np.ndarray) else each for each in values])
 
 
 def _kept(before: list[Hashable], after: list[Hashable]) -> set[Hashable]:

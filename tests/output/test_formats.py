@@ -308,6 +308,7 @@ def test_what_stays_is_not_drawn_again_and_looks_as_if_it_were(sampler, monkeypa
     with_skipping = sum(painted)
     painted.clear()
     monkeypatch.setattr(screen, "_kept", lambda before, after: set())
+    monkeypatch.setattr(screen, "_are_the_same", lambda now, before: False)
     assert np.array_equal(skipping, [each.pixels.copy() for each in pictures(timeline, 10)])
     assert with_skipping < 0.6 * sum(painted)
 
