@@ -28,7 +28,7 @@ class FittedGrid(Grid):
 
     def cells(self, points: ArrayLike) -> Points:
         given = np.asarray(points)
-        cells = np.empty(given.shape)
+        cells = np.empty_like(given, float)
         for axis, (places, numbers) in enumerate(self._rising):
             cells[..., axis] = np.interp(given[..., axis], places, numbers)
         return cells

@@ -48,7 +48,7 @@ def draw(run: Run, layout: Layout) -> Scene:
                 continue
             lasting: list[Shape] = []
             if last:  # the samples end alone, without the target's shading under them
-                lasting = [Fade(), *diagram.frame(), *traced.frame]
+                lasting = [Fade(), *diagram.frame, *traced.frame]
                 drawn = 0
             elif (
                 not number

@@ -1,5 +1,7 @@
 """The explained view of one dimension: the curve, and a histogram that fills toward it."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ....common.arrays import Floats, Points
@@ -67,16 +69,15 @@ class CurveDiagram(Diagram):
 
     def backdrop(self, event: Event) -> list[Shape]:
         if event.density is None:
-            return self.frame()
+            return self.frame
         # A model's bins, or a blurred target.
-        bins = self.run.plot.bins
-        centres = bins.coordinates(bins.centres)
-        tops = self.at_height(centres, event.density(centres))[:, 1]
+        tops = self.at_height(self.bin_centres, event.density(self.bin_centres))[:, 1]
         gap = 0.15 * (self._edges[1] - self._edges[0])
         low = np.column_stack([self._edges[:-1] + gap, tops])
         high = np.column_stack([self._edges[1:] - gap, np.full(len(tops), self.base)])
-        return [Rectangles(np.stack([low, high], axis=1), self.layout.tint(50)), *self.frame()]
+        return [Rectangles(np.stack([low, high], axis=1), self.layout.tint(50)), *self.frame]
 
+    @cached_property
     def frame(self) -> list[Shape]:
         return axes(self.run.input, self.view, self.layout, self.unit)
 

@@ -1,6 +1,7 @@
 """The main plot of the explained view: the target, and the samples that were kept."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
@@ -48,19 +49,26 @@ class Diagram:
         """The target, or a density that the sampler follows in its place; and any envelope."""
         bins = self.run.plot.bins
         shapes = list[Shape]()
-        centres = bins.coordinates(bins.centres)
+        centres = self.bin_centres
         if (envelope := event.fact(Envelope)) is not None:
             logs = envelope.log_height(centres)
             heights = np.exp(logs - logs.max())
             shapes.append(self._shading(np.where(heights > 0, 0.06 + 0.12 * heights, 0), PROPOSED))
         density = bins.pmf if event.density is None else event.density(centres)
+        density = (density / density.max()).astype(np.float32)  # whose powers are far quicker
         high = np.sort(density[density > density.mean() / 10])
         relative = (density / high[len(high) * 97 // 100]).clip(max=1) ** 0.8  # not by the peaks
         strength = 0.24 if event.density is None or event.phase == "sampling" else 0.55
         if self.run.target.known:
             shapes.append(self._shading(strength * relative, self.layout.text_color))
-        return [*shapes, *self.frame()]
+        return [*shapes, *self.frame]
 
+    @cached_property
+    def bin_centres(self) -> Points:
+        bins = self.run.plot.bins
+        return bins.coordinates(bins.centres)
+
+    @cached_property
     def frame(self) -> list[Shape]:
         """What stays under the samples to the end."""
         arguments = self.run.input, self.view, self.layout, self.unit
