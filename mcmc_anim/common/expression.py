@@ -92,16 +92,16 @@ class Compiler:
                 position = self._variables.index(name)
                 return lambda *values: values[position]
             case ast.Name(id=name):
-                return _constant(np.float64(getattr(np, name)))
+                return _number(getattr(np, name))
             case ast.Constant(value=int() | float() as value):
-                return _constant(np.float64(value))
+                return _number(value)
         term = self._plain_operation(node)
         if self.varies(node):
             return term
         constant = term()
         if not constant < np.inf:  # -inf is the logarithm of a density of zero
             raise self._not_finite(node)
-        return _constant(constant)
+        return _number(constant)
 
     def log(self, node: ast.expr) -> Term:
         return _applied(signed_logs.log, [self._signed(node)])
@@ -119,7 +119,7 @@ class Compiler:
         if key == "log1p" and digits(operands[0]) > SAFE_DIGITS:
             return self.log(ast.BinOp(ast.Constant(1), ast.Add(), operands[0]))
         if key in LOGARITHMS and digits(operands[0]) > SAFE_DIGITS:
-            return _applied(np.divide, [self.log(operands[0]), _constant(LOGARITHMS[key])])
+            return _applied(np.divide, [self.log(operands[0]), _number(LOGARITHMS[key])])
         operation: Callable[..., Any]
         if isinstance(node, ast.Compare):
             operation = functools.partial(_compared, node.ops)
@@ -226,6 +226,11 @@ def digits(node: ast.expr) -> float:
 
 def _constant(value: object) -> Term:
     return lambda *values: value
+
+
+def _number(value: float) -> Term:
+    """As an array, or NumPy would make one of it at every call."""
+    return _constant(np.array(value, float))
 
 
 def _applied(operation: Callable[..., Any], terms: list[Term]) -> Term:

@@ -65,14 +65,18 @@ def density_of(
 def _typed(text: str, names: tuple[str, ...], is_log: bool) -> Density:
     title = f"--log-density {text!r}" if is_log else f"--formula {text!r}"
     named = NAMED.get(text)
-    tree = conditions_first(parse(named.formula if named else text, title).tree)
+    parsed = parse(named.formula if named else text, title)
+    used = {each.id for each in parsed.names}
+    tree = conditions_first(parsed.tree)
     compiler = Compiler(names, title)
     with np.errstate(all="ignore"):
         log = compiler.plain(tree) if is_log else compiler.log(tree)
         is_negative = _never if is_log else compiler.is_negative(tree)
         found = tuple(map(_broadcast, clues(tree, compiler, is_log)))
+    if not used.issuperset(names):
+        log = _broadcast(log)
     plot = named.range if named else None
-    return Density(title, names, _broadcast(log), _broadcast(is_negative), found, plot=plot)
+    return Density(title, names, log, _broadcast(is_negative), found, plot=plot)
 
 
 def _of_distribution(
@@ -99,7 +103,7 @@ def _never(*values: Floats) -> Bools:
 
 
 def _broadcast(term: Term) -> Term:
-    """A formula need not hold every variable, and its result must never be its argument."""
+    """A formula need not hold every variable."""
 
     def whole(*values: Floats) -> Any:
         result = np.asarray(term(*values))

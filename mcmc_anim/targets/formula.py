@@ -83,8 +83,7 @@ class FormulaTarget(Target):
             shifted = np.add(points.T[:, None, :, None], offsets, order="C")
             logs = self._region.log_density(*shifted)
             slopes: Points = (logs[0] - logs[1]) / spans
-            slopes[~np.isfinite(slopes)] = 0  # beside an edge it has none
-            return slopes
+            return np.where(np.isfinite(slopes), slopes, 0.0)  # beside an edge it has none
 
         return of_log_density
 
