@@ -39,14 +39,17 @@ def hamiltonian(
 
         # Accept with probability min(1, exp(−ΔH)), where H = −log p + the kinetic energy.
         kinetic_loss = kinetic_energy(start.momentum) - kinetic_energy(end.momentum)
-        after, ratio = metropolis(state, State.at(end.position, log_p), rng, kinetic_loss)
+        log_densities = log_p(np.array(path if smooth else path[-1:]))
+        after, ratio = metropolis(state, State(end.position, log_densities[-1]), rng, kinetic_loss)
 
         diverged = None
         if smooth:
-            diverged = diverges(start, state.log_density, np.array(momenta), log_p(np.array(path)))
+            diverged = diverges(start, state.log_density, np.array(momenta), log_densities)
         facts = Trajectory(start.momentum, -ratio.log_ratio, diverged), ratio
-        move = Move("leapfrog path", end.position, ratio.accepted, facts, path[:-1])
-        return after, move._replace(diverged=diverged)
+        via = path[:-1]
+        return after, Move(
+            "leapfrog path", end.position, ratio.accepted, facts, via, diverged=diverged
+        )
 
     return step
 
