@@ -1,62 +1,78 @@
 """Draw one coordinate from its conditional distribution, given the other."""
 
+from functools import cached_property
+
 import numpy as np
 
-from ..common.arrays import Floats, Points
+from ..common.arrays import Floats, Ints, Points, cell_index
 from ..targets.target import Target
 from .kernel import State, verdict
-from .tiles import Tiles
 
 MOST_TRIES = 100  # after which a chain stays where it is, which is as valid
 INSET = 1e-8  # keeps rounding from carrying a draw into the next line's stretch of the sums
 
 
 class ConditionalSampler:
+    """It takes the grid as lines along the axis, and numbers the cells line by line."""
+
     def __init__(self, target: Target, axis: int, rng: np.random.Generator) -> None:
         self._target = target
         self._axis = axis
-        self._other_axes = np.delete(np.arange(target.dimensions), axis)
         self._rng = rng
-        self._envelope = Tiles(target.grid, target.grid.ceiling)
-        self._length = target.grid.extent[axis]
-        # The grid's lines along the axis. Line n's running sum goes from n to n + 1.
-        lines = np.moveaxis(target.grid.ceiling.T, axis, -1).reshape(-1, self._length)
-        sums = lines.cumsum(axis=1)
+        grid = target.grid
+        self._length = grid.extent[axis]
+        self._axes = np.roll(np.arange(target.dimensions), -axis)  # this one first
+        self._shape = tuple(grid.extent[self._axes][::-1])
+        corners = np.arange(self._length + 1.0)[:, None].repeat(target.dimensions, axis=1)
+        self._edges = grid.coordinates(corners)[:, axis].copy()
+        self._widths = np.diff(self._edges)
+        # Line n's running sum goes from n to n + 1.
+        sums = self._in_lines(grid.ceiling).cumsum(axis=1)
         sums /= np.where(sums[:, -1:] > 0, sums[:, -1:], 1)
-        self._last_line = len(lines) - 1
-        self._sums = (sums + np.arange(len(lines))[:, None]).ravel()
+        self._sums = (sums + np.arange(len(sums))[:, None]).ravel()
 
     def draw(self, state: State) -> State:
         """By rejection, under the grid's ceiling along each chain's line."""
-        drawn = self._from_the_grid(state.position)
+        places = self._target.grid.cells(state.position).take(self._axes, axis=1)
+        here = cell_index(self._shape, places)
+        line = here // self._length
+        drawn, cell = self._from_the_grid(state.position, line)
         if not self._target.smooth:  # a picture is its own ceiling
             return drawn
-        excess = self._excess(drawn)
+        excess = self._excess(drawn, cell)
         found = verdict(excess, self._rng).accepted
         for _ in range(MOST_TRIES):
             if found.all():
                 break
-            drawn = drawn.moved(~found, self._from_the_grid(state.position))
-            excess = self._excess(drawn)
+            another, cell = self._from_the_grid(state.position, line)
+            drawn = another.moved(found, drawn)
+            excess = np.where(found, excess, self._excess(another, cell))
             found |= verdict(excess, self._rng).accepted
         # Where the target rises above the ceiling, rejection falls short of it. Tierney's (1994)
         # verdict makes up for that, and refuses nothing where the ceiling holds.
-        log_ratio = np.maximum(excess, 0) - np.maximum(self._excess(state), 0)
+        log_ratio = np.maximum(excess, 0) - np.maximum(self._excess(state, here), 0)
         return state.moved(found & verdict(log_ratio, self._rng).accepted, drawn)
 
-    def _excess(self, state: State) -> Floats:
+    def _from_the_grid(self, given: Points, line: Ints) -> tuple[State, Ints]:
+        """A point on each chain's line, and the number of its cell."""
+        count = len(given)
+        quantile = self._rng.uniform(INSET, 1 - INSET, count)
+        along = self._sums.searchsorted(line + quantile) % self._length
+        drawn = given.copy()
+        drawn[:, self._axis] = self._edges[along] + self._widths[along] * self._rng.random(count)
+        return State.at(drawn, self._target.log_density), line * self._length + along
+
+    def _excess(self, state: State, cell: Ints) -> Floats:
         """The log of the density over the ceiling."""
-        logs: Floats = state.log_density - self._envelope.log_density(state.position)
+        logs: Floats = state.log_density - self._log_ceilings[cell]
         return logs
 
-    def _from_the_grid(self, given: Points) -> State:
+    @cached_property
+    def _log_ceilings(self) -> Floats:
         grid = self._target.grid
-        count = len(given)
-        cells = grid.cells(given)
-        others = cells.take(self._other_axes, axis=1)
-        line = np.floor(others).sum(axis=1).clip(0, self._last_line)
-        cell = self._sums.searchsorted(line + self._rng.uniform(INSET, 1 - INSET, count))
-        cells[:, self._axis] = cell % self._length + self._rng.random(count)
-        drawn = given.copy()
-        drawn[:, self._axis] = grid.coordinates(cells)[:, self._axis]
-        return State.at(drawn, self._target.log_density)
+        with np.errstate(divide="ignore"):
+            logs = np.log(grid.ceiling) - grid.log_volume(grid.centres)
+        return self._in_lines(logs).ravel()
+
+    def _in_lines(self, values: Floats) -> Floats:
+        return np.moveaxis(values.T, self._axis, -1).reshape(-1, self._length)
