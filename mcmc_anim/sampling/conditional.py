@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..common.arrays import Floats, Ints, Points, cell_index
+from ..common.arrays import Floats, Ints, Points, at, cell_index
 from ..targets.target import Target
 from .kernel import State, verdict
 
 MOST_TRIES = 100  # after which a chain stays where it is, which is as valid
+REMOTE = 1e-9  # the mass of a cell that no chain wanders into
 INSET = 1e-8  # keeps rounding from carrying a draw into the next line's stretch of the sums
 
 
@@ -26,15 +27,17 @@ class ConditionalSampler:
         corners = np.arange(self._length + 1.0)[:, None].repeat(target.dimensions, axis=1)
         self._edges = grid.coordinates(corners)[:, axis].copy()
         self._widths = np.diff(self._edges)
-        # Line n's running sum goes from n to n + 1.
+        # Line n's running sum goes from n to n + 1. An empty line takes the marginal's.
         sums = self._in_lines(grid.ceiling).cumsum(axis=1)
-        sums /= np.where(sums[:, -1:] > 0, sums[:, -1:], 1)
+        sums[sums[:, -1] == 0] = sums.sum(axis=0)
+        sums /= sums[:, -1:].copy()
         self._sums = (sums + np.arange(len(sums))[:, None]).ravel()
 
     def draw(self, state: State) -> State:
         """By rejection, under the grid's ceiling along each chain's line."""
-        places = self._target.grid.cells(state.position).take(self._axes, axis=1)
-        here = cell_index(self._shape, places)
+        grid = self._target.grid
+        places = grid.cells(state.position)
+        here = cell_index(self._shape, places.take(self._axes, axis=1))
         line = here // self._length
         drawn, cell = self._from_the_grid(state.position, line)
         if not self._target.smooth:  # a picture is its own ceiling
@@ -51,7 +54,12 @@ class ConditionalSampler:
         # Where the target rises above the ceiling, rejection falls short of it. Tierney's (1994)
         # verdict makes up for that, and refuses nothing where the ceiling holds.
         log_ratio = np.maximum(excess, 0) - np.maximum(self._excess(state, here), 0)
-        return state.moved(found & verdict(log_ratio, self._rng).accepted, drawn)
+        accepted = found & verdict(log_ratio, self._rng).accepted
+        if not accepted.all():
+            # Far from all the mass, the ceiling is no guide. A chain that starts there may leave.
+            is_remote = at(grid.ceiling, places) < REMOTE
+            accepted |= is_remote & np.isfinite(drawn.log_density)
+        return state.moved(accepted, drawn)
 
     def _from_the_grid(self, given: Points, line: Ints) -> tuple[State, Ints]:
         """A point on each chain's line, and the number of its cell."""

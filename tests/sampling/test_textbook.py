@@ -42,3 +42,21 @@ def test_hmc_does_not_resonate_even_at_half_a_period(seed, monkeypatch):
     assert variance_ess() > 400
     monkeypatch.setattr(hmc, "JITTER", (1, 1))
     assert variance_ess() < 100
+
+
+@pytest.mark.parametrize(
+    ("formula", "start"),
+    [
+        ("gaussian", (9, 9)),
+        ("gaussian", (20, 0)),
+        ("correlated", (4, -4)),
+        ("correlated", (9, 9)),
+        ("banana", (0, 30)),
+        ("exp(-x^2)", (15,)),
+    ],
+)
+def test_gibbs_comes_in_from_a_start_that_is_far_from_all_the_mass(formula, start):
+    options = {"sampler": "gibbs", "textbook": True, "samples": 1000, "seed": 1}
+    x = animate(formula=formula, start=start, **options).trace.x
+    assert abs(x.mean()) < 0.7
+    assert 0.6 < x.std() < 1.3
