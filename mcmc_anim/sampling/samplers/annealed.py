@@ -14,15 +14,14 @@ from ...targets.grid import Grid
 from ...targets.target import LogDensity, Target
 from ..events import Event
 from ..facts import Remark
-from ..kernel import Kernel, State, verdict
+from ..kernel import Kernel, Move, State, metropolis, verdict
 from ..start import exact_state
 from ..trace import Ensemble, Request, Trace
 from ..tuning import TRIAL_POINTS, tuned_jump
-from .mh import random_walk
 
 LEVELS, STEPS_PER_LEVEL = 20, 5
 WIDEST, FINEST = 1 / 6, 1 / 600  # blurs, as shares of the longer side
-STEP = 1.5  # of a walk, in widths of its blur
+STEP = 2.6  # the longest of a walk along each axis, in widths of its blur
 JUMPING_LEVELS = 4  # jumps early on give far-apart pieces their right shares
 MARGIN = 0.06  # around the target, in which particles start too
 HAZE = 1e-6  # of a blur's peak is added to it, so that the drift ends far from the ink
@@ -79,9 +78,15 @@ def sample(
 
 
 def _walk(particles: Points, log_p: LogDensity, blur: float, rng: np.random.Generator) -> float:
-    return _move(
-        particles, log_p, [random_walk(log_p, rng, np.array([STEP * blur]))] * STEPS_PER_LEVEL
-    )
+    """Metropolis steps. Uniform ones mix as well as Normal ones, and are much quicker to draw."""
+
+    def step(state: State) -> tuple[State, Move]:
+        offsets = STEP * blur * np.transpose(rng.uniform(-1, 1, state.position.T.shape))
+        proposal = State.at(state.position + offsets, log_p)
+        after, ratio = metropolis(state, proposal, rng)
+        return after, Move("uniform step", proposal.position, ratio.accepted)
+
+    return _move(particles, log_p, [step] * STEPS_PER_LEVEL)
 
 
 def _move(particles: Points, log_p: LogDensity, kernels: list[Kernel]) -> float:
