@@ -61,12 +61,14 @@ def mix(bottom: Colors, top: Colors, share: Ints) -> Colors:
 
 def over(top: Colors, bottom: Colors) -> Colors:
     """Lay translucent colours on others."""
-    alpha = top >> 24
-    laid: Colors = np.where(alpha == 255, top, bottom)
+    alpha = (top >> 24).astype(np.uint8)
+    laid: Colors = np.broadcast_to(bottom, top.shape).copy()
+    np.copyto(laid, top, where=alpha == 255)
     between = np.flatnonzero((alpha > 0) & (alpha < 255))  # few, and the only ones that take work
-    levels, under = (unpack(each.take(between)).astype(np.uint16) for each in (top, laid))
-    levels += (under * (255 - levels[:, 3:]) + 127) // 255
-    laid.put(between, levels.clip(max=255).astype(np.uint8).view(np.uint32))
+    levels, under = (each.take(between).view(np.uint8).astype(np.uint16) for each in (top, laid))
+    showing = (255 - alpha.take(between)).repeat(4)  # for each level
+    levels += (under * showing + 127) // 255
+    laid.ravel()[between] = levels.clip(0, 255).astype(np.uint8).view(np.uint32)
     return laid
 
 

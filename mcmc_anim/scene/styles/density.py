@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Floats, Points, at
+from ...common.arrays import Floats, Ints, Points, at
 from ...common.colors import CLEAR, LUMA, Colors, mix, pack, unpack
 from ...sampling.run import Run
 from ..marks.dot_colors import deepened, dot_colors
@@ -27,11 +27,11 @@ SIZE_STEP = 1.35  # the ratio of one size of bins to the next
 
 
 def draw(run: Run, layout: Layout) -> Scene:
-    played = Playback.of(run)
+    played = Playback.as_drawn(run)
     view = layout.view(run.input)
-    points = layout.on_canvas(view(played.points))
+    pixels = layout.on_canvas(view(played.points)).astype(np.intp)
     colors = dot_colors(played, run.artwork, layout)
-    counts = schedule.clock(len(points), layout.frames).astype(np.intp)
+    counts = schedule.clock(len(pixels), layout.frames).astype(np.intp)
 
     # The probability, in one pixel of the canvas, at which each sample's colour is the right one.
     typical = run.plot.typical_points
@@ -43,22 +43,22 @@ def draw(run: Run, layout: Layout) -> Scene:
         contrast = _contrast(played.colors, played.points, run)
         full = np.where(contrast > 0, contrast * per_level, usual)
     else:
-        full = np.full(len(points), dark * 0.8 / ENOUGH)
+        full = np.full(len(pixels), dark * 0.8 / ENOUGH)
 
     wanted = np.sqrt(COUNT / (counts * pale))
     wanted = wanted.clip(1, max(2, max(layout.width, layout.height) / COARSEST))
     # The size changes in steps, and the last step is the size wanted at the end.
     steps = np.rint(np.log(wanted / wanted[-1]) / np.log(SIZE_STEP))
     sides = np.ceil(wanted[-1] * SIZE_STEP**steps)
-    values = np.column_stack([np.ones(len(full)), unpack(colors)[:, :3], full]).astype(np.float32)
-    values[run.plot.hides(played.points)] = 0
+    values = np.array([np.ones(len(full)), *unpack(colors).T[:3], full])
+    values[:, run.plot.hides(played.points)] = 0
 
     def play() -> Iterator[Frame]:
         histogram = None
         for count, side in zip(counts, sides.astype(int).tolist(), strict=True):
             if histogram is None or histogram.side != side:
                 histogram = _Histogram(side, layout)
-            histogram.add(points[histogram.count : count], values[histogram.count : count])
+            histogram.add(pixels[histogram.count : count], values[:, histogram.count : count])
             yield Frame(passing=[histogram.bitmap()])
 
     return Scene(
@@ -74,12 +74,12 @@ class _Histogram:
         self._shape = -(-layout.height // side), -(-layout.width // side)
         self._sums = np.zeros((5, self._shape[0] * self._shape[1]))  # of each of the values
 
-    def add(self, points: Points, values: Floats) -> None:
-        x, y = (points / self.side).astype(np.intp).T
+    def add(self, pixels: Ints, values: Floats) -> None:
+        x, y = pixels.T // self.side
         bins = np.ravel_multi_index((y, x), self._shape, "clip")
-        for sums, weights in zip(self._sums, values.T, strict=True):
+        for sums, weights in zip(self._sums, values, strict=True):
             sums += np.bincount(bins, weights, len(sums))
-        self.count += len(points)
+        self.count += len(pixels)
 
     def bitmap(self) -> Bitmap:
         layout = self._layout
