@@ -1,6 +1,6 @@
 """Draws every kind of shape on pixels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import numpy as np
 
@@ -96,6 +96,10 @@ class Canvas:
         places, colors, shares = stencil
         if len(places):
             self.pixels.ravel()[places] = _mixed(window, self.pixels.take(places), colors, shares)
+
+    def keep_only(self, masks: Container[Mask]) -> None:
+        """Forget what was worked out for any other mask. A morph has one for each logo."""
+        self._masks = {mask: kept for mask, kept in self._masks.items() if mask in masks}
 
     def _dots(self, dots: Dots, window: Window, shades: int | None = None) -> None:
         for places, ranks, some in self._coverage(dots, window):

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 
 from ..common.arrays import Ints
-from ..scene.shapes import Dots, Group, Lines, Rectangles, Shape, Text
+from ..scene.shapes import Dots, Group, Lines, Rectangles, Shape, Text, Uncovered
 from ..scene.window import Window
 from .canvas import Canvas
 from .stencils import Stencil
@@ -65,6 +65,8 @@ class Screen:
     def _draw_all(self, layers: list[_Layer]) -> Ints:
         self.pixels[...] = self._lasting.pixels
         self._lasting.touched[...] = False
+        if masks := [each.shape.mask for each in layers if isinstance(each.shape, Uncovered)]:
+            self._canvas.keep_only(masks)
         for shape, window, key in layers:
             if key is None:
                 self._canvas.draw([shape], window)

@@ -1,10 +1,12 @@
+import weakref
+
 import numpy as np
 from helpers import BLUE, RED
 
 from mcmc_anim.common.colors import WHITE, pack
 from mcmc_anim.raster.canvas import Canvas
 from mcmc_anim.raster.screen import MOST_KEPT, Screen
-from mcmc_anim.scene.shapes import Dots, Group
+from mcmc_anim.scene.shapes import Dots, Group, Mask, Uncovered
 
 CROWD = Dots.of(np.full((MOST_KEPT + 1, 2), 5), 2, pack(RED))
 
@@ -33,3 +35,12 @@ def test_new_ink_under_the_same_shapes_is_no_pause():
     lasting.draw([Dots.of(np.array([(15, 5)]), 2, pack(BLUE))])
     screen.show([Group([CROWD])])
     assert screen.pixels[5, [5, 15]].tolist() == pack([RED, BLUE]).tolist()
+
+
+def test_a_mask_is_forgotten_once_another_has_taken_its_place():
+    _, screen = showing_the_crowd()
+    masks = [Mask([CROWD], CROWD.centres, 3) for _ in range(2)]
+    first = weakref.ref(masks[0])
+    while masks:
+        screen.show([Uncovered(masks.pop(0), 1)])
+    assert first() is None
