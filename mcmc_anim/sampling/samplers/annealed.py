@@ -81,7 +81,7 @@ def _walk(particles: Points, log_p: LogDensity, blur: float, rng: np.random.Gene
     """Metropolis steps. Uniform ones mix as well as Normal ones, and are much quicker to draw."""
 
     def step(state: State) -> tuple[State, Move]:
-        offsets = STEP * blur * np.transpose(rng.uniform(-1, 1, state.position.T.shape))
+        offsets = (rng.random(out=np.empty_like(state.position)) - 0.5) * (2 * STEP * blur)
         proposal = State.at(state.position + offsets, log_p)
         after, ratio = metropolis(state, proposal, rng)
         return after, Move("uniform step", proposal.position, ratio.accepted)
