@@ -65,8 +65,11 @@ def main() -> None:
     parser.add_argument("logo", nargs="?", type=Path, default=HERE.parent / "assets" / "logo.png")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--changes", type=int, default=1000)
+    parser.add_argument("--size", help="of the canvas; 1620 is ten times the usual area")
     arguments = parser.parse_args()
     command = [sys.executable, "-m", "mcmc_anim", "--live", "--seed", "1", str(arguments.logo)]
+    if arguments.size:
+        command += ["--size", arguments.size]
     environment = os.environ | {"BROWSER": "true"}
     server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
     assert server.stdout
