@@ -78,7 +78,6 @@ class FormulaTarget(Target):
         # (coordinate, ahead or behind, point, axis): NumPy is quickest on contiguous coordinates.
         offsets = np.stack([np.diag(steps), -np.diag(steps)], axis=1)[:, :, None]
 
-        @np.errstate(all="ignore")
         def of_log_density(points: Points) -> Points:
             shifted = np.add(points.T[:, None, :, None], offsets, order="C")
             logs = self._region.log_density(*shifted)
