@@ -162,3 +162,10 @@ def test_weights_keep_their_precision():
     for wrong in (-weights, weights * np.nan, weights * 0, np.ones(3)):
         with pytest.raises(AnimationError, match="weights"):
             animate(weights=wrong)
+
+
+@pytest.mark.parametrize("formula", ["1", "y"])
+def test_a_formula_need_not_hold_every_variable(formula):
+    trace = animate(formula=formula, range="0:1,0:1", sampler="rejection", seed=1).trace
+    assert trace.x.mean() == pytest.approx(1 / 2, abs=0.015)
+    assert trace.y.mean() == pytest.approx(2 / 3 if formula == "y" else 1 / 2, abs=0.015)
