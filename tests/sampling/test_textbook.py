@@ -51,6 +51,9 @@ def test_hmc_does_not_resonate_even_at_half_a_period(seed, monkeypatch):
         ("gaussian", (20, 0)),
         ("correlated", (4, -4)),
         ("correlated", (9, 9)),
+        ("correlated", (7, 7)),
+        ("correlated", (6.5, 3)),
+        ("exp(-(x^2+y^2)/2) * (abs(x-y)<3)", (9, 9)),
         ("banana", (0, 30)),
         ("exp(-x^2)", (15,)),
     ],
@@ -60,3 +63,11 @@ def test_gibbs_comes_in_from_a_start_that_is_far_from_all_the_mass(formula, star
     x = animate(formula=formula, start=start, **options).trace.x
     assert abs(x.mean()) < 0.7
     assert 0.6 < x.std() < 1.3
+
+
+def test_far_out_in_a_tail_gibbs_still_follows_the_conditional():
+    """Given x = 7, y is Normal with a mean of 0.98 x, and a variance of 1 − 0.98²."""
+    options = {"sampler": "gibbs", "textbook": True, "burn_in": 0, "seed": 1}
+    y = animate(formula="correlated", start=(7, 7), chains=2000, samples=2000, **options).trace.y
+    assert y.mean() == pytest.approx(6.86, abs=0.03)
+    assert y.std() == pytest.approx(0.2, abs=0.02)
