@@ -64,7 +64,7 @@ def check(target: Target, trace: Trace, names: Sequence[str] = ("x", "y")) -> Ve
     # Draws that no chain has corrected are as far from the target as their model says it is.
     raw = trace.record if isinstance(trace.record, Model) and trace.acceptance is None else None
     time = min(max(time, _crossing_time(grid, in_cells)), math.ceil(count / trace.chains))
-    wrong = _strays(grid, in_cells, inside, raw)
+    wrong = _strays(target, in_cells, inside, raw)
     wrong = wrong or _wrong_share(grid, in_cells, inside, _capped(time, trace), raw)
     verdict = _by_mixing(unmixed, count, time)
     if wrong:
@@ -123,13 +123,17 @@ def _percent(share: float) -> str:
     return f"{100 * share:.2g}%" if share > LEAST_SHOWN else "0%"
 
 
-def _strays(grid: Grid, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
+def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
     """Samples where the target is zero. No right chain goes there, so correlation is no excuse."""
-    tests = [(inside, ROUNDING, "where the target is zero")]
+    grid = target.grid
+    zero = "where the target is zero"
+    if np.isfinite(target.log_density_in_cells(trace.points[~inside][:1])).any():
+        zero = "where the target is all but zero"  # far out in a formula's tail
+    tests = [(inside, ROUNDING, zero)]
     if raw:
         near = Field(near_support(grid, RAW_REACH))(trace.points + RAW_REACH)
         tests = [
-            (inside, ROUNDING - math.expm1(-raw.kl), "where the target is zero"),
+            (inside, ROUNDING - math.expm1(-raw.kl), zero),
             (near, RAW_STRAYS, "well outside the target"),
         ]
     for good, allowed, where in tests:

@@ -141,3 +141,11 @@ def test_chains_that_never_move_fail_even_from_exact_starts():
     target = picture_target(drawing())
     points = np.tile(made.draw(target.pmf, 50, np.random.default_rng(0)), (20, 1))
     assert check(target, Trace(points, 50)).problem == "none of the 50 chains ever moved"
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"), [("exp(-x^2)", "is all but zero"), ("exp(-x^2) * (x<1)", "is zero")]
+)
+def test_a_far_tail_is_not_called_zero(formula, words):
+    film = animate(formula=formula, draws=np.random.default_rng(0).normal(15, 0.1, (500, 1)))
+    assert f"where the target {words}, as at" in film.diagnostics.problem
