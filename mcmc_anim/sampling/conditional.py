@@ -59,7 +59,12 @@ class ConditionalSampler:
         # Where the target rises above the ceiling, rejection falls short of it. Tierney's (1994)
         # verdict makes up for that, and refuses nothing where the ceiling holds.
         log_ratio = np.maximum(excess, 0) - np.maximum(self._excess(state, here), 0)
-        return state.moved(found & verdict(log_ratio, self._rng).accepted, drawn)
+        accepted = found & verdict(log_ratio, self._rng).accepted
+        if not accepted.all():
+            # Beyond the grid lies a billionth of the mass. A chain that starts there may come in.
+            beyond = ((places < 0) | (places > self._target.grid.extent)).any(axis=1)
+            accepted |= beyond & (drawn.log_density > state.log_density)
+        return state.moved(accepted, drawn)
 
     def _from_the_grid(self, given: Points, line: Ints) -> tuple[State, Ints]:
         """A point on each chain's line, and the number of its cell."""

@@ -55,6 +55,8 @@ def test_hmc_does_not_resonate_even_at_half_a_period(seed, monkeypatch):
         ("correlated", (6.5, 3)),
         ("exp(-(x^2+y^2)/2) * (abs(x-y)<3)", (9, 9)),
         ("banana", (0, 30)),
+        ("gaussian", (1e5, 1e5)),
+        ("exp(-x^2) * ((abs(x)<2) + (x>6))", (7,)),
         ("exp(-x^2)", (15,)),
     ],
 )
