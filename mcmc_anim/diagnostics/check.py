@@ -126,9 +126,10 @@ def _percent(share: float) -> str:
 def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
     """Samples where the target is zero. No right chain goes there, so correlation is no excuse."""
     grid = target.grid
-    zero = "where the target is zero"
-    if np.isfinite(target.log_density_in_cells(trace.points[~inside][:1])).any():
-        zero = "where the target is all but zero"  # far out in a formula's tail
+    # A formula's grid leaves out its far tails.
+    zero = (
+        "where the target is zero or all but zero" if target.smooth else "where the target is zero"
+    )
     tests = [(inside, ROUNDING, zero)]
     if raw:
         near = Field(near_support(grid, RAW_REACH))(trace.points + RAW_REACH)

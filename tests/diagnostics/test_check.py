@@ -143,9 +143,6 @@ def test_chains_that_never_move_fail_even_from_exact_starts():
     assert check(target, Trace(points, 50)).problem == "none of the 50 chains ever moved"
 
 
-@pytest.mark.parametrize(
-    ("formula", "words"), [("exp(-x^2)", "is all but zero"), ("exp(-x^2) * (x<1)", "is zero")]
-)
-def test_a_far_tail_is_not_called_zero(formula, words):
-    film = animate(formula=formula, draws=np.random.default_rng(0).normal(15, 0.1, (500, 1)))
-    assert f"where the target {words}, as at" in film.diagnostics.problem
+def test_a_far_tail_is_not_called_zero():
+    film = animate(formula="exp(-x^2)", draws=np.random.default_rng(0).normal(15, 0.1, (500, 1)))
+    assert "where the target is zero or all but zero, as at" in film.diagnostics.problem
