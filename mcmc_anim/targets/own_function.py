@@ -39,6 +39,7 @@ class OwnFunction:
         self._title = title
         self._names = names
         self._ranges = for_each_variable(ranges, len(names))
+        self._lows, self._highs = np.transpose(self._ranges)
         self._takes_ints = False
         self._most_points = MOST_POINTS
         points = np.array([*itertools.product(*(_places(*ends) for ends in self._ranges))])
@@ -56,10 +57,12 @@ class OwnFunction:
         for axis, each in enumerate(values):
             points[..., axis] = each
         points = points.reshape(-1, len(values))
-        results = np.empty(len(points))
+        # Samplers propose points beyond the range, where a function such as a table may fail.
+        within = np.flatnonzero(((points >= self._lows) & (points <= self._highs)).all(axis=1))
+        results = np.full(len(points), np.nan)
         with warnings.catch_warnings(action="ignore"):
-            for start in range(0, len(points), self._most_points):
-                batch = slice(start, start + self._most_points)
+            for start in range(0, len(within), self._most_points):
+                batch = within[start : start + self._most_points]
                 results[batch] = self._at_batch(points[batch])
         return results.reshape(shape)
 

@@ -169,3 +169,12 @@ def test_a_formula_need_not_hold_every_variable(formula):
     trace = animate(formula=formula, range="0:1,0:1", sampler="rejection", seed=1).trace
     assert trace.x.mean() == pytest.approx(1 / 2, abs=0.015)
     assert trace.y.mean() == pytest.approx(2 / 3 if formula == "y" else 1 / 2, abs=0.015)
+
+
+@pytest.mark.parametrize("sampler", ["mh", "slice", "hmc", "tempering"])
+def test_a_function_is_never_called_beyond_its_range(sampler):
+    table = [1, 2, 3, 2]
+    film = animate(formula=lambda x: table[int(x)], range="0:3.99", sampler=sampler, seed=1)
+    assert np.bincount(film.trace.x.astype(int)) / len(film.trace) == pytest.approx(
+        np.divide(table, 8), abs=0.03
+    )
