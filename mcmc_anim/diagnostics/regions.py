@@ -67,11 +67,12 @@ def _pieces(grid: Grid, pmf: Floats, cells: Ints) -> Regions:
 
 def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:
     """A wrong acceptance rule shows where the density is low, and where it falls steeply."""
-    relative = np.multiply(pmf, 2 ** (LEVELS / HALVING) / pmf.max(), dtype=np.float32)
-    level = (HALVING * np.log2(relative.clip(1, None))).astype(np.uint8).clip(0, LEVELS - 1)
+    # A cell that a formula's edge cuts may have been weighed as empty. By its ceiling it counts
+    # with its neighbours, and their errors cancel.
+    level = _levels(np.atleast_2d(grid.ceiling), pmf.max())
 
     depth = np.zeros_like(level)
-    lowest = np.pad(level, 1)
+    lowest = np.pad(_levels(pmf, pmf.max()), 1)
     reached = 0
     for reach in EDGE_REACHES:
         lowest = erode(lowest, reach - reached)
@@ -93,6 +94,12 @@ def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]
 
     yield Regions(mass.sum(axis=0), level.ravel()[cells], faint, nested=True)
     yield Regions(mass.sum(axis=1), depth.ravel()[cells], rim, nested=True)
+
+
+def _levels(masses: Floats, peak: float) -> Ints:
+    relative = np.multiply(masses, 2 ** (LEVELS / HALVING) / peak, dtype=np.float32)
+    levels: Ints = (HALVING * np.log2(relative.clip(1, None))).astype(np.uint8)
+    return levels.clip(0, LEVELS - 1)
 
 
 def _squares(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:

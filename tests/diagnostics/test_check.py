@@ -146,3 +146,9 @@ def test_chains_that_never_move_fail_even_from_exact_starts():
 def test_a_far_tail_is_not_called_zero():
     film = animate(formula="exp(-x^2)", draws=np.random.default_rng(0).normal(15, 0.1, (500, 1)))
     assert "where the target is zero or all but zero, as at" in film.diagnostics.problem
+
+
+@pytest.mark.parametrize("formula", ["abs(x^2+y^2-1) < .01", "(abs(y-sin(3*x))<.02) * exp(-x^2)"])
+def test_exact_draws_pass_on_a_thin_shape_with_hard_edges(formula):
+    film = animate(formula=formula, sampler="rejection", samples=20_000, seed=1)
+    assert film.diagnostics.problem is None
