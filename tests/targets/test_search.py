@@ -138,3 +138,20 @@ def test_an_infinite_mass_is_refused_with_a_range_that_works(formula, cause, sug
     with pytest.raises(UsageError, match=f"{cause}.*try --range={re.escape(suggested)}$"):
         target_of(formula)
     target_of(formula, suggested)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(-x^2-y^2) * sin(1.466*x*y)^2 * (sin(7.353*x) * sin(4.098*y) > 0.56)",
+        "exp(-abs(x) - abs(y - 0.631*x^2) / 0.071) * (sin(5.134*x) * sin(10.902*y) > 0.823)",
+        "exp(-abs(x) - abs(y - 0.433*x^2) / 0.024) * (abs(x - 0.747*y) < 0.491)",
+    ],
+)
+def test_no_island_is_stepped_over(formula):
+    """The density is normalised by the mass that was found, so more would integrate past 1."""
+    target = target_of(formula)
+    x = np.linspace(-8, 8, 1601)
+    y = np.linspace(-4, 16, 2001)
+    points = np.stack(np.meshgrid(x, y), axis=-1)
+    assert np.exp(target.log_density(points)).sum() * 0.01**2 == pytest.approx(1, abs=0.01)

@@ -10,6 +10,7 @@ from ...common.arrays import Floats
 from .cells import UNSETTLED, Cells
 from .effort import effort_for
 from .lattice import lattice, refuse_faults
+from .overlooked import with_overlooked
 from .peaks import Peak, find_peaks
 from .poles import caps_of, pole_place
 from .region import Cap, Region
@@ -39,7 +40,7 @@ def survey(region: Region) -> Cells:
             masses = [cells.marginal(axis) for axis in range(region.dimensions)]
             shares = _outer_shares(region, reach, centres, masses)
             if max(shares.values(), default=0) <= allowed:
-                return cells
+                return with_overlooked(cells)
         raise unbounded(region, *max(shares, key=lambda end: shares[end]))
 
 
