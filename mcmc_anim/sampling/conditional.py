@@ -61,9 +61,11 @@ class ConditionalSampler:
         log_ratio = np.maximum(excess, 0) - np.maximum(self._excess(state, here), 0)
         accepted = found & verdict(log_ratio, self._rng).accepted
         if not accepted.all():
-            # Beyond the grid lies a billionth of the mass. A chain that starts there may come in.
+            # Where the grid has no ceiling there is next to no mass, and a chain would be held
+            # for ever. It may go uphill from there.
             beyond = ((places < 0) | (places > self._target.grid.extent)).any(axis=1)
-            accepted |= beyond & (drawn.log_density > state.log_density)
+            uncovered = beyond | (self._ceilings.take(here) == LEAST_CEILING)
+            accepted |= uncovered & (drawn.log_density > state.log_density)
         return state.moved(accepted, drawn)
 
     def _from_the_grid(self, given: Points, line: Ints) -> tuple[State, Ints]:

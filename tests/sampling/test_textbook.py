@@ -73,3 +73,9 @@ def test_far_out_in_a_tail_gibbs_still_follows_the_conditional():
     y = animate(formula="correlated", start=(7, 7), chains=2000, samples=2000, **options).trace.y
     assert y.mean() == pytest.approx(6.86, abs=0.03)
     assert y.std() == pytest.approx(0.2, abs=0.02)
+
+
+def test_gibbs_leaves_a_speck_in_the_tail_that_the_grid_has_not_seen():
+    formula = "exp(-hypot(x,y)) / hypot(x,y)^0.512 * (sin(5.639*x) * sin(8.82*y) > 0.504)"
+    film = animate(formula=formula, sampler="gibbs", samples=10_000, seed=74)
+    assert film.diagnostics.problem is None
