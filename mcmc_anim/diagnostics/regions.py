@@ -69,7 +69,8 @@ def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]
     """A wrong acceptance rule shows where the density is low, and where it falls steeply."""
     # A cell that a formula's edge cuts may have been weighed as empty. By its ceiling it counts
     # with its neighbours, and their errors cancel.
-    level = _levels(np.atleast_2d(grid.ceiling), pmf.max())
+    at_an_edge = dilate(pmf == 0)
+    level = _levels(np.where(at_an_edge, grid.ceiling, pmf), pmf.max())
 
     depth = np.zeros_like(level)
     lowest = np.pad(_levels(pmf, pmf.max()), 1)

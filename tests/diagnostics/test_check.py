@@ -152,3 +152,11 @@ def test_a_far_tail_is_not_called_zero():
 def test_exact_draws_pass_on_a_thin_shape_with_hard_edges(formula):
     film = animate(formula=formula, sampler="rejection", samples=20_000, seed=1)
     assert film.diagnostics.problem is None
+
+
+@pytest.mark.parametrize(("width", "passes"), [(0.9, False), (1, True), (1.1, False)])
+def test_the_width_of_a_thin_smooth_ridge_is_judged(width, passes):
+    x, across = np.random.default_rng(0).standard_normal((2, 10_000))
+    draws = np.column_stack([x, x + width * across / 100])
+    film = animate(formula="exp(-x^2/2 - 5000*(y-x)^2)", draws=draws)
+    assert (film.diagnostics.problem is None) == passes
