@@ -155,3 +155,9 @@ def test_no_island_is_stepped_over(formula):
     y = np.linspace(-4, 16, 2001)
     points = np.stack(np.meshgrid(x, y), axis=-1)
     assert np.exp(target.log_density(points)).sum() * 0.01**2 == pytest.approx(1, abs=0.01)
+
+
+def test_endless_islands_are_refused_only_if_much_of_their_mass_is_overlooked():
+    assert target_of("(sin(15*x) * sin(15*y) > 0.5) / (1 + x^2 + y^2)^2").smooth
+    with pytest.raises(UsageError, match="too fine to weigh"):
+        target_of("(sin(6*x) * sin(6*y) > 0.9) / (1 + x^2) / (1 + y^2)")

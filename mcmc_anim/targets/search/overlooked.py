@@ -5,14 +5,17 @@ import functools
 import numpy as np
 
 from ...common.arrays import Floats
+from ...errors import UsageError
 from .bulk import bulk
-from .cells import Cells
+from .cells import UNSETTLED, Cells
 from .effort import effort_for
+from .region import Region
 
 MOST_LOOKS = 6
 REACH = 4  # the lattice reaches sinh(4) = 27 times as far from the middle as the bulk does
 SURPRISE = 4  # times a cell's ceiling, from which a density was overlooked
 NEGLIGIBLE = 1e-4  # share of the mass
+TOLERATED = 0.01  # likewise, where no more cells can be had
 
 
 def with_overlooked(cells: Cells) -> Cells:
@@ -28,7 +31,23 @@ def with_overlooked(cells: Cells) -> Cells:
             np.union1d(cells.edges[axis], lattice[axis][np.union1d(found[axis], found[axis] + 1)])
             for axis in axes
         ]
-        cells = Cells.fitted(cells.region, edges)
+        finer = _fitted_with_room(cells.region, edges)
+        if finer is None and masses.sum() > TOLERATED:
+            raise cells.region.refusal(UNSETTLED)
+        if finer is None:  # a heavy tail may have islands without end
+            break
+        cells = finer
+    return cells
+
+
+def _fitted_with_room(region: Region, edges: list[Floats]) -> Cells | None:
+    """None if the cells would be so many that the plot's own could not be added."""
+    try:
+        cells = Cells.fitted(region, edges)
+    except UsageError:
+        return None
+    if max(map(len, cells.edges)) > effort_for(region.density).most_cells / 2:
+        return None
     return cells
 
 
