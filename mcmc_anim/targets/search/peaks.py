@@ -28,12 +28,12 @@ class Peak(NamedTuple):
 def find_peaks(region: Region, axes: list[Floats], logs: Floats) -> list[Peak]:
     """The heaviest comes first. `logs` is the log density on the lattice of `axes`."""
     most = effort_for(region.density).climbers
-    places = [_climb(region.log_density, *_local_maxima(axes, logs, most))]
+    clouds = [_climb(region.log_density, *_local_maxima(axes, logs, most))]
     for clue in region.density.clues:
         hinted = region._replace(density=region.density._replace(log=clue))
         starts = _local_maxima(axes, hinted.on_lattice(axes), most // FEWER_FOR_A_CLUE)
-        places.append(_climb(hinted.log_density, *starts))
-    peaks = _measured(region, np.concatenate(places))
+        clouds.append(_climb(hinted.log_density, *starts))
+    peaks = _measured(region, _best_in_support(region, np.concatenate(clouds)))
     peaks.sort(key=lambda peak: -peak.log_mass)
     return [peak for peak in peaks if peak.log_mass >= peaks[0].log_mass - NEGLIGIBLE]
 
@@ -54,21 +54,23 @@ def _climb(log_p: Callable[..., Floats], starts: Points, spacings: Points) -> Po
     """The cross-entropy method: each round's cloud has the shape of the last one's best points.
 
     That shape is taken about the old centre, so a cloud stretches along a slope or a ridge.
+    Returns each climber's last cloud, with its best point first.
     """
     rng = np.random.default_rng(0)
     dimensions = starts.shape[1]
-    tops = starts.copy()
+    ranked = starts[:, None].repeat(CLOUD, axis=1)
     active = np.arange(len(starts))
     offsets = spacings[:, None] * rng.standard_normal((CLOUD, dimensions))
     for _ in range(MOST_ROUNDS):
         if not len(active):
             break
         offsets[:, 0] = 0  # so that a climber never goes down
-        clouds = tops[active, None] + offsets
+        clouds = ranked[active, :1] + offsets
         logs = log_p(*clouds.transpose(2, 0, 1))
         rows = np.arange(len(active))[:, None]
-        best = (-logs).argsort(kind="stable")[:, :BEST]
-        tops[active] = clouds[rows[:, 0], best[:, 0]]
+        order = (-logs).argsort(kind="stable")
+        ranked[active] = clouds[rows, order]
+        best = order[:, :BEST]
         best_logs = logs[rows, best]
         steps = offsets[rows, best]
         lost = np.isneginf(best_logs)  # the cloud is wider than the support, and must shrink
@@ -76,7 +78,13 @@ def _climb(log_p: Callable[..., Floats], starts: Points, spacings: Points) -> Po
         going = best_logs[:, 0] - best_logs[:, -1] > LEVEL
         active = active[going]
         offsets = rng.standard_normal((CLOUD, BEST)) / np.sqrt(BEST) @ steps[going]
-    return tops
+    return ranked
+
+
+def _best_in_support(region: Region, clouds: Points) -> Points:
+    """A clue may lead to an edge of the support, and its best point may lie just outside."""
+    inside = region.log_density(*clouds.transpose(2, 0, 1)) > -np.inf
+    return clouds[np.arange(len(clouds)), inside.argmax(axis=1)]
 
 
 def _measured(region: Region, places: Points) -> list[Peak]:
