@@ -132,6 +132,8 @@ def test_exact_draws_from_the_funnel_pass_and_cut_ones_fail():
         ("exp(-x) / x", "near x = 0", "0.1:10"),
         ("exp(-(x - y)^2)", "goes to", "-10:10,-10:10"),
         ("exp(-x^2) + 0 * y", "y goes to", ":,-10:10"),
+        ("1 / (1 + x^2 + y^2)", "goes to", "-10:10,-10:10"),
+        ("1 / (1 + x^2 + y^2)^0.75", "goes to", "-10:10,-10:10"),
     ],
 )
 def test_an_infinite_mass_is_refused_with_a_range_that_works(formula, cause, suggested):
@@ -155,6 +157,20 @@ def test_no_island_is_stepped_over(formula):
     y = np.linspace(-4, 16, 2001)
     points = np.stack(np.meshgrid(x, y), axis=-1)
     assert np.exp(target.log_density(points)).sum() * 0.01**2 == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize(("square", "margin"), [(1, 0.03), (9, 0.18), (25, 0.25)])
+def test_a_band_is_found_from_either_side_of_its_edge(square, margin):
+    centre = np.array([[np.sqrt(square), 0]])
+    distance = f"abs(x^2 + y^2 - {square})"
+    for formula in (f"{distance} < {margin}", f"where({distance} > {margin}, 0, 1)"):
+        area = np.exp(-target_of(formula).log_density(centre))
+        assert area == pytest.approx(2 * np.pi * margin, rel=0.03)
+
+
+def test_a_ridge_with_heavy_tails_is_not_called_infinite():
+    with pytest.raises(UsageError, match="too fine to weigh"):
+        target_of("exp(-(y - x)^2) / (1 + x^2)")
 
 
 def test_endless_islands_are_refused_only_if_much_of_their_mass_is_overlooked():

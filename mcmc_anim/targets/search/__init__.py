@@ -20,6 +20,7 @@ from .unbounded import unbounded
 REACHES = (1e12, 1e-7), (1e100, 1e-5)
 OUTER = 0.9  # the power of the reach at which that part begins
 HEAVY_PEAK = 0.5  # of the heaviest one's mass; with such a peak out there, no cells are needed
+RIDGE = 0.5  # a disagreement of the nodes at which the mass out there may be a thin ridge's
 MOST_POLES = 8  # along one of two axes; more are a line of poles that runs across the cells
 LEAST_WIDTH = 1e-13  # of a cell, as a share of its place
 
@@ -41,7 +42,10 @@ def survey(region: Region) -> Cells:
             shares = _outer_shares(region, reach, centres, masses)
             if max(shares.values(), default=0) <= allowed:
                 return with_overlooked(cells)
-        raise unbounded(region, *max(shares, key=lambda end: shares[end]))
+            if cells.disagreement() > RIDGE:
+                raise region.refusal(UNSETTLED)
+        most = max(shares.values())
+        raise unbounded(region, [end for end, share in shares.items() if share >= most / 2])
 
 
 def _peaks(region: Region, near: Region) -> list[Peak]:
@@ -49,7 +53,7 @@ def _peaks(region: Region, near: Region) -> list[Peak]:
     logs = near.density.log(*np.ix_(*axes))
     for axis, side in _open_ends(region):
         if np.isposinf(logs.take(0 if side < 0 else -1, axis)).any():
-            raise unbounded(region, axis, side)
+            raise unbounded(region, [(axis, side)])
     refuse_faults(region, axes, logs, undefined_too=region.strict)
     peaks = find_peaks(near, axes, np.where(logs < np.inf, logs, -np.inf))
     if not peaks:

@@ -16,7 +16,8 @@ SLACK = 0.01  # nats by which a tail may be lighter than 1 / x, and still count 
 ROUNDINGS = range(-12, 16)  # decimal places, the roundest first
 
 
-def unbounded(region: Region, axis: int, side: int) -> Exception:
+def unbounded(region: Region, ends: list[tuple[int, int]]) -> Exception:
+    """`ends` are the axis and the side of each end that is known to have too much mass."""
     axes = lattice(region.within(REACH))
     logs = np.nan_to_num(
         region.density.log(*np.ix_(*axes)), nan=-np.inf, posinf=np.inf, neginf=-np.inf
@@ -24,8 +25,9 @@ def unbounded(region: Region, axis: int, side: int) -> Exception:
     ranges = []
     for each, values in enumerate(axes):
         profile = np.moveaxis(logs, each, 0).reshape(len(values), -1).max(axis=1)
-        known = side if each == axis else 0
+        known = [side for axis, side in ends if axis == each]
         ranges.append(_suggested(values, profile, region.bounds[each], known))
+    axis, side = ends[0]
     way = f"{region.density.names[axis]} goes to {'+' if side > 0 else '−'}∞"
     return region.refusal(
         f"cannot be normalised: its mass grows without end as {way}; try {as_option(ranges)}"
@@ -38,12 +40,12 @@ def as_option(ranges: list[tuple[float, float]]) -> str:
 
 
 def _suggested(
-    values: Floats, profile: Floats, bounds: tuple[float, float], known_side: int
+    values: Floats, profile: Floats, bounds: tuple[float, float], known_sides: list[int]
 ) -> tuple[float, float]:
     """Cut each side that grows at the valley before it, or else at a plain number."""
     low, high = bounds
-    cut_low = low == -np.inf and (known_side < 0 or _grows(-values[::-1], profile[::-1]))
-    cut_high = high == np.inf and (known_side > 0 or _grows(values, profile))
+    cut_low = low == -np.inf and (-1 in known_sides or _grows(-values[::-1], profile[::-1]))
+    cut_high = high == np.inf and (1 in known_sides or _grows(values, profile))
     if cut_low and (valley := _last_valley(-values[::-1], profile[::-1])) is not None:
         low = 0 - valley
         cut_low = False
