@@ -84,7 +84,8 @@ def _climb(log_p: Callable[..., Floats], starts: Points, spacings: Points) -> Po
 def _best_in_support(region: Region, clouds: Points) -> Points:
     """A clue may lead to an edge of the support, and its best point may lie just outside."""
     inside = region.log_density(*clouds.transpose(2, 0, 1)) > -np.inf
-    return clouds[np.arange(len(clouds)), inside.argmax(axis=1)]
+    best: Points = clouds[np.arange(len(clouds)), inside.argmax(axis=1)]
+    return best
 
 
 def _measured(region: Region, places: Points) -> list[Peak]:
