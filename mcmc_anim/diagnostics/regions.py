@@ -67,10 +67,9 @@ def _pieces(grid: Grid, pmf: Floats, cells: Ints) -> Regions:
 
 def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]:
     """A wrong acceptance rule shows where the density is low, and where it falls steeply."""
-    # A cell that a formula's edge cuts may have been weighed as empty. By its ceiling it counts
+    # A cell that a formula's edge cuts may have been weighed too low. By its ceiling it counts
     # with its neighbours, and their errors cancel.
-    at_an_edge = dilate(pmf == 0)
-    level = _levels(np.where(at_an_edge, grid.ceiling, pmf), pmf.max())
+    level = _levels(np.where(grid.at_an_edge, grid.ceiling, pmf), pmf.max())
 
     depth = np.zeros_like(level)
     lowest = np.pad(_levels(pmf, pmf.max()), 1)

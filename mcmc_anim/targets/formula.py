@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..common.arrays import Floats, Points
+from ..common.arrays import Array, Floats, Points
 from ..options.formula import Range
 from .density import Density
 from .fitted_grid import FittedGrid
@@ -52,6 +52,7 @@ class FormulaTarget(Target):
 
         super().__init__(FittedGrid(_as_rows(cells.masses), cells.edges, even))
         self.grid.ceiling = _as_rows(cells.ceilings())
+        self.grid.at_an_edge = _as_rows(cells.at_an_edge())
         self._region = cells.region._replace(bounds=bounds)
         self._log_total = cells.log_total
         binned = _as_rows(_binned(cells, bin_edges))
@@ -119,7 +120,7 @@ def _binned(cells: Cells, bin_edges: list[Floats]) -> Floats:
     return masses
 
 
-def _as_rows(values: Floats) -> Floats:
+def _as_rows(values: Array) -> Array:
     """From [x, y] to a grid's [row, column], with y up."""
     if values.ndim == 1:
         return values

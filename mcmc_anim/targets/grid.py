@@ -25,6 +25,7 @@ class Grid:
     def __init__(self, weights: Floats, origin: ArrayLike = 0, cell_size: ArrayLike = 1) -> None:
         self.pmf: Floats = weights / weights.sum(dtype=float)  # (rows, columns), or (columns,)
         self.ceiling = self.pmf  # each cell's mass, if it were all as dense as its densest point
+        self.at_an_edge = np.zeros(weights.shape, bool)  # where a formula may jump within a cell
         self.dimensions = weights.ndim
         self.extent = np.array(weights.shape[::-1])
         self.side = max(weights.shape)

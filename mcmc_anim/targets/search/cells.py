@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ...common.arrays import Floats, dilate, pool
+from ...common.arrays import Bools, Floats, dilate, erode, pool
 from .effort import effort_for
 from .region import Region
 
@@ -18,6 +18,7 @@ TAIL_ROUGHNESS = 0.5  # of the mass that lies beyond a cell, or...
 LEAST_ROUGHNESS = 0.01  # ...of what is allowed in the bulk
 NARROWEST = 256  # floats in a cell that is still split
 HEADROOM = 1.01  # between the nodes, the density may be a little higher
+JUMP = 2  # times the density, from one cell to the next, that is not level
 BLOCKS = 8  # along each side, in which two halves of the nodes are compared
 UNSETTLED = "has detail that is too fine to weigh; narrow --range, or use variables that widen it"
 
@@ -72,6 +73,12 @@ class Cells:
         highest = self._pooled(dilate(self._values), np.maximum)
         masses: Floats = HEADROOM * highest / self._total * self.volumes
         return masses
+
+    def at_an_edge(self) -> Bools:
+        """Where the density drops to a level floor. A smooth slope goes on falling."""
+        on_a_floor = self.densities <= JUMP * erode(self.densities)
+        below_a_jump = dilate(self.densities) > JUMP**2 * self.densities
+        return dilate(on_a_floor & below_a_jump)
 
     def disagreement(self) -> float:
         """Between the black and the white nodes of a chessboard. A ridge between nodes shows so."""
