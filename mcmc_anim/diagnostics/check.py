@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Bools, Field, Floats, cell_index
+from ..common.arrays import Bools, Field, Floats, Points, cell_index
 from ..sampling.trace import Imported, Model, Trace
 from ..targets.grid import Grid
 from ..targets.target import Target
@@ -21,6 +21,8 @@ GROSS = 0.28  # share of the mass in unvisited regions...
 LARGE_REGION = 0.05  # ...and in each of them
 LEAST_FOR_GROSS = 200  # samples
 ROUNDING = 0.0005  # share of the samples that may be where the target is zero
+OFF_THE_GRID = 0.01  # likewise for the parts of a heavy tail that a formula's grid lacks
+HEAVY_TAIL = 1e-5  # a sample's density, times the volume of the box that reaches out to it
 RAW_STRAYS = 0.01  # share of a model's raw draws that may lie...
 RAW_REACH = 2  # ...beyond so many cells from the target
 LEAST_EFFECTIVE = 50  # fewer effective samples show only gross errors...
@@ -64,7 +66,7 @@ def check(target: Target, trace: Trace, names: Sequence[str] = ("x", "y")) -> Ve
     # Draws that no chain has corrected are as far from the target as their model says it is.
     raw = trace.record if isinstance(trace.record, Model) and trace.acceptance is None else None
     time = min(max(time, _crossing_time(grid, in_cells)), math.ceil(count / trace.chains))
-    wrong = _strays(target, in_cells, inside, raw)
+    wrong = _strays(target, trace.points, in_cells, inside, raw)
     wrong = wrong or _wrong_share(grid, in_cells, inside, _capped(time, trace), raw)
     verdict = _by_mixing(unmixed, count, time)
     if wrong:
@@ -123,14 +125,18 @@ def _percent(share: float) -> str:
     return f"{100 * share:.2g}%" if share > LEAST_SHOWN else "0%"
 
 
-def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> str | None:
+def _strays(
+    target: Target, points: Points, trace: Trace, inside: Bools, raw: Model | None
+) -> str | None:
     """Samples where the target is zero. No right chain goes there, so correlation is no excuse."""
     grid = target.grid
-    # A formula's grid leaves out its far tails.
-    zero = (
-        "where the target is zero or all but zero" if target.smooth else "where the target is zero"
-    )
+    zero = "where the target is zero"
     tests = [(inside, ROUNDING, zero)]
+    if target.smooth:  # a formula's grid leaves out its far tails
+        zero += " or all but zero"
+        possible = inside.copy()
+        possible[~inside] = _in_a_heavy_tail(target, points[~inside])
+        tests = [(possible, ROUNDING, zero), (inside, OFF_THE_GRID, "far out in the tails")]
     if raw:
         near = Field(near_support(grid, RAW_REACH))(trace.points + RAW_REACH)
         tests = [
@@ -143,6 +149,16 @@ def _strays(target: Target, trace: Trace, inside: Bools, raw: Model | None) -> s
             example = place(grid, trace.points[good.argmin()])
             return f"{_percent(share)} of the samples are {where}, as at {example}"
     return None
+
+
+def _in_a_heavy_tail(target: Target, points: Points) -> Bools:
+    """Whether the formula is dense enough at each point for so far a place to be reached."""
+    if not len(points):  # a user's function may not take an empty array
+        return np.zeros(0, bool)
+    middle = target.bins.coordinates(target.bins.extent / 2)
+    log_volumes = np.log(np.abs(points - middle) + target.scale).sum(axis=1)
+    heavy: Bools = target.log_density(points) + log_volumes > math.log(HEAVY_TAIL)
+    return heavy
 
 
 def _crossing_time(grid: Grid, trace: Trace) -> float:

@@ -148,7 +148,32 @@ def test_a_far_tail_is_not_called_zero():
     assert "where the target is zero or all but zero, as at" in film.diagnostics.problem
 
 
-@pytest.mark.parametrize("formula", ["abs(x^2+y^2-1) < .01", "(abs(y-sin(3*x))<.02) * exp(-x^2)"])
+def test_the_far_end_of_a_heavy_tail_may_hold_its_share_and_no_more():
+    formula = "exp(-(y-x)^2/2) / (1 + x^2)"
+    rng = np.random.default_rng(0)
+    x = rng.standard_cauchy(300_000)
+    draws = np.column_stack([x, rng.normal(x)])
+    assert animate(formula=formula, draws=draws).diagnostics.problem is None
+    draws[::50] = 1e5
+    assert "far out in the tails" in animate(formula=formula, draws=draws).diagnostics.problem
+
+
+def test_a_light_tail_has_no_such_allowance():
+    draws = np.random.default_rng(0).standard_normal((20_000, 1))
+    draws[::200] = 7
+    assert "all but zero" in animate(formula="exp(-x^2/2)", draws=draws).diagnostics.problem
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "abs(x^2+y^2-1) < .01",
+        "(abs(y-sin(3*x))<.02) * exp(-x^2)",
+        "(abs(hypot(x,y)-2)<0.02) + 1e-4*exp(-(x^2+y^2)/2)",
+        "exp(-(x^2+y^2)/2 - 20*(abs(hypot(x,y)-2)>0.02))",
+        "(sin(2*x)*sin(2*y)>0.5) / (1+x^2) / (1+y^2)",
+    ],
+)
 def test_exact_draws_pass_on_a_thin_shape_with_hard_edges(formula):
     film = animate(formula=formula, sampler="rejection", samples=20_000, seed=1)
     assert film.diagnostics.problem is None
