@@ -13,7 +13,8 @@ KEPT, LIFTED, RIMMED, REVERSED = range(4)  # what becomes of a piece's colours
 # Shares of a piece's outline.
 TOUCHING, ENCLOSED, NEARLY_ALL = 0.03, 0.4, 0.85
 FAINT_OUTLINE = 0.3  # that must read badly, for a piece to be changed
-SLIGHT = 0.09  # a shortfall that a piece makes up for by touching ink that reads
+SLIGHT = 0.09  # a shortfall that needs no rim
+DIM = 0.48  # nor does this share of the greatest shortfall, in a piece joined to ink that reads
 SOLID = 100  # the opacity above which a pixel is part of a piece
 SMOOTH = 16  # levels of change around a pixel within a gradient
 LETTERING = 0.15  # the share of an ink that must stand free, for all of it to be reversed
@@ -80,7 +81,10 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     page_near = dilate(~solid, 2)
     paper_near = dilate(on_paper, 3)
     exposed = pieces.share_of_outline(page_near) > ENCLOSED
-    faint = pieces.share_of_outline(dilate((missing > SLIGHT)[index] & solid, 2)) > FAINT_OUTLINE
+    joined = pieces.share_of_outline(dilate(solid & ~hidden, 2)) > TOUCHING
+    allowed = np.where(joined, DIM * shortfall(page, page), SLIGHT)
+    too_faint = hidden & (missing[index] > allowed[pieces.numbers])
+    faint = pieces.share_of_outline(dilate(too_faint, 2)) > FAINT_OUTLINE
     # Reversing part of a gradient would turn it back on itself.
     smooth = (dilate(contrast) - erode(contrast) < SMOOTH) & erode(solid, 2)
     flat = pieces.share_of_outline(smooth) <= TOUCHING

@@ -161,6 +161,14 @@ def test_a_black_facet_does_not_look_like_a_hole_in_a_dark_page():
     assert 1.3 < contrast(facet, PAGES[1]) < 2
 
 
+def test_a_dim_facet_of_a_shape_that_reads_gets_no_rim():
+    picture = Image.new("RGBA", (300, 300))
+    ImageDraw.Draw(picture).rectangle((30, 30, 150, 270), (60, 75, 95))
+    ImageDraw.Draw(picture).rectangle((150, 30, 270, 270), "orange")
+    row = held(animate(picture, theme="dark", **EXACT))[150, 31:149, :3]
+    assert (row == (60, 75, 95)).all()
+
+
 def test_a_stroke_too_thin_for_a_rim_is_lightened_all_through():
     picture = Image.new("RGBA", (900, 300))
     ImageDraw.Draw(picture).rectangle((100, 30, 112, 270), "black")
