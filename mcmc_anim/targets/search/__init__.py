@@ -14,7 +14,7 @@ from .overlooked import with_overlooked
 from .peaks import Peak, find_peaks
 from .poles import caps_of, pole_place
 from .region import Cap, Region
-from .unbounded import unbounded
+from .unbounded import falls_quickly, unbounded
 
 # How far out to look, and the share of the mass that may lie in the outer part of that.
 REACHES = (1e12, 1e-7), (1e100, 1e-5)
@@ -42,7 +42,7 @@ def survey(region: Region) -> Cells:
             shares = _outer_shares(region, reach, centres, masses)
             if max(shares.values(), default=0) <= allowed:
                 return with_overlooked(cells)
-            if cells.disagreement() > RIDGE:
+            if cells.disagreement() > RIDGE and falls_quickly(region):
                 raise region.refusal(UNSETTLED)
         most = max(shares.values())
         raise unbounded(region, [end for end, share in shares.items() if share >= most / 2])

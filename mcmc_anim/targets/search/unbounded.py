@@ -18,13 +18,8 @@ ROUNDINGS = range(-12, 16)  # decimal places, the roundest first
 
 def unbounded(region: Region, ends: list[tuple[int, int]]) -> Exception:
     """`ends` are the axis and the side of each end that is known to have too much mass."""
-    axes = lattice(region.within(REACH))
-    logs = np.nan_to_num(
-        region.density.log(*np.ix_(*axes)), nan=-np.inf, posinf=np.inf, neginf=-np.inf
-    )
     ranges = []
-    for each, values in enumerate(axes):
-        profile = np.moveaxis(logs, each, 0).reshape(len(values), -1).max(axis=1)
+    for each, (values, profile) in enumerate(_profiles(region)):
         known = [side for axis, side in ends if axis == each]
         ranges.append(_suggested(values, profile, region.bounds[each], known))
     axis, side = ends[0]
@@ -32,6 +27,26 @@ def unbounded(region: Region, ends: list[tuple[int, int]]) -> Exception:
     return region.refusal(
         f"cannot be normalised: its mass grows without end as {way}; try {as_option(ranges)}"
     )
+
+
+def falls_quickly(region: Region) -> bool:
+    """Whether its greatest density falls faster than 1 / x in every direction."""
+    return not any(
+        _grows(values, profile) or _grows(-values[::-1], profile[::-1])
+        for values, profile in _profiles(region)
+    )
+
+
+def _profiles(region: Region) -> list[tuple[Floats, Floats]]:
+    """For each axis, some of its values and the greatest log density at each."""
+    axes = lattice(region.within(REACH))
+    logs = np.nan_to_num(
+        region.density.log(*np.ix_(*axes)), nan=-np.inf, posinf=np.inf, neginf=-np.inf
+    )
+    return [
+        (values, np.moveaxis(logs, axis, 0).reshape(len(values), -1).max(axis=1))
+        for axis, values in enumerate(axes)
+    ]
 
 
 def as_option(ranges: list[tuple[float, float]]) -> str:
@@ -81,6 +96,8 @@ def _last_valley(values: Floats, profile: Floats) -> float | None:
     if not len(falls) or not (rises > falls[-1]).any():
         return None
     low = values[falls[-1]]
+    if low > REACH / INWARD:  # it rises and falls without end
+        return None
     high = values[rises[rises > falls[-1]][0] + 1]
     # The roundest number between the two.
     middle = (low + high) / 2
