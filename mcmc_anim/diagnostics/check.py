@@ -22,7 +22,7 @@ LARGE_REGION = 0.05  # ...and in each of them
 LEAST_FOR_GROSS = 200  # samples
 ROUNDING = 0.0005  # share of the samples that may be where the target is zero
 OFF_THE_GRID = 0.01  # likewise for the parts of a heavy tail that a formula's grid lacks
-HEAVY_TAIL = 1e-5  # a sample's density, times the volume of the box that reaches out to it
+HEAVY_TAIL = 1e-4  # a sample's density, times the size of the plot if it were stretched out to it
 RAW_STRAYS = 0.01  # share of a model's raw draws that may lie...
 RAW_REACH = 2  # ...beyond so many cells from the target
 LEAST_EFFECTIVE = 50  # fewer effective samples show only gross errors...
@@ -156,7 +156,8 @@ def _in_a_heavy_tail(target: Target, points: Points) -> Bools:
     if not len(points):  # a user's function may not take an empty array
         return np.zeros(0, bool)
     middle = target.bins.coordinates(target.bins.extent / 2)
-    log_volumes = np.log(np.abs(points - middle) + target.scale).sum(axis=1)
+    stretch = 1 + (np.abs(points - middle) / target.scale).max(axis=1)
+    log_volumes = np.log(stretch) + np.log(target.scale).sum()
     heavy: Bools = target.log_density(points) + log_volumes > math.log(HEAVY_TAIL)
     return heavy
 

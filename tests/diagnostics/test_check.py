@@ -154,7 +154,9 @@ def test_the_far_end_of_a_heavy_tail_may_hold_its_share_and_no_more():
     x = rng.standard_cauchy(300_000)
     draws = np.column_stack([x, rng.normal(x)])
     assert animate(formula=formula, draws=draws).diagnostics.problem is None
-    draws[::50] = 1e5
+    draws[::200] = 1e6
+    assert "all but zero" in animate(formula=formula, draws=draws).diagnostics.problem
+    draws[::50] = 3000
     assert "far out in the tails" in animate(formula=formula, draws=draws).diagnostics.problem
 
 
