@@ -33,7 +33,14 @@ TILE_EDGE = 0.4  # the share of the top and bottom rows that a rounded tile cove
 def is_cut_out(small: Ints) -> bool:
     """Whether the transparency shapes the picture. A stray clear pixel or edge row does not."""
     clear = small[..., 3] < 128
-    return bool((clear[1:-1, 1:-1] if min(clear.shape) > 16 else clear).mean() > LEAST_CLEAR)
+    inner = clear[1:-1, 1:-1] if min(clear.shape) > 16 else clear
+    return bool(inner.mean() > LEAST_CLEAR) or _has_round_corners(clear)
+
+
+def _has_round_corners(clear: Bools) -> bool:
+    """As a tile has, however little of the picture they are."""
+    tile = clear[~clear.all(axis=1)][:, ~clear.all(axis=0)]
+    return bool(tile.size and tile[[0, 0, -1, -1], [0, -1, 0, -1]].all())
 
 
 def paper_that_shows(image: Image.Image) -> RGB:
