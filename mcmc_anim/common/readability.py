@@ -80,9 +80,13 @@ def made_readable(rgb: ArrayLike, page: ArrayLike, reverse: bool) -> Floats:
     return np.where(missing[:, None] > 0, _levels(lab), rgb)
 
 
+def is_dark(page: ArrayLike) -> bool:
+    return bool(_oklab(page)[0] <= DARK_PAGE)
+
+
 def lifted(rgb: ArrayLike, page: ArrayLike) -> Floats:
     """Add gray to those of (n, 3) colours that are so near a dark page as to look like a hole."""
-    if _oklab(page)[0] > DARK_PAGE:
+    if not is_dark(page):
         return np.asarray(rgb)
     missing = np.max(page) + LIFT - np.max(rgb, axis=1, keepdims=True).astype(int)
     lighter: Floats = rgb + missing.clip(min=0)

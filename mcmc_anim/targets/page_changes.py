@@ -5,7 +5,7 @@ import numpy as np
 from ..common.arrays import Bools, Floats, Ints, dilate, erode
 from ..common.colors import Colors, unpack
 from ..common.pieces import label
-from ..common.readability import shortfall
+from ..common.readability import is_dark, shortfall
 from ..options.kinds import RGB
 from .artwork import Artwork
 
@@ -81,8 +81,8 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     page_near = dilate(~solid, 2)
     paper_near = dilate(on_paper, 3)
     exposed = pieces.share_of_outline(page_near) > ENCLOSED
-    joined = pieces.share_of_outline(dilate(solid & ~hidden, 2)) > TOUCHING
-    allowed = np.where(joined, DIM * shortfall(page, page), SLIGHT)
+    beside_ink = pieces.share_of_outline(dilate(solid & ~hidden, 2))
+    allowed = np.where(beside_ink > TOUCHING, DIM * shortfall(page, page), SLIGHT)
     too_faint = hidden & (missing[index] > allowed[pieces.numbers])
     faint = pieces.share_of_outline(dilate(too_faint, 2)) > FAINT_OUTLINE
     # Reversing part of a gradient would turn it back on itself.
@@ -125,7 +125,9 @@ def changes_on(page: RGB, artwork: Artwork, colors: Colors, alpha: Ints, on_pape
     rim = dilate(~solid, max(1, round(RIM * min(solid.shape))))
     is_stroke = ~is_body & (pieces.widths < STROKE * max(solid.shape))
     inside = np.select([is_stroke, flat & ~is_body], [RIMMED, LIFTED], KEPT)
-    within_rim = (changes == RIMMED) & ~rim
+    # On a dark page a lifted facet can be seen, and a rim on it alone would look like a halo.
+    is_facet = (inside == LIFTED) & (beside_ink > CARRYING) & is_dark(page)
+    within_rim = (changes == RIMMED) & (~rim | is_facet[pieces.numbers])
     changes[within_rim] = inside[pieces.numbers[within_rim]]
     changes[~hidden] = KEPT
     return dilate(changes, 2)[BORDER:-BORDER, BORDER:-BORDER]

@@ -157,16 +157,27 @@ def test_a_black_facet_does_not_look_like_a_hole_in_a_dark_page():
     picture = Image.new("RGBA", (300, 300))
     ImageDraw.Draw(picture).rectangle((30, 30, 150, 270), "black")
     ImageDraw.Draw(picture).rectangle((150, 30, 270, 270), "orange")
-    facet = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, 90, :3]
-    assert 1.3 < contrast(facet, PAGES[1]) < 2
+    facet = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, 31:148, :3]
+    assert 1.3 < contrast(facet[0], PAGES[1]) < 2
+    assert (facet == facet[0]).all()  # it has no rim
 
 
-def test_a_dim_facet_of_a_shape_that_reads_gets_no_rim():
+def test_a_tile_with_slightly_round_corners_is_part_of_the_logo():
+    Path("tile.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 240">'
+        '<rect width="300" height="239.2" rx="5" fill="navy"/>'
+        '<rect x="30" y="30" width="60" height="30" fill="white"/></svg>'
+    )
+    pixels = held(animate("tile.svg", background="transparent", theme="light", **EXACT))
+    assert pixels[200, 200].tolist() == [0, 0, 128, 255]
+
+
+def test_the_dim_end_of_a_gradient_that_reads_gets_no_rim():
     picture = Image.new("RGBA", (300, 300))
-    ImageDraw.Draw(picture).rectangle((30, 30, 150, 270), (60, 75, 95))
-    ImageDraw.Draw(picture).rectangle((150, 30, 270, 270), "orange")
-    row = held(animate(picture, theme="dark", **EXACT))[150, 31:149, :3]
-    assert (row == (60, 75, 95)).all()
+    for left in range(30, 270):
+        ImageDraw.Draw(picture).line((left, 30, left, 270), (60, 60 + left * 2 // 3, 95))
+    row = held(animate(picture, theme="dark", **EXACT))[150, 30:270, :3]
+    assert np.abs(row - np.asarray(picture)[150, 30:270, :3]).max() <= 1
 
 
 def test_a_stroke_too_thin_for_a_rim_is_lightened_all_through():
@@ -184,7 +195,7 @@ def test_the_shading_of_a_dark_shape_survives_a_dark_page():
         ImageDraw.Draw(picture).rectangle((left, 30, left + 80, 270), color)
     row = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, :, :3]
     assert [tuple(row[left + 40]) for left in facets] == list(facets.values())
-    assert contrast(row[30], PAGES[1]) > 3
+    assert tuple(row[31]) == facets[30]
 
 
 def test_a_dark_frame_does_not_merge_with_the_white_disc_in_it():
