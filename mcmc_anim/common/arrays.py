@@ -128,4 +128,5 @@ def subdivide(starts: Points, ends: Points, most: Floats | float) -> tuple[Point
 
 def nearest(values: Floats) -> Floats:
     """Halves go up, so that every number has the same stretch."""
-    return np.floor(values + 0.5)
+    rounded: Floats = np.floor(values + 0.5)
+    return rounded

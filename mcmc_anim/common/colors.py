@@ -74,7 +74,8 @@ def over(top: Colors, bottom: Colors) -> Colors:
 
 def visibility(rgb: ArrayLike, paper: ArrayLike) -> Floats:
     """How well (..., 3) colours show on a paper, from 0 to 255. Hue counts, so yellow shows."""
-    red, green, blue = np.moveaxis(np.abs(np.subtract(rgb, paper, dtype=np.float32)), -1, 0)
+    apart = np.abs(np.asarray(rgb, np.float32) - np.asarray(paper, np.float32))
+    red, green, blue = np.moveaxis(apart, -1, 0)
     weight = LUMA[0] * red + LUMA[1] * green + LUMA[2] * blue
     shown: Floats = (weight + np.maximum(np.maximum(red, green), blue)) / 2
     return shown

@@ -88,7 +88,8 @@ def lifted(rgb: ArrayLike, page: ArrayLike) -> Floats:
     """Add gray to those of (n, 3) colours that are so near a dark page as to look like a hole."""
     if not is_dark(page):
         return np.asarray(rgb)
-    missing = np.max(page) + LIFT - np.max(rgb, axis=1, keepdims=True).astype(int)
+    highest = np.asarray(rgb).max(axis=1, keepdims=True).astype(int)
+    missing = np.asarray(page).max() + LIFT - highest
     lighter: Floats = rgb + missing.clip(min=0)
     return lighter
 

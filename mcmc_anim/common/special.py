@@ -45,7 +45,8 @@ def gamma_is_negative(x: Floats) -> Bools:
 def log_choose(n: Floats, k: Floats) -> Floats:
     """There is no way to choose fewer than none, or more than all."""
     logs = lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
-    return np.where((k < 0) | (n - k <= -1), -np.inf, logs)
+    ways: Floats = np.where((k < 0) | (n - k <= -1), -np.inf, logs)
+    return ways
 
 
 def gamma(x: Floats) -> Floats:

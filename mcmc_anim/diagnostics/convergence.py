@@ -56,7 +56,7 @@ def _frozen(chains: Chains) -> str | None:
         rate = moves.sum() / max(steps[moves > 0].sum(), 1)
         frozen = np.flatnonzero((moves == 0) & (rate * steps >= MISSED_MOVES))
         if len(frozen):
-            return f"{_chain(frozen[0], len(steps))} is frozen: its {name} never moved"
+            return f"{_chain(int(frozen[0]), len(steps))} is frozen: its {name} never moved"
     return None
 
 
@@ -69,7 +69,7 @@ def _disagreement(mixing: Mixing, name: str, usual_time: float) -> str | None:
         if _drifts(halves):
             return f"{aspect} drifts from the first half of the draws to the second, {figure}"
         if odd is not None and len(mixing.chains) > 2:
-            furthest = _chain(mixing.chains[odd // 2], mixing.chains[-1] + 1)
+            furthest = _chain(int(mixing.chains[odd // 2]), int(mixing.chains[-1]) + 1)
             return f"the chains disagree on {aspect}, {figure}; {furthest} is furthest off"
         return f"the chains disagree on {aspect}, {figure}"
     return None

@@ -81,8 +81,7 @@ def _levels_and_edges(grid: Grid, pmf: Floats, cells: Ints) -> Iterator[Regions]
         depth = np.where(even, depth + 1, depth)
 
     both = depth.astype(np.uint16).ravel() * LEVELS + level.ravel()
-    mass = np.bincount(both, pmf.ravel(), (len(EDGE_REACHES) + 1) * LEVELS)
-    mass = mass.reshape(-1, LEVELS)
+    mass = np.bincount(both, pmf.ravel(), (len(EDGE_REACHES) + 1) * LEVELS).reshape(-1, LEVELS)
 
     def faint(region: int) -> str:
         percent = 100 * 2 ** ((region + 1 - LEVELS) / HALVING)

@@ -57,7 +57,7 @@ def _summarise(rows: Floats, draws: Floats) -> bool:
     def is_sure(row: Floats) -> bool:
         if _equal(row, total, total_slack):
             beyond = (row < draws.min(axis=0)) | (row > draws.max(axis=0))
-            return beyond.any() or is_too_near(row, total)
+            return bool(beyond.any()) or is_too_near(row, total)
         return _equal(row, mean, mean_slack) and is_too_near(row, mean)
 
     if not any(map(is_sure, rows)):

@@ -146,7 +146,8 @@ def choose_inks(inks: Colors, tolerance: float, most: int) -> Colors:
         np.minimum(gaps, gap, out=gaps)
     is_photo = len(distinct) >= PHOTO_COLORS and distinct.min() >> 24 == 255
     if len(chosen) < most or not is_photo:
-        return distinct[keep[chosen]]
+        palette: Colors = distinct[keep[chosen]]
+        return palette
     # No choice is close to all of a photo's colours, and the means of clusters are closer.
     photo = Image.fromarray(unpack(inks)[None, :, :3].copy())
     means = photo.quantize(most, Image.Quantize.MAXCOVERAGE, kmeans=len(inks) // 20).getpalette()

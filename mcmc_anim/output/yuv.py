@@ -24,7 +24,7 @@ class Planes:
         area = self.width * self.height
         sizes = [area, area // 4, area // 4, area if transparent else 0]
         levels = _yuv(unpack(color)[:3, None].astype(np.float32)).ravel()
-        self.data = np.repeat(np.append(levels, 0).astype(np.uint8), sizes)
+        self.data = np.repeat(np.array([*levels, 0]).astype(np.uint8), sizes)
         self._y, self._u, self._v, self._alpha = np.split(self.data, np.cumsum(sizes[:-1]))
 
     def update(self, pixels: Colors, changed: Ints) -> None:

@@ -26,7 +26,7 @@ class PixelTarget(Target):
         self.cell_pixels = across, down
         self._weights = np.pad(weights, ((0, -rows % down), (0, -columns % across)))
         cells = pool(self._weights, self.cell, dtype=float)
-        super().__init__(Grid(cells, origin, np.multiply(pixel_size, self.cell_pixels)))
+        super().__init__(Grid(cells, origin, np.asarray(pixel_size) * self.cell_pixels))
 
     def refine(self, points: Points) -> Points:
         """Move points within their cells, from evenly spread to spread as the pixels' weights are.

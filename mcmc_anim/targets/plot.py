@@ -186,7 +186,8 @@ class BarPlot(CurvePlot):
         return self._under(self._middles(self.across(points)) + offsets, shares)
 
     def _middles(self, x: Floats) -> Floats:
-        return (np.floor(x / self._step) + 0.5) * self._step
+        middles: Floats = (np.floor(x / self._step) + 0.5) * self._step
+        return middles
 
     def _filled(self, x: Floats) -> Floats:
         on_a_bar = np.abs(x - self._middles(x)) <= self.bar_width * self._step / 2

@@ -66,7 +66,7 @@ def shaped_walk(
 ) -> Kernel:
     def step(state: State) -> tuple[State, Move]:
         root = estimate.root(first_width)
-        noise = rng.standard_normal(state.position.shape)
+        noise = rng.standard_normal((len(state.position), len(root)))
         proposal = State.at(state.position + noise @ root.T, log_p)
         after, ratio = metropolis(state, proposal, rng)
 

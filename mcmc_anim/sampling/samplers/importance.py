@@ -67,7 +67,8 @@ def resample(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
     """Choose at even steps along the summed weights, which repeats less than choosing at random."""
     summed = weights.cumsum()
     steps = (np.arange(count) + rng.random()) / count
-    return rng.permutation(summed.searchsorted(steps * summed[-1]))
+    chosen: Ints = rng.permutation(summed.searchsorted(steps * summed[-1]))
+    return chosen
 
 
 def _check_draws(draws: float) -> None:

@@ -91,7 +91,8 @@ class _Curve:
         points = _as_points(places)
         cell = at(self._number, points)
         within = at(self._share_within, (points - np.floor(points)) * len(self._share_within))
-        return np.where(cell < 0, -1, self._ends[cell] - (1 - within) * self._mass[cell])
+        along: Floats = np.where(cell < 0, -1, self._ends[cell] - (1 - within) * self._mass[cell])
+        return along
 
 
 def _neighbours(cloud: Array, along: _Curve, pmf: Floats, count: int) -> Ints:

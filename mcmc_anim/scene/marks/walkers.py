@@ -48,8 +48,8 @@ class Walkers(NamedTuple):
         if not moves:  # there are fewer samples than lanes
             return cls(np.zeros((1, 1), np.intp), np.ones(layout.frames))
         # Cut each lane into stretches, one to a column.
-        stretches = np.arange(length // moves * moves * played.lanes)
-        stretches = np.hstack(list(stretches.reshape(-1, moves, played.lanes)))
+        samples = np.arange(length // moves * moves * played.lanes)
+        stretches = np.hstack(list(samples.reshape(-1, moves, played.lanes)))
         jumps = (~played.walked[stretches[1:]]).sum(axis=0)
         stretches = stretches[:, np.argsort(jumps, kind="stable")[:CANDIDATES]]
 

@@ -30,7 +30,8 @@ def clearance(artwork: Artwork, view: View, points: Points, most: Floats) -> Flo
     places = (view(points) - origin) * fine - 0.5  # an edge lies between four cells
     distances = _distances(edges, places.astype(np.float32), np.minimum(most * fine, FAR - 1))
     # An anti-aliased edge is a band, and the true one runs along its middle.
-    return (distances + (_thickness(edges) - 1) / 2) / fine
+    to_middle: Floats = (distances + (_thickness(edges) - 1) / 2) / fine
+    return to_middle
 
 
 def _thickness(edges: Bools) -> float:

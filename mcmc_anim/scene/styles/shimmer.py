@@ -190,7 +190,8 @@ def _spread_out(centres: Points, count: int, rng: np.random.Generator) -> Ints:
     x, y = centres.T
     column = x.argsort().argsort() * math.isqrt(count) // len(x)
     places = (np.arange(count) + rng.random(count)) * len(x) / count
-    return np.lexsort((y, column))[places.astype(np.intp)]
+    chosen: Ints = np.lexsort((y, column))[places.astype(np.intp)]
+    return chosen
 
 
 def _ways(run: Run, played: Playback, chosen: Ints, reach: float, growth: Floats) -> Points:

@@ -146,7 +146,8 @@ class Air(NamedTuple):
         y = place.imag + LIFT
         large = _cells(LARGE * (x + 1j * y))
         small = _cells(SMALL * (x + 1j * y) + RIPPLE_DRIFT * time)
-        return SWIRL * large + RIPPLE * small
+        both: Array = SWIRL * large + RIPPLE * small
+        return both
 
 
 def _cells(place: Array) -> Array:
@@ -196,7 +197,7 @@ def draw(run: Run, layout: Layout) -> Scene:
 def _blowing_away(air: Air, dots: Dots, times: Floats, layout: Layout) -> Leaving:
     """A front crosses the poster, and where that crumbles, its samples take off."""
     along = dots.centres @ air.front
-    extent = max(np.ptp(along), 1)
+    extent = max(float(np.ptp(along)), 1)
     flying = _some(dots, LEAVING * air.crowd)
     crumbled = np.random.default_rng(0).uniform(0, CRUMBLING, len(flying))
     starts = BLOWING_AWAY * ((along[flying] - along.min()) / extent + crumbled)

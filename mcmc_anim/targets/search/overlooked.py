@@ -66,4 +66,5 @@ def _overlooked_masses(cells: Cells, lattice: list[Floats]) -> Floats:
     within = [own[1:-1].searchsorted(each) for own, each in zip(cells.edges, centres, strict=True)]
     ceilings = (cells.ceilings() / cells.volumes)[np.ix_(*within)]
     volumes = functools.reduce(np.multiply.outer, map(np.diff, lattice))
-    return np.where(densities > SURPRISE * ceilings, densities * volumes, 0)
+    masses: Floats = np.where(densities > SURPRISE * ceilings, densities * volumes, 0)
+    return masses

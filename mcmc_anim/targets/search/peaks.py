@@ -92,7 +92,7 @@ def _measured(region: Region, places: Points) -> list[Peak]:
     heights = region.log_density(*places.T)
     places = places[heights > -np.inf]
     heights = heights[heights > -np.inf]
-    widths = np.empty(places.shape)
+    widths: Points = np.empty(places.shape)
     for axis, (low, high) in enumerate(region.bounds):
         distances = DISTANCES[: DISTANCES.searchsorted(high - low) + 1]
         coordinates = list(places.T[..., None, None])

@@ -292,7 +292,8 @@ def _animate(
     attribute: str, values: Sequence[str], times: ArrayLike, start: float, end: float
 ) -> str:
     """The first of `times` counts as the start, and the last as the end."""
-    shares = np.subtract(times, np.min(times)) / (np.ptp(times) or 1)
+    moments = np.asarray(times)
+    shares = (moments - moments.min()) / (np.ptp(moments) or 1)
     keys = ";".join(f"{share:.3g}" for share in [*shares[:-1], 1])
     return (
         f'<animate attributeName="{attribute}" {_interval(start, end)} '

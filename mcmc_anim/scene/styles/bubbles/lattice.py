@@ -37,4 +37,5 @@ class Lattice(NamedTuple):
         if run.artwork.is_picture:
             return np.ascontiguousarray(np.moveaxis(run.artwork.resampled(x, y), -1, 0))
         inside = run.plot.density(np.dstack(np.meshgrid(x, y))) > 0
-        return np.where(inside, 255, 0).astype(np.uint8)[None]
+        levels: Ints = np.where(inside, 255, 0).astype(np.uint8)[None]
+        return levels
