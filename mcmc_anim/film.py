@@ -69,7 +69,7 @@ class Film:
         return tuple(notes)
 
     @property
-    def panels(self) -> "list[Film]":
+    def panels(self) -> list[Film]:
         """A film for each sampler. `trace` and `diagnostics` are those of the first."""
         panels = self._sampled.panels
         if len(panels) == 1:
@@ -94,7 +94,7 @@ class Film:
                 outcome = "missed the target" if known else "failed the check"
                 raise CheckError(f"{each.panel.label} {outcome}: {problem}; {advice}")
 
-    def restyled(self, **options: Unpack[LookKeywords]) -> "Film":
+    def restyled(self, **options: Unpack[LookKeywords]) -> Film:
         """A film of the same samples with another look or timing. This one stays as it is.
 
         The keywords are added to those that made this film, and None takes one back.
@@ -167,7 +167,7 @@ class Film:
         with self._drafting([name], overwrite) as drafts:
             return self.draft_report(drafts, name)
 
-    def in_theme(self, theme: str | None) -> "Film":
+    def in_theme(self, theme: str | None) -> Film:
         """One film of a pair. Any other film is in its theme already."""
         if len(self.settings.themes) < 2:
             return self

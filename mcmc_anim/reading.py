@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 DETAIL = 1024  # pixels that a picture is read at, whatever the canvas, if it has no size of its own
 
-Reader = Callable[[Sequence[Source], Settings, "Draws | None", Showing], list[list[Input]]]
+type Reader = Callable[[Sequence[Source], Settings, Draws | None, Showing], list[list[Input]]]
 
 
 def read_inputs(
-    sources: Sequence[Source], settings: Settings, draws: "Draws | None", showing: Showing
+    sources: Sequence[Source], settings: Settings, draws: Draws | None, showing: Showing
 ) -> list[list[Input]]:
     """For each picture, the inputs that share its samples."""
     options = settings.only(TargetOptions)
@@ -54,7 +54,7 @@ def _proportions(size: tuple[int, ...] | None) -> float | None:
     return None
 
 
-def _from_options(settings: Settings, draws: "Draws | None") -> list[Input]:
+def _from_options(settings: Settings, draws: Draws | None) -> list[Input]:
     """A formula, weights or draws, in place of a picture."""
     if settings.any_formula is not None:
         input = from_formula(settings.only(TargetOptions))

@@ -23,7 +23,7 @@ class Sampled:
     replayable: Sequence[Sequence[Input]] = ()  # the inputs, if the moves were not recorded
 
     @property
-    def panels(self) -> "list[Sampled]":
+    def panels(self) -> list[Sampled]:
         """The samples of each sampler."""
         return self._racers or [self]
 
@@ -44,7 +44,7 @@ class Sampled:
     def diagnostics(self) -> Diagnostics:
         return diagnose(self.runs.runs, self.seed, self.verdict)
 
-    def only(self, samplers: Sequence[SamplerChoice]) -> "Sampled":
+    def only(self, samplers: Sequence[SamplerChoice]) -> Sampled:
         """The samples of some of the samplers."""
         kept = [each.runs for each in self.panels if each.panel.sampler in samplers]
         if not kept:
@@ -53,17 +53,17 @@ class Sampled:
             return self
         return Sampled(Race.of(kept), self.seed, self.replayable)
 
-    def with_events(self) -> "Sampled":
+    def with_events(self) -> Sampled:
         """The same samples, with the moves that led to them."""
         return self._replayed if self.replayable else self
 
     @cached_property
-    def _racers(self) -> "list[Sampled]":
+    def _racers(self) -> list[Sampled]:
         parts = self.runs.parts if isinstance(self.runs, Race) else []
         return [Sampled(part, self.seed, self.replayable) for part in parts]
 
     @cached_property
-    def _replayed(self) -> "Sampled":
+    def _replayed(self) -> Sampled:
         """Few films show moves, so they are recorded only now, by running from the seed again."""
         return Sampled(Race.of([each._replay() for each in self.panels]), self.seed)
 

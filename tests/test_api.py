@@ -1,3 +1,4 @@
+import inspect
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from helpers import QUICK, QUICKLY, ROOT, decode, drawing, exact, run
 from PIL import Image
 
+import mcmc_anim
 from mcmc_anim import AnimationError, Trace, UsageError, animate
 from mcmc_anim.options.keywords import BatchKeywords, Keywords
 from mcmc_anim.options.kinds import declared
@@ -64,6 +66,18 @@ def test_a_format_must_agree_with_the_extension():
     with pytest.raises(UsageError, match="contradicts"):
         film.save("a.gif", format="mp4")
     assert Path(film.save("bare", format="webp").path).read_bytes()[8:12] == b"WEBP"
+
+
+def test_a_function_may_be_annotated_with_names_that_are_not_imported():
+    def log_p(theta: NDArray) -> NDArray:  # noqa: F821
+        return -((theta - 5) ** 2) / 2
+
+    assert animate(log_density=log_p, seed=1).trace.x.mean() == pytest.approx(5, abs=0.2)
+
+
+@pytest.mark.parametrize("name", ["animate", "animate_many", "Film", "Result", "Trace"])
+def test_public_signatures_can_be_inspected(name):
+    assert inspect.signature(getattr(mcmc_anim, name)).parameters
 
 
 def test_keywords_are_the_options():

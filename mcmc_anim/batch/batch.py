@@ -62,7 +62,7 @@ class Batch:
 
     def run(
         self, workers: int | None, executor: Executor | None = None, figures: bool = True
-    ) -> Generator[tuple[int, Result], None, None]:
+    ) -> Generator[tuple[int, Result]]:
         """Yield each job's number and result as it ends. With no workers, work in this process."""
         todo = {}
         for index, job in enumerate(self.jobs):

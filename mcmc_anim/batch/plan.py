@@ -105,7 +105,7 @@ class _Pattern(NamedTuple):
     text: str
     folder: str | None = None  # where the input's subfolders are mirrored
 
-    def with_theme(self, themes: tuple[str, ...]) -> "_Pattern":
+    def with_theme(self, themes: tuple[str, ...]) -> _Pattern:
         if self.folder and THEME in self.folder:
             return self._replace(folder=with_theme(self.folder, themes))
         return self._replace(text=with_theme(self.text, themes))

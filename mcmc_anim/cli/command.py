@@ -1,7 +1,5 @@
 """Arguments in, messages out. Only this, `console` and `short_help` print."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
@@ -192,7 +190,7 @@ def command(
     results: dict[int, Result] = {}
     bar = console.Bar()
     printed = 0
-    running = batch.run(batch.options.jobs or _cores(), figures=as_json)
+    running = batch.run(batch.options.jobs or os.process_cpu_count() or 1, figures=as_json)
     with closing(bar), closing(running), progress.listening(None if quiet else bar.show):
         for index, result in (
             running if alone else progress.track("pictures", running, len(batch.jobs))
@@ -252,7 +250,3 @@ def _holds_draws(name: str, draws: Sequence[str]) -> bool:
         if re.sub(r"\d+", "0", name) == re.sub(r"\d+", "0", other):  # chain.1 and chain.2
             return True
     return False
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

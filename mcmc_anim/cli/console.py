@@ -1,7 +1,5 @@
 """What the command says: progress, errors and the summary on standard error, JSON on output."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Sequence

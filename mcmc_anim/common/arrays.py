@@ -6,16 +6,16 @@ cell [row, column] covers [column, column + 1) × [row, row + 1). In one dimensi
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+type Array = np.ndarray[Any, np.dtype[Any]]
 # Names for the reader: to a type checker they are all just arrays.
-Floats: TypeAlias = Array
-Ints: TypeAlias = Array
-Bools: TypeAlias = Array
-Points: TypeAlias = Array
+type Floats = Array
+type Ints = Array
+type Bools = Array
+type Points = Array
 
 
 def dilate(grid: Array, reach: int = 1, combine: np.ufunc = np.maximum) -> Array:

@@ -3,15 +3,13 @@
 Alpha is premultiplied, so that a clear pixel is 0 and mixing is the same for all four bytes.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
 from .arrays import Array, Floats, Ints
 
-Colors: TypeAlias = Array
+type Colors = Array
 
 WHITE, NEAR_BLACK, MIDDLE_GRAY = (255, 255, 255), (16, 17, 20), (124, 126, 130)
 DIVERGENT_RED = (214, 32, 32)  # marks a divergence on a light page, in films and reports

@@ -18,7 +18,7 @@ from ..options.language import parse, require_known
 from . import signed_logs, special
 from .arrays import Floats
 
-Term = Callable[..., Any]  # of one array for each variable
+type Term = Callable[..., Any]  # of one array for each variable
 
 PLAIN: dict[object, Callable[..., Any]] = {
     ast.Add: np.add,

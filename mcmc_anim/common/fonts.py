@@ -8,7 +8,7 @@ from typing import Literal
 BUNDLED = "DejaVuSans", "DejaVuSans-Bold"
 MOST_NAMED = 12  # characters in one message
 
-Weight = Literal["Regular", "Semibold", "Bold"]
+type Weight = Literal["Regular", "Semibold", "Bold"]
 
 
 def bundled_font(name: str) -> Path:

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
-Item = TypeVar("Item")
-Listener = Callable[[str, int, int], None]  # the task, steps done, steps in all
+type Listener = Callable[[str, int, int], None]  # the task, steps done, steps in all
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
@@ -20,7 +18,7 @@ def listening(listener: Listener | None) -> Iterator[None]:
         _listener.reset(token)
 
 
-def track(task: str, items: Iterable[Item], total: int) -> Iterator[Item]:
+def track[Item](task: str, items: Iterable[Item], total: int) -> Iterator[Item]:
     listener = _listener.get()
     for done, item in enumerate(items, 1):
         yield item

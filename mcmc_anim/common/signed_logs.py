@@ -9,7 +9,7 @@ from . import special
 from .arrays import Floats
 
 # The logarithm of the size, and where it is negative. A plain False for the latter saves work.
-Signed = tuple[Any, Any]
+type Signed = tuple[Any, Any]
 
 
 def of(value: Floats) -> Signed:

@@ -219,7 +219,7 @@ class Plots:
         trace = self.run.trace
         if self.one_series:
             halves = np.array_split(np.arange(len(self.points)), min(2, len(self.points)))
-            return list(map(Part, ("first half", "second half"), halves, COLORS))
+            return list(map(Part, ("first half", "second half"), halves, COLORS, strict=False))
         chain = trace.chain
         return [
             Part(f"chain {number}", np.flatnonzero(chain == number), color)

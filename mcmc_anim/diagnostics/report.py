@@ -37,7 +37,7 @@ METADATA: dict[str, dict[str, str | None]] = {
 WIDTH, ROW_HEIGHT = 13, 3.4  # inches
 DPI = 110
 
-Row = list[Callable[[Axes], None]]
+type Row = list[Callable[[Axes], None]]
 
 
 def write_report(runs: Sequence[Run], seed: int, path: Path, format: str) -> None:

@@ -31,7 +31,7 @@ class Draws(NamedTuple):
     weights: Floats | None = None  # (draws,) at least 0, on one scale for all the chains
     divergent: Bools | None = None  # (draws,) if the sampler recorded its divergences
 
-    def in_order_of(self, variables: Sequence[str]) -> "Draws":
+    def in_order_of(self, variables: Sequence[str]) -> Draws:
         """A column that is named like one of a formula's two variables takes that one's place."""
         if self.names == ("x", "y"):  # the two axes, as in an array or one of our own tables
             return self

@@ -15,7 +15,7 @@ from .columns import element_name
 from .table import HEAD, Table, check_count, select, usable
 
 # The shape of a variable's draws, (draw,) or (chain, draw), and the labels along its other axes.
-Layout = tuple[tuple[int, ...], list[Sequence[object]]]
+type Layout = tuple[tuple[int, ...], list[Sequence[object]]]
 MOST_COLUMNS = 1_000_000
 LIKELY_CHAINS = 64
 
@@ -32,7 +32,7 @@ def read_npz(path: Path, wanted: Sequence[str]) -> Table:
                 if shape and dtype.kind in "biuf":
                     layouts[name] = _layout(shape)
             return read_variables(layouts, archive.__getitem__, wanted)
-        except (AnimationError, MemoryError):
+        except AnimationError, MemoryError:
             raise
         except Exception as error:  # a damaged archive raises many types
             raise AnimationError("is cut off, or not an NPZ file; save it with savez") from error

@@ -10,7 +10,7 @@ from ..errors import AnimationError
 from .columns import QUOTED
 from .counters import counts_rows
 
-Line = tuple[int, str]  # with its number in the file
+type Line = tuple[int, str]  # with its number in the file
 # What a spreadsheet shows in place of a number, in any language: #NUM!, #¡DIV/0!, #N/A, #NV, ####.
 ERROR = r"#[¡¿]?[^\W\d_a-z][\w/.]*[!?]|#\w/\w|#NV|Err:\d+"
 NUMBER = r"[-+−]?([.,]?\d[\d.,]*(e[-+−]?\d+)?|inf|nan)"

@@ -61,7 +61,7 @@ def read_netcdf(path: Path, wanted: Sequence[str]) -> Table:
                     raise AnimationError(f"has no posterior, only {listing(root, 'and')}")
                 diverging = root.get(f"sample_stats/{DIVERGING}")
                 return _read(variables, _from_netcdf(diverging) if diverging else None, wanted)
-        except (AnimationError, MemoryError):
+        except AnimationError, MemoryError:
             raise
         except Exception as error:  # a damaged file raises many types
             fix = "save it with ArviZ's to_netcdf"

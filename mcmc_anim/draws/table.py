@@ -16,8 +16,8 @@ MOST_DRAWS = 10_000_000
 HEAD = 100  # rows by which a source is judged before it is loaded
 MOST_PEEKED = 200  # columns. A counter is among the first, and a table may have a million.
 
-Load = Callable[[list[int]], Floats]  # the given columns, as (rows, columns)
-Peek = Callable[[int], Floats | None]  # a column's first values, or None if they are words
+type Load = Callable[[list[int]], Floats]  # the given columns, as (rows, columns)
+type Peek = Callable[[int], Floats | None]  # a column's first values, or None if they are words
 
 
 class Table(NamedTuple):

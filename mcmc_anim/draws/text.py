@@ -7,7 +7,7 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from math import ceil, isfinite
 from pathlib import Path
 from typing import TextIO
@@ -21,7 +21,7 @@ from .header import ERROR_ROW, VALUE, Line, find_header, split
 from .summaries import LABEL
 from .table import HEAD, Table, check_count, select, usable
 
-Row = tuple[int, list[str]]  # a line's number, and its cells
+type Row = tuple[int, list[str]]  # a line's number, and its cells
 BATCH = 500  # rows; small batches keep a wide file's cells out of memory
 MOST_UNPACKED = 2_000_000_000  # bytes
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -141,7 +141,7 @@ class _Body:
         parser = _Parser(self.separator, self.names, columns, self.head, commas)
         parts = [np.empty((0, len(columns)))]
         count = 0
-        while batch := [*islice(self.lines, BATCH)]:
+        for batch in batched(self.lines, BATCH, strict=False):
             count += len(batch)
             check_count(count)
             parts.append(parser.parse(batch))
@@ -192,7 +192,7 @@ class _Parser:
         ]
         self.labels: dict[str, int] = {}
 
-    def parse(self, batch: list[Line]) -> Floats:
+    def parse(self, batch: Sequence[Line]) -> Floats:
         """NumPy is quick on regular rows. Others are read one by one, to say what is wrong."""
         lines = [line.translate(FROM_COMMAS) if self.commas else line for _, line in batch]
         if {line.count(self.separator) for line in lines} == {len(self.names) - 1}:

@@ -10,7 +10,7 @@ from ..options.settings import Settings
 from ..options.stages import GROUPS, BatchOptions
 from ..options.unused import unused_options
 
-Value = str | bool | list[str]
+type Value = str | bool | list[str]
 
 FIELDS = {each.name: each for each in (*declared(Settings), *declared(BatchOptions))}
 OPTIONS: dict[str, Option] = {name: each.metadata["option"] for name, each in FIELDS.items()}

@@ -24,7 +24,7 @@ from .controls import applying, in_force
 from .films import Films
 from .state import State
 
-Line = dict[str, object]
+type Line = dict[str, object]
 
 WEB_FORMAT = "apng"  # whose frames the page shows
 OPENING_STEPS = 60  # of the short run, which is more than the moves that a film follows slowly

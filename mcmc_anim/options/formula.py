@@ -2,13 +2,14 @@
 
 import inspect
 import math
+from annotationlib import Format
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..errors import listing, suggestion
 from .language import CONSTANTS, FUNCTIONS, LONGEST, Parsed, parse
 
-Range = tuple[tuple[float, float], ...]  # for each variable; an end may be infinite
+type Range = tuple[tuple[float, float], ...]  # for each variable; an end may be infinite
 
 FARTHEST = 1e15  # of a start, and of a range's finite ends
 NARROWEST = 1e-9  # of a range, as a share of its farther end
@@ -74,7 +75,7 @@ def plot_range(value: Any) -> Range:
             pairs = value if any(hasattr(each, "__len__") for each in value) else [value]
         if len(pairs) <= 2 and any(pair is not None for pair in pairs):
             return tuple(map(_ends, pairs))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         pass
     raise ValueError("X0:X1 or X0:X1,Y0:Y1, each from low to high; an end may be left out")
 
@@ -123,10 +124,11 @@ def variables(given: Any, ranges: Range | None = None) -> tuple[str, ...]:
 
 def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
     try:
-        parameters = inspect.signature(function).parameters.values()
+        # Its annotations may name things that only a type checker imports.
+        signature = inspect.signature(function, annotation_format=Format.FORWARDREF)
     except ValueError:  # a built-in that does not say
         return ("x",)
-    plain = [each for each in parameters if each.kind < each.VAR_POSITIONAL]
+    plain = [each for each in signature.parameters.values() if each.kind < each.VAR_POSITIONAL]
     needed = [each for each in plain if each.default is each.empty] or plain[:1]
     return tuple(each.name for each in needed) or ("x",)
 

@@ -1,7 +1,5 @@
 """The options as Python keywords, for editors and type checkers. `stages` says what they mean."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict
@@ -14,9 +12,9 @@ if TYPE_CHECKING:
     from ..targets.target import Target
     from .stages import SamplingOptions
 
-FileName = str | PathLike[str]
-SamplerFunction = Callable[["Target", "SamplingOptions", "Generator"], "Trace | Floats"]
-KernelFunction = Callable[["Floats", Callable[[Any], float], "Generator"], Any]
+type FileName = str | PathLike[str]
+type SamplerFunction = Callable[[Target, SamplingOptions, Generator], Trace | Floats]
+type KernelFunction = Callable[[Floats, Callable[[Any], float], Generator], Any]
 
 
 class HasLogpdf(Protocol):

@@ -15,8 +15,8 @@ from ..errors import UsageError, listing, suggestion
 from .formula import FARTHEST
 from .sampler_choice import OwnKernel
 
-Kind = Callable[[Any], object]
-RGB = tuple[int, int, int]
+type Kind = Callable[[Any], object]
+type RGB = tuple[int, int, int]
 LONGEST_TEXT = 2000  # characters
 LEAST_SIDE, MOST_SIDE = 16, 4096  # of a canvas, in pixels
 MOST_BYTES = 1e12  # that --max-bytes may be
@@ -99,7 +99,7 @@ class Number:
                 number = int(value) if self.whole else float(value)
                 if self.low <= number <= self.high:  # false for NaN
                     return number
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             pass
         wanted = "a whole number" if self.whole else "a number"
         raise ValueError(f"{wanted} from {self.low:,} to {self.high:,}")

@@ -39,7 +39,7 @@ def refuse_picture_options(values: Mapping[str, Any]) -> None:
         raise UsageError(f"{used[0]} needs a picture")
 
 
-def refuse_unusable(settings: "Settings") -> None:
+def refuse_unusable(settings: Settings) -> None:
     """An option that the chosen target, samplers or style would ignore is a mistake."""
     if settings.font and not (settings.text or settings.caption):
         raise UsageError("--font needs --text or --caption")
@@ -86,19 +86,19 @@ def refuse_unusable(settings: "Settings") -> None:
         raise UsageError(f"--color chains needs walking chains, and {chosen} has none")
 
 
-def _refuse_any(settings: "Settings", names: tuple[str, ...], why: str) -> None:
+def _refuse_any(settings: Settings, names: tuple[str, ...], why: str) -> None:
     for name in names:
         if getattr(settings, name):
             raise UsageError(f"{flag(name)} {why}")
 
 
-def _refuse_stops(settings: "Settings") -> None:
+def _refuse_stops(settings: Settings) -> None:
     for name, (idle, words) in unused.STOPS.items():
         if getattr(settings, name) != idle:
             raise UsageError(f"{words} does not work with --style shimmer, which never stops")
 
 
-def _refuse_for_style_list(settings: "Settings") -> None:
+def _refuse_for_style_list(settings: Settings) -> None:
     """Each style has one panel, and so draws one run."""
     styles = f"--style {','.join(settings.styles)}"
     if settings.morph:
@@ -114,7 +114,7 @@ def _refuse_for_style_list(settings: "Settings") -> None:
             )
 
 
-def _refuse_for_formula(settings: "Settings") -> None:
+def _refuse_for_formula(settings: Settings) -> None:
     _refuse_any(settings, unused.without_formula(settings), "needs --formula or --log-density")
     if settings.any_formula is None:
         return

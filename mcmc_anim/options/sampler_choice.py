@@ -18,7 +18,7 @@ class OwnKernel:
     step: Callable[..., Any]
 
 
-SamplerChoice = str | OwnKernel | Callable[..., Any]
+type SamplerChoice = str | OwnKernel | Callable[..., Any]
 
 
 def row_of(choice: SamplerChoice) -> Sampler:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from ..errors import UsageError, listing
 from .defaults import with_defaults
@@ -28,8 +28,6 @@ SEED_BYTES = 3  # few enough to be typed again
 RESTYLABLE = frozenset(LookKeywords.__annotations__)
 LISTABLE = frozenset({*SWEEPABLE, "style", "theme"})  # `choose` takes their lists apart
 WEIGHTY = frozenset({"max_bytes", "size", "frames", "duration", "samples"})
-
-Stage = TypeVar("Stage", bound=Options)
 
 
 def fresh_seed() -> int:
@@ -168,7 +166,7 @@ class Settings(SavingOptions, TimingOptions, LookOptions, SamplingOptions, Targe
             return "text" if self.text else "weights"
         return self.draws[0] if isinstance(self.draws[0], str) else "draws"
 
-    def only(self, stage: type[Stage]) -> Stage:
+    def only[Stage: Options](self, stage: type[Stage]) -> Stage:
         """The options that one stage gets."""
         return stage(**self.values_for(stage))
 

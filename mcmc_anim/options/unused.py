@@ -27,7 +27,7 @@ STOPS = {
 }
 
 
-def unused_options(settings: "Settings") -> set[str]:
+def unused_options(settings: Settings) -> set[str]:
     """All that would change nothing in this film, or be refused."""
     unused = {
         *_by_target(settings),
@@ -45,38 +45,38 @@ def unused_options(settings: "Settings") -> set[str]:
     return unused
 
 
-def _by_target(settings: "Settings") -> set[str]:
+def _by_target(settings: Settings) -> set[str]:
     """A film has one target, and words count as a picture."""
     if settings.pictures or settings.text:
         return {"formula", "log_density"}
     return {"text", *PICTURE_OPTIONS, *PICTURE_VALUES} - {"color"}  # which has other values too
 
 
-def without_formula(settings: "Settings") -> tuple[str, ...]:
+def without_formula(settings: Settings) -> tuple[str, ...]:
     return ("range", "discrete") if settings.any_formula is None else ()
 
 
-def on_whole_numbers(settings: "Settings") -> tuple[str, ...]:
+def on_whole_numbers(settings: Settings) -> tuple[str, ...]:
     """There mh steps to a neighbour."""
     return ("step_size",) if settings.discrete and set(settings.sampler) == {"mh"} else ()
 
 
-def by_draws(settings: "Settings") -> set[str]:
+def by_draws(settings: Settings) -> set[str]:
     """With draws, nothing is sampled."""
     if not settings.draws:
         return set()
     return {each.name for each in declared(SamplingOptions)} - {"seed"}
 
 
-def without_draws(settings: "Settings") -> tuple[str, ...]:
+def without_draws(settings: Settings) -> tuple[str, ...]:
     return () if settings.draws else ("columns",)
 
 
-def by_samplers(settings: "Settings") -> set[str]:
+def by_samplers(settings: Settings) -> set[str]:
     return _used_by(SAMPLERS.values()) - _used_by(sampler_rows(settings))
 
 
-def by_styles(settings: "Settings") -> set[str]:
+def by_styles(settings: Settings) -> set[str]:
     return _used_by(STYLES.values()) - _used_by(STYLES[name] for name in settings.styles)
 
 
@@ -84,7 +84,7 @@ def never_stop(styles: Iterable[str]) -> bool:
     return all(STYLES[name].endless for name in styles)
 
 
-def sampler_rows(settings: "Settings") -> list[Sampler]:
+def sampler_rows(settings: Settings) -> list[Sampler]:
     return [DRAWS] if settings.draws else [row_of(choice) for choice in settings.sampler]
 
 

@@ -16,7 +16,7 @@ THINNING_BOUND = 1000  # far more than any sampler chooses; tempering chooses th
 MOST_PAINTED = 1_000_000_000  # pixels, summed over all dots and over the frames that redraw them
 
 
-def limit_work(settings: "Settings") -> None:
+def limit_work(settings: Settings) -> None:
     for choice in settings.sampler:
         if settings.samples > (most := row_of(choice).most_samples):
             raise UsageError(f"--samples is over {name_of(choice)}'s limit of {most:,}")

@@ -47,7 +47,9 @@ LADDER = (
     Quality(3, 0.05, 0.1, 0.25),
 )
 
-Redraw = Callable[[LookOptions, TimingOptions, float], Timeline]  # with a share of the particles
+type Redraw = Callable[
+    [LookOptions, TimingOptions, float], Timeline
+]  # with a share of the particles
 
 
 def write_within(

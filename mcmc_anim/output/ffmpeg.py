@@ -94,7 +94,7 @@ def _widen(pipe: IO[bytes]) -> None:
 
 
 def _feed(
-    process: "subprocess.Popen[bytes]", writer: Executor, timeline: Timeline, planes: Planes
+    process: subprocess.Popen[bytes], writer: Executor, timeline: Timeline, planes: Planes
 ) -> bool:
     """Draw frames while `writer` sends earlier ones. Return whether FFmpeg took them all."""
     pipe = process.stdin

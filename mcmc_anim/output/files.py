@@ -16,7 +16,7 @@ from ..errors import AnimationError, UsageError, errors_named, listing, suggesti
 from ..options.tables import STANDARD_STREAM
 from .signature import is_ours, sign
 
-Identity = tuple[int, int]
+type Identity = tuple[int, int]
 STANDARD_OUTPUT = (STANDARD_STREAM, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 
 
@@ -27,7 +27,7 @@ class Written(NamedTuple):
     warning: str = ""  # where the file will not play
 
     @classmethod
-    def together(cls, pattern: str, files: "list[Written]") -> "Written":
+    def together(cls, pattern: str, files: list[Written]) -> Written:
         concessions = dict.fromkeys(each.concessions for each in files if each.concessions)
         warnings = dict.fromkeys(each.warning for each in files if each.warning)
         size = sum(each.bytes for each in files)

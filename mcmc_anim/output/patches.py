@@ -18,7 +18,7 @@ from ..scene.timing.timeline import Timeline
 from .dither import without_bands
 from .palette import BACKGROUND, UNCHANGED, Palette
 
-Box = tuple[slice, slice]
+type Box = tuple[slice, slice]
 
 
 class Patch(NamedTuple):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeAlias
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageChops
@@ -23,16 +23,16 @@ COARSE_SIDE = 720
 ENOUGH_DETAIL = 0.7  # of the side asked for, that what is drawn on a page must span
 DRAWN_LEVELS = 24  # by which a pixel differs from the page, if something is drawn there
 
-Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
+type Source = str | os.PathLike[str] | Image.Image | Array
 
 
 class Picture(NamedTuple):
     image: Image.Image  # RGB or RGBA
     size: tuple[float, float]  # in the source's own pixels, which `image` may have more or fewer of
     notes: tuple[str, ...] = ()  # for the summary, such as that a font was substituted
-    redraw: "Callable[[int], Picture] | None" = None  # at another side, unless it is a raster
+    redraw: Callable[[int], Picture] | None = None  # at another side, unless it is a raster
     separated: Separation | None = None  # if we composed it, and so know its paper
-    draw_dark: "Callable[[int], Picture] | None" = None  # likewise, if it has dark rules of its own
+    draw_dark: Callable[[int], Picture] | None = None  # likewise, if it has dark rules of its own
 
 
 def load(source: Source, side: int) -> Picture:

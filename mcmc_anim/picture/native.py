@@ -30,8 +30,8 @@ def pdf(data: bytes, side: int) -> tuple[tuple[int, int], bytes, tuple[float, fl
     page = document[0]
     if trim := page.get_trimbox(fallback_ok=False):  # crop marks and bleed lie outside it
         crop = page.get_cropbox()
-        left, bottom = map(max, trim[:2], crop[:2])
-        right, top = map(min, trim[2:], crop[2:])
+        left, bottom = map(max, trim[:2], crop[:2], strict=True)
+        right, top = map(min, trim[2:], crop[2:], strict=True)
         if left < right and bottom < top:
             page.set_cropbox(left, bottom, right, top)
     _widen_hairlines(page)
@@ -41,7 +41,7 @@ def pdf(data: bytes, side: int) -> tuple[tuple[int, int], bytes, tuple[float, fl
     return image.size, image.tobytes(), size, page.get_textpage().get_text_bounded(), len(document)
 
 
-def _widen_hairlines(page: "Any") -> None:
+def _widen_hairlines(page: Any) -> None:
     """A hairline is as thin as the device can draw it, and a film draws with dots."""
     import ctypes
     import math

@@ -38,7 +38,7 @@ NOT_READ = {
     (b"version https://git-lfs",): "a Git LFS pointer; run `git lfs pull`",
 }
 
-Loaded = tuple[Image.Image, tuple[int, int]]  # the pixels, and the source's upright size
+type Loaded = tuple[Image.Image, tuple[int, int]]  # the pixels, and the source's upright size
 
 
 def decode(
@@ -94,7 +94,7 @@ def _pillow_errors(head: bytes) -> Iterator[None]:
         PngImagePlugin.MAX_TEXT_CHUNK = MOST_PNG_TEXT
         try:
             yield
-        except (AnimationError, MemoryError):
+        except AnimationError, MemoryError:
             raise
         except Image.DecompressionBombError as error:
             raise AnimationError(TOO_LARGE) from error

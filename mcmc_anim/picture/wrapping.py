@@ -16,7 +16,7 @@ BREAK = re.compile(
 )
 HALVINGS = 10  # in the search for the narrowest lines
 
-Measure = Callable[[str], float]
+type Measure = Callable[[str], float]
 
 
 def wrapped(line: str, length_of: Measure, width: float) -> list[str]:

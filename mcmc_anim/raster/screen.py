@@ -5,7 +5,7 @@ A frame with a swarm, a bitmap or a fade is quicker to draw whole.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -17,8 +17,7 @@ from .stencils import Stencil
 
 MOST_KEPT = 500  # dots or lines in a shape. A larger one is in motion, and will not come again.
 
-Keepable: TypeAlias = Dots | Lines | Rectangles | Text
-Stencils: TypeAlias = dict[Hashable, list[Stencil]]  # by the keys of their shapes
+type Stencils = dict[Hashable, list[Stencil]]  # by the keys of their shapes
 
 
 class _Layer(NamedTuple):
@@ -94,7 +93,7 @@ class Screen:
         return changed
 
     def _stencils_of(self, layer: _Layer) -> list[Stencil]:
-        assert isinstance(layer.shape, Keepable)
+        assert isinstance(layer.shape, Dots | Lines | Rectangles | Text)
         if layer.key in self._stencils:
             return self._stencils[layer.key]
         return list(self._canvas.stencils(layer.shape, layer.window))

@@ -17,7 +17,7 @@ class Stencil(NamedTuple):
     colors: Colors
     shares: Ints  # of each pixel, from 0 to WHOLE
 
-    def select(self, which: Ints) -> "Stencil":
+    def select(self, which: Ints) -> Stencil:
         return Stencil(self.places.take(which), self.colors.take(which), self.shares.take(which))
 
 

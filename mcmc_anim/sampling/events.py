@@ -1,7 +1,7 @@
 """Single steps of a run, kept for the explained view to replay."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from ..common.arrays import Floats, Points
 from .facts import Fact, Proposals, Ratio
 from .kernel import Kernel, Move, State
 
-Kind = TypeVar("Kind")
 ADAPTING = "adapting"  # the phase of a burn-in in which the sampler learns
 MOST_OTHERS = 64  # chains that an event holds
 
@@ -33,7 +32,7 @@ class Event(NamedTuple):
         """Whether the move is a proposal that could be refused. A Gibbs draw is not."""
         return any(isinstance(fact, Ratio | Proposals) for fact in self.facts)
 
-    def fact(self, kind: type[Kind]) -> Kind | None:
+    def fact[Kind](self, kind: type[Kind]) -> Kind | None:
         return next((each for each in self.facts if isinstance(each, kind)), None)
 
 

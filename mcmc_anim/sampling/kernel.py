@@ -24,7 +24,7 @@ class State(NamedTuple):
     def at(cls, position: Points, log_p: LogDensity) -> Self:
         return cls(position, log_p(position))
 
-    def moved(self, accepted: Bools, proposal: "State") -> "State":
+    def moved(self, accepted: Bools, proposal: State) -> State:
         """A chain that rejects stays where it is, and that repeat counts as a sample."""
         return State(
             np.where(accepted[:, None], proposal.position, self.position),
@@ -44,7 +44,7 @@ class Move(NamedTuple):
     diverged: Bools | None = None  # chains whose path diverged, if the kernel can tell
 
 
-Kernel = Callable[[State], tuple[State, Move]]
+type Kernel = Callable[[State], tuple[State, Move]]
 
 
 def metropolis(

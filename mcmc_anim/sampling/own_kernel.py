@@ -36,7 +36,7 @@ def sample(
     return run_tuned(kernel, tuning, starting_state(target, options, rng), options, request)
 
 
-Point = tuple[float, ...]
+type Point = tuple[float, ...]
 
 
 class _Step(NamedTuple):
@@ -101,7 +101,7 @@ def _point(point: Any, dimensions: int, deed: str) -> Point:
         values = np.atleast_1d(point).astype(float, casting="same_kind")
         if values.shape == (dimensions,) and np.isfinite(values).all():
             return tuple(values.tolist())
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     shown = " ".join(reprlib.repr(point).split())
     raise _WrongPoint(f"{deed} {shown}, which is not a finite point shaped ({dimensions},)")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 
@@ -62,10 +62,10 @@ class Run:
         return [event for event in self.trace.events if shown or event.phase != "burn-in"]
 
     @property
-    def runs(self) -> list["Run"]:
+    def runs(self) -> list[Run]:
         return [self]
 
-    def subset(self, samples: int) -> "Run":
+    def subset(self, samples: int) -> Run:
         return replace(self, trace=subset(self.trace, samples))
 
     @property
@@ -79,10 +79,10 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Composition:
-    parts: Sequence["Runs"]
+    parts: Sequence[Runs]
 
     @classmethod
-    def of(cls, parts: Sequence["Runs"]) -> "Self | Runs":
+    def of(cls, parts: Sequence[Runs]) -> Self | Runs:
         """One part needs no composing."""
         return cls(parts) if len(parts) > 1 else parts[0]
 
@@ -113,7 +113,7 @@ class Channels(Composition):
     """The colour channels of a picture, over each other."""
 
 
-Runs: TypeAlias = Run | Composition
+type Runs = Run | Composition
 
 
 def run_panel(panel: Panel, pictures: Sequence[Sequence[Input]], events: bool) -> Runs:

@@ -89,7 +89,7 @@ class Trace:
         """Whether its points were evened out, and so have none of the clumps and gaps of chance."""
         return isinstance(self.record, Relaxation)
 
-    def mapped(self, convert: Callable[[Points], Points]) -> "Trace":
+    def mapped(self, convert: Callable[[Points], Points]) -> Trace:
         """The same run in other coordinates. Its events stay as they are."""
         record = self.record
         match record:

@@ -23,7 +23,7 @@ class Frame(NamedTuple):
         return type(self)(*([group._replace(shapes=shapes)] if shapes else () for shapes in self))
 
     @classmethod
-    def together(cls, frames: Sequence["Frame"]) -> Self:
+    def together(cls, frames: Sequence[Frame]) -> Self:
         layers = zip(*frames, strict=True)
         return cls._make([shape for shapes in layer for shape in shapes] for layer in layers)
 
@@ -37,7 +37,7 @@ class ColorUse(NamedTuple):
     moving: bool = False  # whether most of the ink is in another place in each frame
 
     @classmethod
-    def together(cls, uses: Sequence["ColorUse"]) -> Self:
+    def together(cls, uses: Sequence[ColorUse]) -> Self:
         marks = [mark for use in uses for mark in use.marks]
         inks = np.concatenate([use.inks[:: 1 + len(use.inks) // 20_000] for use in uses])
         return cls(inks, marks, max(use.shades for use in uses), any(use.moving for use in uses))
@@ -87,7 +87,7 @@ class Scene(NamedTuple):
         """Whether it has evenly spaced dots, in which the least displacement shows."""
         return any(each.run.trace.even for each in self.placements)
 
-    def moved(self, offset: tuple[int, int], layout: Layout) -> "Scene":
+    def moved(self, offset: tuple[int, int], layout: Layout) -> Scene:
         """To its place on a larger canvas. Only pointers go outside the room that it had."""
         room = np.array([(0, 0), (layout.width, layout.height)])
         group = Group((), offset, room, bounds_only=True)
@@ -104,12 +104,12 @@ class Scene(NamedTuple):
         leaving = self.leaving.within(wider) if self.leaving else None
         return self._replace(play=play, placements=placements, leaving=leaving)
 
-    def with_passing(self, shapes: Sequence[Shape]) -> "Scene":
+    def with_passing(self, shapes: Sequence[Shape]) -> Scene:
         """With these over every frame."""
         over = Frame(passing=shapes)
         return self._replace(play=lambda: (Frame.together([each, over]) for each in self.play()))
 
-    def over(self, shapes: Sequence[Shape]) -> "Scene":
+    def over(self, shapes: Sequence[Shape]) -> Scene:
         """With these under it from the first frame."""
 
         def play() -> Iterator[Frame]:

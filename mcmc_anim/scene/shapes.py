@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -155,7 +155,7 @@ class Fade(NamedTuple):
 
 
 class Group(NamedTuple):
-    shapes: Iterable["Shape"]  # may be gone through more than once
+    shapes: Iterable[Shape]  # may be gone through more than once
     offset: tuple[int, int] = (0, 0)
     clip: Ints | None = None  # two corners, after the offset, outside which nothing is drawn
     write_mask: int = ALL_BITS  # the bits of a packed colour that its shapes may change
@@ -166,7 +166,7 @@ class Group(NamedTuple):
 class Mask:
     """A picture on the bare background, and discs through which it can be shown."""
 
-    picture: Iterable["Shape"]
+    picture: Iterable[Shape]
     centres: Points
     radius: float
     sweep: Floats | None = None  # what each pixel to the right, and down, adds to the discs' share
@@ -179,7 +179,7 @@ class Uncovered(NamedTuple):
     share: float
 
 
-Shape: TypeAlias = (
+type Shape = (
     Uncovered
     | Streaks
     | Dots

@@ -25,5 +25,5 @@ class Window(NamedTuple):
         cuts = self.cuts or (group.clip is not None and not group.bounds_only)
         return type(self)(offset, clip, self.write_mask & group.write_mask, cuts)
 
-    def holds(self, other: "Window") -> bool:
+    def holds(self, other: Window) -> bool:
         return bool((self.clip[0] <= other.clip[0]).all() and (other.clip[1] <= self.clip[1]).all())

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -41,7 +40,7 @@ ROWS_AT_ONCE = 128
 PAPER_PARTS = 64
 INK_PARTS = 8
 
-Box: TypeAlias = tuple[int, int, int, int]
+type Box = tuple[int, int, int, int]
 
 
 class Artwork:
@@ -76,7 +75,7 @@ class Artwork:
         corners: Floats = self.corners
         return corners
 
-    def for_ending(self, side: int) -> "Artwork":
+    def for_ending(self, side: int) -> Artwork:
         """The picture in enough detail for a canvas with this longer side, if that can be had."""
         if not self.redraw or side <= ENOUGH_DETAIL:
             return self
@@ -86,12 +85,12 @@ class Artwork:
         finer = self._redrawn[side]
         return finer if finer.paper == self.paper else self
 
-    def for_page(self, page: RGB | None) -> "Artwork":
+    def for_page(self, page: RGB | None) -> Artwork:
         """The version that its author made for such a page, if there is one."""
         return self._in_the_dark if page and is_dark(page) else self
 
     @cached_property
-    def _in_the_dark(self) -> "Artwork":
+    def _in_the_dark(self) -> Artwork:
         if not self.draw_dark:
             return self
         drawn = self.draw_dark(max(self._page_size))

@@ -49,7 +49,7 @@ class Grid:
         cell_size = (right - left) / width, (bottom - top) / height
         return cls(np.ones((height, width)), (left, top), cell_size)
 
-    def with_weights(self, weights: Floats) -> "Grid":
+    def with_weights(self, weights: Floats) -> Grid:
         return Grid(weights, self.origin, self.cell_size)
 
     def cells(self, points: ArrayLike) -> Points:

@@ -77,7 +77,7 @@ def from_weights(given: object) -> Input:
     return _without_picture("weights", target)
 
 
-def from_draws(draws: "Draws", name: str) -> Input:
+def from_draws(draws: Draws, name: str) -> Input:
     """With no target, a smoothed histogram stands in for one, to give the film its scales."""
     low, high = np.quantile(draws.values, BULK, axis=0, method="nearest")
     # The range leaves out a far outlier, which would shrink all else to a dot.
@@ -98,7 +98,7 @@ def from_draws(draws: "Draws", name: str) -> Input:
     return for_draws(_without_picture(name, target), draws)
 
 
-def for_draws(input: Input, draws: "Draws") -> Input:
+def for_draws(input: Input, draws: Draws) -> Input:
     """With the draws' own names on its axes."""
     divergences = 0 if draws.divergent is None else int(draws.divergent.sum())
     return input._replace(axes=draws.names, divergences=divergences)

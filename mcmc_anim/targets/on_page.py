@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -20,7 +19,7 @@ STRONG_COLOR = 60  # levels between the highest and the lowest of red, green and
 GRAYISH = 24  # likewise
 NEARLY_OPAQUE = 160  # of 255; through fainter ink, such as a shadow, the page shows
 
-LookUp: TypeAlias = Callable[[Array], Array]
+type LookUp = Callable[[Array], Array]
 
 
 class OnPage:

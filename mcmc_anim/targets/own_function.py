@@ -151,7 +151,7 @@ class OwnFunction:
         return True
 
     def _failure(self, error: Exception, point: Floats) -> str:
-        where = ", ".join(map("{} = {:.4g}".format, self._names, point))
+        where = ", ".join(map("{} = {:.4g}".format, self._names, point, strict=True))
         cause = " ".join(str(error).split())
         return f"{self._title} raised {type(error).__name__} at {where}: {cause}"
 

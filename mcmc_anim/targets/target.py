@@ -12,8 +12,8 @@ from ..common.arrays import Floats, Points, at, coarse_blur, slopes_of
 from .grid import Grid
 from .plot import CurvePlot, Plot
 
-LogDensity = Callable[[Points], Floats]  # −∞ where the target is zero
-Gradient = Callable[[Points], Points]  # of a log density
+type LogDensity = Callable[[Points], Floats]  # −∞ where the target is zero
+type Gradient = Callable[[Points], Points]  # of a log density
 
 LEAST_BLUR = 0.7  # cells
 HAZE = 1e-4  # of a blurred copy's peak is added to it, so that its slopes end far from the ink

@@ -48,7 +48,7 @@ def write(timeline: Timeline, path: Path, encoding: Encoding) -> None:
                     writer.send(frame)
         # The writer does not tell how FFmpeg ended, so the file must.
         written, _ = imageio_ffmpeg.count_frames_and_secs(f"file:{path}")
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         written = 0
     if written != timeline.timing.ticks(rate):
         raise AnimationError("FFmpeg failed to write every frame; is the disk full?")

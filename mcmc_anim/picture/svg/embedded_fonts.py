@@ -14,7 +14,7 @@ from .document import SVG
 from .renderer import FONT
 
 # For each CSS family in lower case: the name that resvg knows each subset by, and its characters.
-Embedded = dict[str, dict[str, set[int]]]
+type Embedded = dict[str, dict[str, set[int]]]
 
 
 def families_in(value: str | list[Any]) -> list[str]:

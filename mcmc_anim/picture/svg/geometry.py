@@ -36,7 +36,7 @@ def bounding_box(
             _outline(piece, viewport).replay(TransformPen(pen, placed))
         elif tag == "use" and (target := target_of(piece, ids)) is not None:
             placed = placed.translate(
-                *map(pixels, (piece.get("x", ""), piece.get("y", "")), viewport)
+                *map(pixels, (piece.get("x", ""), piece.get("y", "")), viewport, strict=True)
             )
             pieces.append((target, placed.transform(_matrix(target))))
         elif tag in ("g", "a", "switch"):

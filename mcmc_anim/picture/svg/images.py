@@ -27,9 +27,11 @@ STAND_IN = (
     "%3Crect width='999' height='999' fill='red'/%3E%3C/svg%3E"
 )
 
-Link = tuple[Element, str, str]  # an image that is left out, its attribute, and the reason
-Prepared = tuple[Element, Size, tuple[str, ...]]
-Prepare = Callable[[BinaryIO, int, int], Prepared]  # from a file, a side and a level of embedding
+type Link = tuple[Element, str, str]  # an image that is left out, its attribute, and the reason
+type Prepared = tuple[Element, Size, tuple[str, ...]]
+type Prepare = Callable[
+    [BinaryIO, int, int], Prepared
+]  # from a file, a side and a level of embedding
 
 
 def cut_links(root: Element) -> list[Link]:

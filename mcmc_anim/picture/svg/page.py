@@ -28,7 +28,8 @@ def viewport_of(element: Element, outer: Size) -> Size:
     """The size, in user units, that percentages inside an <svg> or <symbol> refer to."""
     if box := _view_box(element):
         return box[2], box[3]
-    width, height = map(pixels, (element.get("width", ""), element.get("height", "")), outer)
+    lengths = element.get("width", ""), element.get("height", "")
+    width, height = map(pixels, lengths, outer, strict=True)
     return width or outer[0], height or outer[1]
 
 

@@ -28,7 +28,7 @@ COSTLY = re.compile(r"filter|mask|pattern|marker|href|dasharray|clipPath|[:<](te
 # A vast arc or stroke is cut into countless pieces.
 VAST_NUMBER = re.compile(r"(?<![\d.])\d{5}|[\d.][eE]\+?\d")
 
-Size = tuple[float, float]
+type Size = tuple[float, float]
 
 
 def require_shallow(root: Element) -> None:

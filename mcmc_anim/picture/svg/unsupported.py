@@ -13,8 +13,8 @@ from ...errors import AnimationError
 from .document import SVG, address_of
 from .renderer import PROBE_SIDE, Size, render
 
-Attributes = dict[str, str]
-Change = tuple[Element, Attributes]
+type Attributes = dict[str, str]
+type Change = tuple[Element, Attributes]
 
 MOST_PROBES = 100
 HIDDEN = {"display": "none", "stop-opacity": "0"}

@@ -27,7 +27,7 @@ class Mixture(NamedTuple):
     log_scales: Floats  # (components, 5)
     coupling: Floats  # (components, 3): green on red, blue on red, blue on green
 
-    def select(self, components: Ints) -> "Mixture":
+    def select(self, components: Ints) -> Mixture:
         return Mixture(*(each.take(components, axis=0) for each in self))
 
 

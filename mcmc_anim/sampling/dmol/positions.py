@@ -30,7 +30,7 @@ FINE_STEPS = 12
 FINE_RATE = 0.7 * RATE
 MEAN_PACE = 2.5  # scales that a mean moves for each unit of Adam's step
 
-Watcher = Callable[[float, Mixture, Floats], None]  # the loss, the model and its pmf
+type Watcher = Callable[[float, Mixture, Floats], None]  # the loss, the model and its pmf
 
 
 def fit_positions(pmf: Floats, components: int, watch: Watcher | None = None) -> Mixture:

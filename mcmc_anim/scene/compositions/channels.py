@@ -21,7 +21,7 @@ def draw(channels: Channels, layout: Layout, draw_part: Callable[[Runs, Layout],
 
     def play() -> Iterator[Frame]:
         for frames in zip(*(scene.play() for scene in scenes), strict=True):
-            yield Frame.together(list(map(Frame.within, frames, groups)))
+            yield Frame.together(list(map(Frame.within, frames, groups, strict=True)))
 
     # The picture's colours, and the same with one or two of the inks still missing.
     points = np.concatenate(

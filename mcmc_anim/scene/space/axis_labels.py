@@ -26,7 +26,7 @@ def width_of(words: str, bold: bool = False) -> float:
 
 
 @cache
-def _font(bold: bool) -> "FreeTypeFont":
+def _font(bold: bool) -> FreeTypeFont:
     from ...picture.text import at_size  # FreeType is slow to load
 
     regular_name, bold_name = BUNDLED

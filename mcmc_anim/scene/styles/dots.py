@@ -25,7 +25,7 @@ SPARK_EVERY = 2  # frames
 SPARK_RADIUS, SPARK_RING, CROSS_REACH = 5.5, 1.45, 4.5  # units, times that radius, and units
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
 
-Pointers = Callable[[], Iterator[list[Shape]]]
+type Pointers = Callable[[], Iterator[list[Shape]]]
 
 
 def draw(run: Run, layout: Layout) -> Scene:

@@ -27,7 +27,7 @@ class Timeline:
     endings: Sequence[Ending]
     layout: Layout
     timing: TimingOptions
-    in_the_dark: "Timeline | None" = None  # the same shapes, for a format that can hold two themes
+    in_the_dark: Timeline | None = None  # the same shapes, for a format that can hold two themes
 
     @property
     def finished(self) -> Group:

@@ -60,7 +60,7 @@ class Region(NamedTuple):
         """The log density at every combination of these values, indexed [x, y]."""
         return self.log_density(*np.ix_(*axes))
 
-    def within(self, reach: float) -> "Region":
+    def within(self, reach: float) -> Region:
         """With each infinite end brought in to this distance."""
         bounds = [
             (

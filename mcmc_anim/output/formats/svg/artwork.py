@@ -21,7 +21,9 @@ HALF_OPAQUE = 128
 UNSEEN_FRINGE = 12  # levels
 LEAST_GAP = 4  # clear pixels, through which a cut may go
 
-Define = Callable[[str, str], str]  # from a tag and its content to the name of their definition
+type Define = Callable[
+    [str, str], str
+]  # from a tag and its content to the name of their definition
 
 
 class ArtworkWriter:

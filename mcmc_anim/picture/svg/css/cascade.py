@@ -28,8 +28,8 @@ from .shorthands import ANIMATION, expand
 from .transforms import TRANSFORMS, Box, origin, transform
 from .values import Context, plain, substitute
 
-Declared = dict[str, list[Declaration]]  # for each property, the strongest last
-Variables = dict[str, str | None]
+type Declared = dict[str, list[Declaration]]  # for each property, the strongest last
+type Variables = dict[str, str | None]
 
 MOST_COPIES = 100_000
 # resvg reads these only from a `style` attribute.
@@ -189,7 +189,7 @@ class Cascade:
             except NotImplementedError:
                 self.findings.add_gap(element, f"CSS {f'{name}: {text}'[:70]!r}")
                 return STAND_INS.get(name)
-            except (ValueError, LookupError, OverflowError):
+            except ValueError, LookupError, OverflowError:
                 continue
         return None
 

@@ -115,11 +115,11 @@ class Sheets:
     def _compiled(self, selector: str) -> list[Token]:
         try:
             return list(cssselect2.compile_selector_list(selector, self.namespaces))
-        except (cssselect2.SelectorError, AttributeError):  # the latter if it ends too soon
+        except cssselect2.SelectorError, AttributeError:  # the latter if it ends too soon
             # A browser drops a rule with a malformed selector, but knows more of these.
             if not re.search(r":(dir|defined|is|where|has|not)\b", selector):
                 return []
-        except (NotImplementedError, SyntaxError):
+        except NotImplementedError, SyntaxError:
             pass
         raise AnimationError(f"cannot draw the SVG's CSS selector {selector[:60]!r}; export a PNG")
 
@@ -157,7 +157,7 @@ class Sheets:
         try:
             if name in PRESENTATION and "var(" not in value:
                 plain(name, value, self.context)
-        except (ValueError, LookupError, OverflowError):
+        except ValueError, LookupError, OverflowError:
             return False
         except NotImplementedError:  # refused where it is used
             pass

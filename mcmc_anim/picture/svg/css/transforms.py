@@ -4,7 +4,7 @@ import math
 
 from .values import Context, Token, function, measure, significant, word
 
-Box = tuple[float, float, float, float]  # left, top, width, height
+type Box = tuple[float, float, float, float]  # left, top, width, height
 # In the order that they apply.
 TRANSFORMS = ("translate", "rotate", "scale", "transform")
 SIDES = {"left": 0, "top": 0, "center": 0.5, "right": 1, "bottom": 1}

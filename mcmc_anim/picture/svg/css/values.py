@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import tinycss2
@@ -26,7 +26,7 @@ from ..properties import (
     is_plain,
 )
 
-Token: TypeAlias = Any  # tinycss2 has no type annotations
+type Token = Any  # tinycss2 has no type annotations
 
 MOST_CHARACTERS = 1_000_000
 DEGREES_PER = {"deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}

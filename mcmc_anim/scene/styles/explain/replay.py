@@ -30,7 +30,7 @@ class Moment(NamedTuple):
     discarded: float = 0  # how far the phase's points have been wiped
     glided: float = 1  # how much of an accepted move the point has made
 
-    def same_as(self, other: "Moment") -> bool:
+    def same_as(self, other: Moment) -> bool:
         return self.event is other.event and self[2:] == other[2:]
 
     @property
