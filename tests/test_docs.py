@@ -57,7 +57,7 @@ def test_commands(cli, line, monkeypatch):
         import arviz
 
         mu, log_tau = np.random.default_rng(0).normal(size=(2, 4, 500))
-        arviz.from_dict({"mu": mu, "tau": np.exp(log_tau)}).to_netcdf("fit.nc")
+        arviz.from_dict({"posterior": {"mu": mu, "tau": np.exp(log_tau)}}).to_netcdf("fit.nc")
     elif "--draws" in arguments:
         cli("--formula", "banana", "--save-samples", "chains.csv", "-o", "first.png")
     code, _, errors = cli(*arguments)

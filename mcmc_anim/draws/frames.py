@@ -7,13 +7,13 @@ import numpy as np
 
 from ..common.arrays import Array, Floats
 from ..errors import AnimationError
-from .columns import QUOTED, element_name, plain_name, role_of
+from .columns import CHAIN_AND_DRAW, NO_NAME, QUOTED, element_name, plain_name, role_of
 from .summaries import LABEL
 from .table import HEAD, Table, check_count, select, usable
 
 
 def read_frame(source: Any, wanted: Sequence[str]) -> Table:
-    columns = _columns(source)
+    columns = _with_labels_split(_columns(source))
     names = [name for name, _ in columns]
     arrays = [values for _, values in columns]
     if arrays and arrays[0].dtype.kind in "OU":
@@ -57,6 +57,18 @@ def _columns(source: Any) -> list[tuple[str, Array]]:
         kind = type(source).__name__
         raise AnimationError(f"cannot read a {kind}; pass a dict of its columns") from error
     return [(str(name), frame.get_column(name).to_numpy()) for name in frame.columns]
+
+
+def _with_labels_split(columns: list[tuple[str, Array]]) -> list[tuple[str, Array]]:
+    """A column of labels such as (0, 17) becomes one of chains and one of draws."""
+    for at, (name, labels) in enumerate(columns):
+        if not NO_NAME.fullmatch(name) or labels.dtype.kind not in "OU":
+            continue
+        pairs = [each.groups() for each in map(CHAIN_AND_DRAW.fullmatch, map(str, labels)) if each]
+        if pairs and len(pairs) == len(labels):
+            chain, draw = np.array(pairs, int).T
+            return [("chain", chain), ("draw", draw), *columns[:at], *columns[at + 1 :]]
+    return columns
 
 
 def _pandas_columns(frame: Any) -> list[tuple[str, Array]]:

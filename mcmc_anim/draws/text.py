@@ -5,7 +5,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import batched, chain, islice
 from math import ceil, isfinite
@@ -16,7 +16,7 @@ import numpy as np
 
 from ..common.arrays import Floats
 from ..errors import AnimationError
-from .columns import QUOTED, plain_name, role_of
+from .columns import CHAIN_AND_DRAW, NO_NAME, QUOTED, plain_name, role_of
 from .header import ERROR_ROW, VALUE, Line, find_header, split
 from .summaries import LABEL
 from .table import HEAD, Table, check_count, select, usable
@@ -45,7 +45,12 @@ def read_text(path: Path, wanted: Sequence[str]) -> Table:
     try:
         separator, names, start = find_header(head, comments)
         names = [*map(plain_name, names)]
-        body = _Body(separator, names, head[start:], lines, comments)
+        rows = head[start:]
+        if NO_NAME.fullmatch(names[0]) and rows and CHAIN_AND_DRAW.match(rows[0][1]):
+            names = ["chain", "draw", *names[1:]]
+            rows = [*_with_labels_split(rows, separator)]
+            lines = _with_labels_split(lines, separator)
+        body = _Body(separator, names, rows, lines, comments)
         return select(names, wanted, body.load, body.peek, summaries="lp__" not in names)
     except csv.Error as error:
         raise AnimationError(f"is not a table: {error}") from error
@@ -85,6 +90,12 @@ def _lines(file: TextIO, comments: list[Line]) -> Iterator[Line]:
             if comments and line[-1] != "\n" and "stan_version" in comments[0][1]:
                 raise AnimationError(f"line {number} is cut off; let Stan finish")
             yield number, line
+
+
+def _with_labels_split(lines: Iterable[Line], separator: str) -> Iterator[Line]:
+    """A label such as (0, 17) becomes two cells."""
+    for number, line in lines:
+        yield number, CHAIN_AND_DRAW.sub(rf"\1{separator}\2", line, count=1)
 
 
 def _stan_warmup(comments: list[Line], rows: int) -> int:

@@ -59,11 +59,13 @@ def test_the_figures_are_those_that_arviz_prints(name):
     with warnings.catch_warnings(action="ignore"):
         import arviz
 
-        summary = arviz.summary({"theta": draws}, kind="diagnostics", round_to="none")
+        data = arviz.from_dict({"posterior": {"theta": draws}})
+        summary = arviz.summary(data, kind="diagnostics", round_to="none")
+        tails = arviz.ess(data, method="tail", prob=(0.05, 0.95))["theta"]  # as Stan takes them
     ours = animate(draws=draws).diagnostics
     assert ours.r_hat == pytest.approx(summary["r_hat"].max(), rel=1e-5)
     assert ours.ess == pytest.approx(summary["ess_bulk"].min(), rel=2e-3)
-    assert ours.ess_tail == pytest.approx(summary["ess_tail"].min(), rel=2e-3)
+    assert ours.ess_tail == pytest.approx(float(tails.min()), rel=2e-3)
 
 
 @pytest.mark.parametrize("name", HEALTHY)

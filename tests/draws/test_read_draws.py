@@ -154,9 +154,11 @@ def test_posteriors():
     import arviz
 
     data = arviz.from_dict(
-        {"theta": CUBE, "mu": CUBE[..., 0]}, coords={"k": ["a", "b"]}, dims={"theta": ["k"]}
+        {"posterior": {"theta": CUBE, "mu": CUBE[..., 0]}},
+        coords={"k": ["a", "b"]},
+        dims={"theta": ["k"]},
     )
-    for source in data, data.to_datatree(), data.posterior.transpose("k", "draw", "chain"):
+    for source in data, data.posterior.to_dataset().transpose("k", "draw", "chain"):
         draws = read_draws([source], ["mu", "theta[b]"])
         assert np.array_equal(draws.values, CUBE.reshape(-1, 2))
         assert (draws.names, draws.chain[-1]) == (("mu", "theta[b]"), 2)

@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import arviz
 import numpy as np
@@ -30,9 +31,11 @@ def in_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def data():
     return arviz.from_dict(
-        {"mu": CUBE[..., 0], "theta": CUBE[..., 1:], "z": CUBE[..., ::-1]},
-        sample_stats={"diverging": DIVERGING},
-        warmup_posterior={"mu": CUBE[..., 0] + 9},
+        {
+            "posterior": {"mu": CUBE[..., 0], "theta": CUBE[..., 1:], "z": CUBE[..., ::-1]},
+            "sample_stats": {"diverging": DIVERGING},
+            "warmup_posterior": {"mu": CUBE[..., 0] + 9},
+        },
         save_warmup=True,
         coords={"school": ["Choate", "Köln"]},
         dims={"theta": ["school"]},
@@ -44,6 +47,25 @@ def saved(source, name="a.nc"):
     return name
 
 
+def posterior(data):
+    return data.posterior.to_dataset()
+
+
+def as_inference_data(data):
+    """ArviZ before 1.0 kept each group as an attribute."""
+    return SimpleNamespace(posterior=posterior(data), sample_stats=data.sample_stats.to_dataset())
+
+
+def with_named_groups():
+    """A table as ArviZ wrote it before 1.0."""
+    columns = {"chain": CHAIN, "draw": np.tile(range(30), 4), ("posterior", "mu"): FLAT[:, 0]}
+    columns["posterior", "theta[0]", "Choate"] = FLAT[:, 1]
+    columns["posterior", "theta[1]", "Köln"] = FLAT[:, 2]
+    columns |= {("posterior", f"z[{at}]", at): FLAT[:, 2 - at] for at in range(3)}
+    columns["sample_stats", "diverging"] = DIVERGING.ravel()
+    return pd.DataFrame(columns)
+
+
 def assert_right(draws):
     assert np.array_equal(draws.values, FLAT[:, [0, 2]]) and np.array_equal(draws.chain, CHAIN)
 
@@ -52,16 +74,17 @@ def assert_right(draws):
     ("convert", "has_divergences"),
     [
         (lambda data: data, True),
-        (lambda data: data.to_datatree(), True),
-        (lambda data: data.to_datatree()["posterior"], False),
-        (lambda data: data.to_dataframe(groups=["posterior", "sample_stats"]), True),
-        (lambda data: data.to_dataframe(groups="posterior"), False),
-        (lambda data: data.posterior.to_dataframe(), False),
+        (as_inference_data, True),
+        (lambda data: data["posterior"], False),
+        (lambda data: with_named_groups(), True),
+        (lambda data: arviz.dataset_to_dataframe(posterior(data)), False),
+        (lambda data: arviz.dataset_to_dataframe(posterior(data), multiindex="row"), False),
+        (lambda data: posterior(data).to_dataframe(), False),
         (lambda data: arviz.extract(data), False),
-        (lambda data: arviz.extract(data, rng=1), False),
+        (lambda data: arviz.extract(data, random_seed=1), False),
         (lambda data: arviz.extract(data).to_dataframe(), False),
         (saved, True),
-        (lambda data: saved(data.posterior.transpose("school", "draw", ...)), False),
+        (lambda data: saved(posterior(data).transpose("school", "draw", ...)), False),
     ],
 )
 def test_forms_of_a_posterior(data, convert, has_divergences):
@@ -76,19 +99,26 @@ def test_forms_of_a_posterior(data, convert, has_divergences):
 
 
 def test_a_posterior_saved_as_a_table(data):
-    data.to_dataframe(groups=["posterior", "sample_stats"]).to_csv("wide.csv")
+    with_named_groups().to_csv("wide.csv")
     draws = read_draws(["wide.csv"], ["mu", "theta[Köln]"])
     assert_right(draws)
     assert np.array_equal(draws.divergent, DIVERGING.ravel())
-    data.posterior.to_dataframe().to_csv("long.csv")
+    posterior(data).to_dataframe().to_csv("long.csv")
     with pytest.raises(AnimationError, match="give each draw one row"):
         read_draws(["long.csv"], ["mu"])
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_rows_labelled_with_chain_and_draw_keep_their_chains(data, separator):
+    arviz.dataset_to_dataframe(posterior(data)).to_csv("a.csv", sep=separator)
+    frames = pd.read_csv("a.csv", sep=separator, float_precision="round_trip")
+    for source in "a.csv", frames, pl.read_csv("a.csv", separator=separator):
+        assert_right(read_draws([source], ["mu", "theta[Köln]"]))
+
+
 def test_divergences_of_a_thinned_posterior(data):
-    thinned = arviz.InferenceData(
-        posterior=data.posterior.isel(draw=slice(5, None, 2)), sample_stats=data.sample_stats
-    )
+    thinned = data.copy()
+    thinned["posterior"] = posterior(data).isel(draw=slice(5, None, 2))
     for source in thinned, saved(thinned):
         assert np.array_equal(read_draws([source], ["mu"]).divergent, DIVERGING[:, 5::2].ravel())
 
@@ -139,7 +169,7 @@ def test_arrays_of_many_parameters(columns):
 def test_bad_files(data):
     np.save("pickled.npy", np.array([{}]))
     Path("short.nc").write_bytes(Path(saved(data)).read_bytes()[:3000])
-    saved(arviz.InferenceData(prior=data.posterior), "prior.nc")
+    saved(xr.DataTree.from_dict({"prior": posterior(data)}), "prior.nc")
     for name, message in ("pickled.npy", "not an NPY"), ("short.nc", "cut"), ("prior.nc", "prior$"):
         with pytest.raises(AnimationError, match=message):
             read_draws([name])
