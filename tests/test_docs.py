@@ -23,7 +23,7 @@ PAGES = {
     page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 README = PAGES[ROOT / "README.md"]
-INSTALLS = re.findall(r"^python3 -m venv .*", README, re.M)
+INSTALLS = re.findall(r"^python3\.14 -m venv .*", README, re.M)
 TEXT = "\n".join(PAGES.values())
 COMMANDS = [*re.findall(r"(?:^|bin/)(mcmc-anim .*)", TEXT, re.M), *EXAMPLES]
 SCRIPTS = re.findall(r"```python\n(.*?)```", TEXT, re.S)
@@ -138,7 +138,7 @@ def test_the_readmes_first_screen_has_both_commands():
 
 def test_the_readmes_commands_have_windows_forms():
     for line in INSTALLS:
-        windows = line.replace("python3", "py").replace(".venv/bin/", ".venv\\Scripts\\")
+        windows = line.replace("python3.14", "py -3.14").replace(".venv/bin/", ".venv\\Scripts\\")
         assert windows in README.splitlines()
 
 
