@@ -34,7 +34,8 @@ MUTED_GAIN = 2.5  # ...by this factor
 TINT_TO_COLOR = 0.04, 0.12
 TINT_KEPT = 0.45  # the share of its chroma that a reversed tint keeps
 GRAY_TO_TINT = 8, 20  # levels between the highest and the lowest of red, green and blue
-LIFT = 30  # levels above the page
+LIFT = 50  # levels above the page, for black...
+LIFTED_UP_TO = 150  # ...and fewer for a lighter colour, up to this level
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 MID_TONES = 0.16, 0.28  # luminances with a WCAG contrast of over 3:1 on both themes' pages
 
@@ -85,12 +86,11 @@ def is_dark(page: ArrayLike) -> bool:
 
 
 def lifted(rgb: ArrayLike, page: ArrayLike) -> Floats:
-    """Add gray to those of (n, 3) colours that are so near a dark page as to look like a hole."""
+    """Add gray to (n, 3) colours that would look like holes in a dark page. Shades stay apart."""
     if not is_dark(page):
         return np.asarray(rgb)
-    highest = np.asarray(rgb).max(axis=1, keepdims=True).astype(int)
-    missing = np.asarray(page).max() + LIFT - highest
-    lighter: Floats = rgb + missing.clip(min=0)
+    share = 1 - np.asarray(rgb).max(axis=1, keepdims=True) / LIFTED_UP_TO
+    lighter: Floats = rgb + np.rint((int(np.asarray(page).max()) + LIFT) * share.clip(min=0))
     return lighter
 
 

@@ -158,7 +158,7 @@ def test_a_black_facet_does_not_look_like_a_hole_in_a_dark_page():
     ImageDraw.Draw(picture).rectangle((30, 30, 150, 270), "black")
     ImageDraw.Draw(picture).rectangle((150, 30, 270, 270), "orange")
     facet = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, 31:148, :3]
-    assert 1.3 < contrast(facet[0], PAGES[1]) < 2
+    assert 2 < contrast(facet[0], PAGES[1]) < 3
     assert (facet == facet[0]).all()  # it has no rim
 
 
@@ -194,8 +194,10 @@ def test_the_shading_of_a_dark_shape_survives_a_dark_page():
     for left, color in facets.items():
         ImageDraw.Draw(picture).rectangle((left, 30, left + 80, 270), color)
     row = held(animate(picture, theme="dark", **EXACT | {"size": 300}))[150, :, :3]
-    assert [tuple(row[left + 40]) for left in facets] == list(facets.values())
-    assert tuple(row[31]) == facets[30]
+    darkest, middle, lightest = (row[left + 40] for left in facets)
+    assert contrast(darkest, PAGES[1]) > 2
+    assert darkest[1] + 10 < middle[1] < lightest[1]
+    assert tuple(lightest) == facets[190]
 
 
 def test_a_dark_frame_does_not_merge_with_the_white_disc_in_it():
