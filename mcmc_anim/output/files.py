@@ -18,6 +18,7 @@ from .signature import is_ours, sign
 
 type Identity = tuple[int, int]
 STANDARD_OUTPUT = (STANDARD_STREAM, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+CHUNK = 1 << 20  # bytes
 
 
 class Written(NamedTuple):
@@ -176,7 +177,9 @@ def _send(draft: Path, name: str) -> None:
         if name in STANDARD_OUTPUT
         else Path(name).open("ab") as sink,
     ):
-        shutil.copyfileobj(source, sink)
+        while rest := memoryview(source.read(CHUNK)):
+            while rest:  # under PYTHONUNBUFFERED, a write may take only a part
+                rest = rest[sink.write(rest) :]
         sink.flush()
 
 

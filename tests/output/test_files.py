@@ -153,7 +153,9 @@ def test_an_output_that_is_open_elsewhere_stops_them_all(cli, refused, logo, mon
 
 
 @unix_only
-def test_a_reader_that_leaves_early_gets_no_files_written(logo):
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_reader_that_leaves_early_gets_no_files_written(logo, monkeypatch, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     done = shell("--size 900 --frames 50 -o p.gif -o - --save-samples p.csv | head -c1")
     assert (done.returncode, done.stderr.count(b"\n"), listed()) == (1, 1, [logo])
 
