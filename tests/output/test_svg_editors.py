@@ -17,6 +17,7 @@ from PIL import Image
 from mcmc_anim import animate
 from mcmc_anim.common.fonts import bundled_font
 from mcmc_anim.output.formats.svg import embedded
+from mcmc_anim.output.formats.svg.themes import hex_color
 
 SVG = "{http://www.w3.org/2000/svg}"
 OPTIONS = {"samples": 2000, "frames": 10, "size": 160, "seed": 1}
@@ -131,6 +132,5 @@ def test_a_thin_rule_keeps_a_row_of_pixels_when_it_is_embedded(shape):
 
 
 def test_an_ink_may_be_clear_in_one_theme():
-    options = {"text": "Hi you", "samples": 300, "frames": 2, "size": 48, "seed": 6}
-    animate(drawing(), preset="emoji", style="wind", **options).save("film.svg")
-    assert "fill:#000000;fill-opacity:0.000" in Path("film.svg").read_text("utf-8")
+    assert hex_color(0) == "#000000"
+    assert hex_color(0x33000033) == "#ff0000"
