@@ -162,6 +162,15 @@ def test_a_black_facet_does_not_look_like_a_hole_in_a_dark_page():
     assert (facet == facet[0]).all()  # it has no rim
 
 
+def test_four_clear_pixels_do_not_make_a_page_a_tile():
+    picture = Image.new("RGBA", (200, 200), "navy")
+    ImageDraw.Draw(picture).ellipse((80, 80, 120, 120), "red")
+    for corner in (0, 0), (0, 199), (199, 0), (199, 199):
+        picture.putpixel(corner, (0, 0, 0, 0))
+    trace = animate(picture, **QUICK).trace
+    assert (np.hypot(trace.x - 100, trace.y - 100) < 23).mean() > 0.99
+
+
 def test_a_tile_with_slightly_round_corners_is_part_of_the_logo():
     Path("tile.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 240">'

@@ -40,7 +40,10 @@ def is_cut_out(small: Ints) -> bool:
 def _has_round_corners(clear: Bools) -> bool:
     """As a tile has, however little of the picture they are."""
     tile = clear[~clear.all(axis=1)][:, ~clear.all(axis=0)]
-    return bool(tile.size and tile[[0, 0, -1, -1], [0, -1, 0, -1]].all())
+    if min(tile.shape) < LEAST_TILE:
+        return False
+    # Each corner pixel, and its neighbour in the same row: one alone is a stray.
+    return bool(tile[np.ix_([0, -1], [0, 1, -2, -1])].all())
 
 
 def paper_that_shows(image: Image.Image) -> RGB:
