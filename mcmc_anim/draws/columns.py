@@ -18,7 +18,7 @@ ROLES = {
 }
 BOOKKEEPING = re.compile(r"|.*__|index|unnamed: \d+|\.{3}\d+")
 # ArviZ's dataset_to_dataframe labels each row (chain, draw), in a column with no name.
-NO_NAME = re.compile(r"|unnamed: 0|\.{3}1", re.IGNORECASE)
+NO_NAME = re.compile(r"|index|unnamed: 0|\.{3}1", re.IGNORECASE)
 CHAIN_AND_DRAW = re.compile(r'"?\((\d+), (\d+)\)"?')
 # A column in a formula: in quotes, or such as tau, theta.1, theta[1,2] or TL{all}, but not log(.
 NAME = re.compile(r'"[^"]*"|`[^`]*`|(?<![\w.])\.?[^\W\d][\w.]*+(\[[^\]]*\]|\{[^}]*\})?+(?! *\()')

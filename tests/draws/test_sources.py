@@ -79,6 +79,7 @@ def assert_right(draws):
         (lambda data: with_named_groups(), True),
         (lambda data: arviz.dataset_to_dataframe(posterior(data)), False),
         (lambda data: arviz.dataset_to_dataframe(posterior(data), multiindex="row"), False),
+        (lambda data: arviz.dataset_to_dataframe(posterior(data)).reset_index(), False),
         (lambda data: posterior(data).to_dataframe(), False),
         (lambda data: arviz.extract(data), False),
         (lambda data: arviz.extract(data, random_seed=1), False),
