@@ -171,6 +171,18 @@ def test_a_band_is_found_from_either_side_of_its_edge(square, margin):
         assert area == pytest.approx(2 * np.pi * margin, rel=0.03)
 
 
+@pytest.mark.parametrize("formula", ["x % 1", "x % 2", "x % 0.25", "x - floor(x)"])
+def test_a_sawtooth_does_not_end_where_floats_lose_their_fractions(formula):
+    with pytest.raises(UsageError, match="--range"):
+        target_of(formula)
+    assert plotted_range(target_of(formula, "0:4")).tolist() == [[0, 4]]
+
+
+@pytest.mark.parametrize("formula", ["exp(-((x - 1e15) / 2e3)^2)", "(x > 0) * (x < 1e15)"])
+def test_mass_may_still_lie_that_far_out(formula):
+    assert plotted_range(target_of(formula)).max() == pytest.approx(1e15, rel=0.2)
+
+
 def test_a_ridge_with_heavy_tails_is_not_called_infinite():
     with pytest.raises(UsageError, match="too fine to weigh"):
         target_of("exp(-(y - x)^2) / (1 + x^2)")

@@ -21,6 +21,8 @@ REACHES = (1e12, 1e-7), (1e100, 1e-5)
 OUTER = 0.9  # the power of the reach at which that part begins
 HEAVY_PEAK = 0.5  # of the heaviest one's mass; with such a peak out there, no cells are needed
 RIDGE = 0.5  # a disagreement of the nodes at which the mass out there may be a thin ridge's
+LAST_DIGIT = 0.01  # nats between neighbouring floats, from which a density's shape is rounding
+ROUNDED_MASS = 0.05  # the share that may lie in such places
 MOST_POLES = 8  # along one of two axes; more are a line of poles that runs across the cells
 LEAST_WIDTH = 1e-13  # of a cell, as a share of its place
 
@@ -41,11 +43,22 @@ def survey(region: Region) -> Cells:
             masses = [cells.marginal(axis) for axis in range(region.dimensions)]
             shares = _outer_shares(region, reach, centres, masses)
             if max(shares.values(), default=0) <= allowed:
+                if _ends_with_the_floats(cells, centres):
+                    raise region.refusal(UNSETTLED)
                 return with_overlooked(cells)
             if cells.disagreement() > RIDGE and falls_quickly(region):
                 raise region.refusal(UNSETTLED)
         most = max(shares.values())
         raise unbounded(region, [end for end, share in shares.items() if share >= most / 2])
+
+
+def _ends_with_the_floats(cells: Cells, centres: list[Floats]) -> bool:
+    """x % 1 is zero from 2⁵² on, but only because floats have no fractions there."""
+    if max(np.abs(each).max() for each in centres) < REACHES[0][0]:
+        return False
+    beside = [np.nextafter(each, np.inf) for each in centres]
+    changes = np.abs(cells.region.on_lattice(beside) - cells.region.on_lattice(centres))
+    return bool(cells.masses[changes > LAST_DIGIT].sum() > ROUNDED_MASS)
 
 
 def _peaks(region: Region, near: Region) -> list[Peak]:
